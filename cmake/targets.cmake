@@ -1,0 +1,51 @@
+# Helpers that every CMakeLists.txt of the project uses.
+
+# Adds sources to a target. The C++ driver compiles `.mm` files too, given the language's flags.
+function(bridgefuzz_sources target)
+  target_sources(${target} PRIVATE ${ARGN})
+  set(objc_sources ${ARGN})
+  list(FILTER objc_sources INCLUDE REGEX "\\.mm$")
+  if(objc_sources)
+    set_source_files_properties(${objc_sources} PROPERTIES
+      LANGUAGE CXX SKIP_PRECOMPILE_HEADERS ON
+      COMPILE_OPTIONS "-xobjective-c++;${BRIDGEFUZZ_OBJC_FLAGS}")
+  endif()
+endfunction()
+
+# bridgefuzz_library(NAME SOURCES file... [LINK library...])
+function(bridgefuzz_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_library(${name} STATIC)
+  bridgefuzz_sources(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PUBLIC ${arg_LINK})
+endfunction()
+
+# bridgefuzz_executable(NAME SOURCES file... [LINK library...]), built into bin/.
+function(bridgefuzz_executable name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_executable(${name})
+  bridgefuzz_sources(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_LINK} sanitizer_defaults)
+endfunction()
+
+# bridgefuzz_test(NAME SOURCES file... [LINK library...]): a GoogleTest suite, part of `tests`.
+function(bridgefuzz_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  bridgefuzz_executable(${name} SOURCES ${arg_SOURCES} LINK ${arg_LINK} GTest::gtest_main)
+  add_dependencies(tests ${name})
+  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endfunction()
+
+# Makes a text file includable as a string literal: #include "path/from/the/root.js.inc"
+function(bridgefuzz_embed target)
+  foreach(file IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH file OUTPUT_VARIABLE source)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE name)
+    set(output "${PROJECT_BINARY_DIR}/embedded/${name}.inc")
+    add_custom_command(OUTPUT "${output}" DEPENDS "${source}" VERBATIM
+      COMMAND "${CMAKE_COMMAND}" "-DINPUT=${source}" "-DOUTPUT=${output}"
+              -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+    target_sources(${target} PRIVATE "${output}")
+  endforeach()
+  target_include_directories(${target} PRIVATE "${PROJECT_BINARY_DIR}/embedded")
+endfunction()

@@ -1,0 +1,24 @@
+# Compiler flags for BRIDGEFUZZ_VARIANT. BRIDGEFUZZ_FUZZER_FLAGS is for code that guides libFuzzer.
+
+set(BRIDGEFUZZ_FUZZER_FLAGS -fsanitize-coverage=inline-8bit-counters,pc-table)
+
+if(BRIDGEFUZZ_VARIANT STREQUAL "asan")
+  set(instrumentation -fsanitize=address,undefined -fno-sanitize-recover=all)
+elseif(BRIDGEFUZZ_VARIANT STREQUAL "tsan")
+  set(instrumentation -fsanitize=thread)
+elseif(BRIDGEFUZZ_VARIANT STREQUAL "coverage")
+  set(instrumentation -fprofile-instr-generate -fcoverage-mapping -fprofile-update=atomic)
+  set(BRIDGEFUZZ_FUZZER_FLAGS "")
+elseif(BRIDGEFUZZ_VARIANT STREQUAL "release")
+  set(BRIDGEFUZZ_FUZZER_FLAGS "")
+else()
+  message(FATAL_ERROR "BRIDGEFUZZ_VARIANT must be release, asan, tsan or coverage")
+endif()
+
+if(BRIDGEFUZZ_VARIANT STREQUAL "release")
+  add_compile_options(-O2 -DNDEBUG)
+else()
+  add_compile_options(-O1 ${instrumentation})
+  add_link_options(${instrumentation})
+endif()
+add_compile_options(-gline-tables-only -fno-omit-frame-pointer)
