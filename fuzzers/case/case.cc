@@ -1,0 +1,61 @@
+#include "fuzzers/case/case.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace bridgefuzz {
+namespace {
+
+// One removal can orphan more lines: the creation of one name may mention another.
+bool RemoveLinesWithUncreatedNames(Case& edited) {
+  std::vector<bool> created(edited.names.size());
+  for (const Operation& operation : edited.operations) {
+    ForEachName(operation, [&](NameId id, bool creates) {
+      if (creates) created[id] = true;
+    });
+  }
+  return std::erase_if(edited.operations, [&](const Operation& operation) {
+           bool orphan = false;
+           ForEachName(operation, [&](NameId id, bool) { orphan = orphan || !created[id]; });
+           return orphan;
+         }) > 0;
+}
+
+std::string CanonicalName(NameKind kind, size_t index) {
+  constexpr size_t kLetters = 26;
+  const std::string_view prefix = kNameKinds[static_cast<size_t>(kind)].prefix;
+  if (!prefix.empty()) return std::string(prefix) + std::to_string(index + 1);
+  if (index < kLetters) return {static_cast<char>('a' + index)};
+  return "o" + std::to_string(index + 1);
+}
+
+}  // namespace
+
+bool Case::RunsIn(Mode mode) const { return modes.empty() || std::ranges::count(modes, mode) > 0; }
+
+void RemoveOrphans(Case& edited) {
+  while (RemoveLinesWithUncreatedNames(edited)) {
+  }
+  constexpr NameId kUnseen = -1;
+  std::vector<NameId> new_ids(edited.names.size(), kUnseen);
+  std::vector<Name> names;
+  for (Operation& operation : edited.operations) {
+    ForEachName(operation, [&](NameId& id, bool) {
+      if (new_ids[id] == kUnseen) {
+        new_ids[id] = static_cast<NameId>(names.size());
+        names.push_back(std::move(edited.names[id]));
+      }
+      id = new_ids[id];
+    });
+  }
+  edited.names = std::move(names);
+}
+
+void RenameCanonically(Case& edited) {
+  std::array<size_t, kNameKinds.size()> counts = {};
+  for (Name& name : edited.names) {
+    name.text = CanonicalName(name.kind, counts[static_cast<size_t>(name.kind)]++);
+  }
+}
+
+}  // namespace bridgefuzz

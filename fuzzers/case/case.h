@@ -1,0 +1,99 @@
+#ifndef FUZZERS_CASE_CASE_H_
+#define FUZZERS_CASE_CASE_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fuzzers/case/mode.h"
+#include "fuzzers/case/operation_table.h"
+#include "fuzzers/case/vocabulary.h"
+
+namespace bridgefuzz {
+
+inline constexpr int kFormatVersion = 1;
+inline constexpr size_t kMaxCaseBytes = size_t{1} << 20;
+inline constexpr size_t kMaxOperations = 20'000;
+inline constexpr size_t kMaxNames = 4'096;
+
+// An index into Case::names.
+using NameId = int32_t;
+
+// It is made of ASCII letters, digits, `_` and `-`.
+struct Name {
+  bool operator==(const Name&) const = default;
+
+  std::string text;
+  NameKind kind = NameKind::kObject;
+};
+
+// What a line does, apart from where.
+struct Action {
+  const OperationSpec& spec() const { return SpecOf(opcode); }
+  // A choice or a thread as its enumeration: `As<GcKind>(0)`.
+  template <typename Enum>
+  Enum As(size_t position) const {
+    return static_cast<Enum>(arguments[position]);
+  }
+  bool operator==(const Action&) const = default;
+
+  Opcode opcode = Opcode::kTurn;
+  // One for each argument of the row, fixed words included. ArgumentKind gives their meaning.
+  std::array<int32_t, kMaxArguments> arguments = {};
+};
+
+// One line: `THREAD[@RUNTIME] ACTION [NESTED ACTION]`.
+struct Operation : Action {
+  // Ignores `line`.
+  bool operator==(const Operation& other) const {
+    return Action::operator==(other) && thread == other.thread && runtime == other.runtime &&
+           nested == other.nested;
+  }
+
+  Thread thread = Thread::kMain;
+  // Without it, the case's first runtime. It names a worker exactly if `thread` is kWorker.
+  std::optional<NameId> runtime = {};
+  std::optional<Action> nested = {};
+  int line = 0;  // In the text it was parsed from, or 0.
+};
+
+struct Case {
+  bool RunsIn(Mode mode) const;
+  bool operator==(const Case&) const = default;
+
+  std::vector<Mode> modes = {};  // Empty means every mode.
+  std::string engine = {};       // Empty means any, as for `sanitizer`.
+  std::string sanitizer = {};
+  OptionSet options = {};
+  std::vector<Name> names = {};  // In order of first mention.
+  std::vector<Operation> operations = {};
+};
+
+// Calls `visit(id, creates)` for each name on the line, left to right. `id` is a reference, which
+// is writable if `operation` is.
+template <typename OperationType, typename Visitor>
+void ForEachName(OperationType& operation, Visitor visit) {
+  const auto visit_action = [&visit](auto& action) {
+    const auto& specs = action.spec().arguments;
+    for (size_t i = 0; i < specs.size(); ++i) {
+      if (specs[i].IsName()) visit(action.arguments[i], specs[i].kind == ArgumentKind::kNewName);
+    }
+  };
+  if (operation.runtime) visit(*operation.runtime, false);
+  visit_action(operation);
+  if (operation.nested) visit_action(*operation.nested);
+}
+
+// Makes an edited case one that strict parsing accepts: removes the lines that mention a name
+// which nothing creates, and renumbers the names that are still mentioned.
+void RemoveOrphans(Case& edited);
+
+// Renames objects to a, b, c and other kinds likewise, in the order of Case::names.
+void RenameCanonically(Case& edited);
+
+}  // namespace bridgefuzz
+
+#endif  // FUZZERS_CASE_CASE_H_

@@ -1,0 +1,25 @@
+#ifndef FUZZERS_CASE_GENERATOR_H_
+#define FUZZERS_CASE_GENERATOR_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "fuzzers/case/case.h"
+
+namespace bridgefuzz {
+
+// What a fuzz target can run. Generated, mutated and crossed cases all stay within it, and all
+// pass strict parsing.
+struct CaseSpace {
+  AreaSet areas = {Area::kCore};
+  OptionSet options = {};  // They belong to the process, so every case gets exactly these.
+  size_t max_operations = 64;
+  size_t max_bytes = 4096;  // Of the printed case. With no room for a line, the case is empty.
+};
+
+// A short case with few objects. Each seed switches off a random part of the operations.
+Case GenerateCase(const CaseSpace& space, uint64_t seed);
+
+}  // namespace bridgefuzz
+
+#endif  // FUZZERS_CASE_GENERATOR_H_

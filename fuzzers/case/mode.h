@@ -1,0 +1,46 @@
+#ifndef FUZZERS_CASE_MODE_H_
+#define FUZZERS_CASE_MODE_H_
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace bridgefuzz {
+
+// A lifetime strategy together with its scope.
+enum class Mode : uint8_t {
+  kResurrecting,
+  kRootedExtended,
+  kRootedAll,
+  kCanaryExtended,
+  kCanaryAll,
+};
+
+inline constexpr Mode kDefaultMode = Mode::kResurrecting;
+inline constexpr std::array kAllModes = {Mode::kResurrecting, Mode::kRootedExtended,
+                                         Mode::kRootedAll, Mode::kCanaryExtended, Mode::kCanaryAll};
+
+constexpr bool IsRooted(Mode mode) {
+  return mode == Mode::kRootedExtended || mode == Mode::kRootedAll;
+}
+constexpr bool IsCanary(Mode mode) {
+  return mode == Mode::kCanaryExtended || mode == Mode::kCanaryAll;
+}
+constexpr bool HasScopeAll(Mode mode) {
+  return mode == Mode::kRootedAll || mode == Mode::kCanaryAll;
+}
+
+// "rooted/extended"
+std::string_view ModeName(Mode mode);
+
+// Takes any letter case. A bare name means its extended scope, and "resurrecting/all" the default.
+std::optional<Mode> ParseMode(std::string_view word);
+
+// Says what to write instead of a word that ParseMode() refused.
+std::string UnknownModeMessage(std::string_view word);
+
+}  // namespace bridgefuzz
+
+#endif  // FUZZERS_CASE_MODE_H_

@@ -1,0 +1,123 @@
+#include "fuzzers/case/operation_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace bridgefuzz {
+namespace {
+
+using enum Effect;
+using enum Need;
+using enum Trait;
+
+// The words in which operations.def is written.
+
+constexpr ArgumentSpec Named(std::string_view placeholder, NameKindSet kinds, Need need = kAlive) {
+  return {.kind = ArgumentKind::kName, .text = placeholder, .name_kinds = kinds, .need = need};
+}
+constexpr ArgumentSpec Object(std::string_view placeholder, Need need = kAlive) {
+  return Named(placeholder, {NameKind::kObject}, need);
+}
+constexpr ArgumentSpec Creates(std::string_view placeholder, NameKind kind = NameKind::kObject) {
+  return {.kind = ArgumentKind::kNewName, .text = placeholder, .name_kinds = {kind}};
+}
+constexpr ArgumentSpec Number(std::string_view placeholder,
+                              int32_t minimum = std::numeric_limits<int32_t>::min(),
+                              int32_t maximum = std::numeric_limits<int32_t>::max()) {
+  return {
+      .kind = ArgumentKind::kNumber, .text = placeholder, .minimum = minimum, .maximum = maximum};
+}
+constexpr ArgumentSpec Choice(std::string_view words) {
+  return {.kind = ArgumentKind::kChoice, .text = words};
+}
+constexpr ArgumentSpec Word(std::string_view word) { return Choice(word); }
+constexpr ArgumentSpec Optional(std::string_view words) {
+  return {.kind = ArgumentKind::kOptional, .text = words};
+}
+constexpr ArgumentSpec AnyThread() { return {.kind = ArgumentKind::kThread, .text = "THREAD"}; }
+constexpr ArgumentSpec Nested() { return {.kind = ArgumentKind::kNested, .text = "OPERATION"}; }
+
+constexpr EnumSet<Trait> kInJavaScript = {kAddressable, kNestable};
+
+constexpr auto kOperations = std::to_array<OperationSpec>({
+#define OPERATION(name, word, text, ...) \
+  {.opcode = Opcode::name, .keyword = (word), .help = (text), __VA_ARGS__},
+#include "fuzzers/case/operations.def"
+#undef OPERATION
+});
+
+std::string Description(const OperationSpec& spec) {
+  std::string description(spec.help);
+  if (spec.threads == ThreadSet{Thread::kMain}) description += " (`main` only)";
+  return description;
+}
+
+// A bar ends a table cell even inside a code span.
+std::string MarkdownRow(std::string_view code, std::string_view help) {
+  std::string row = "| `";
+  for (const char letter : code) {
+    if (letter == '|') row += '\\';
+    row += letter;
+  }
+  return fmt::format("{}` | {} |\n", row, help);
+}
+
+}  // namespace
+
+int32_t ArgumentSpec::ChoiceCount() const {
+  return static_cast<int32_t>(std::ranges::count(text, '|')) +
+         (kind == ArgumentKind::kOptional ? 2 : 1);
+}
+
+std::string_view ArgumentSpec::ChoiceWord(int32_t value) const {
+  if (kind == ArgumentKind::kOptional && value-- == 0) return {};
+  std::string_view rest = text;
+  for (; value > 0; --value) rest.remove_prefix(rest.find('|') + 1);
+  return rest.substr(0, rest.find('|'));
+}
+
+std::span<const ArgumentSpec> OperationSpec::Arguments() const {
+  return {arguments.begin(),
+          std::ranges::find(arguments, ArgumentKind::kAbsent, &ArgumentSpec::kind)};
+}
+
+bool OperationSpec::CreatesName() const {
+  return std::ranges::count(arguments, ArgumentKind::kNewName, &ArgumentSpec::kind) > 0;
+}
+
+std::span<const OperationSpec> AllOperations() { return kOperations; }
+
+const OperationSpec& SpecOf(Opcode opcode) { return kOperations[static_cast<size_t>(opcode)]; }
+
+std::string Usage(const OperationSpec& spec) {
+  std::string usage(spec.keyword);
+  for (const ArgumentSpec& argument : spec.Arguments()) {
+    usage += argument.kind == ArgumentKind::kOptional ? fmt::format(" [{}]", argument.text)
+                                                      : fmt::format(" {}", argument.text);
+  }
+  return usage;
+}
+
+std::string OperationHelp() {
+  std::string help = "Operations:\n";
+  for (const OperationSpec& spec : kOperations) {
+    help += fmt::format("  {:<28}  {}\n", Usage(spec), Description(spec));
+  }
+  help += "\nOptions:\n";
+  for (const OptionSpec& option : kOptions) {
+    help += fmt::format("  option {:<21}  {}\n", option.keyword, option.help);
+  }
+  return help;
+}
+
+std::string OperationReference() {
+  std::string page = "| Operation | Effect |\n|---|---|\n";
+  for (const OperationSpec& spec : kOperations) page += MarkdownRow(Usage(spec), Description(spec));
+  page += "\n| Option | Effect |\n|---|---|\n";
+  for (const OptionSpec& option : kOptions) page += MarkdownRow(option.keyword, option.help);
+  return page;
+}
+
+}  // namespace bridgefuzz

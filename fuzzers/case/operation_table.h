@@ -1,0 +1,111 @@
+#ifndef FUZZERS_CASE_OPERATION_TABLE_H_
+#define FUZZERS_CASE_OPERATION_TABLE_H_
+
+// The shape of a row of operations.def, and ways to look rows up.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "fuzzers/case/enum_set.h"
+#include "fuzzers/case/vocabulary.h"
+
+namespace bridgefuzz {
+
+enum class Opcode : uint8_t {
+#define OPERATION(opcode, ...) opcode,
+#include "fuzzers/case/operations.def"
+#undef OPERATION
+};
+
+// The values of the choices of `new` and `gc`.
+enum class ObjectClass : uint8_t { kPlain, kExtended };
+enum class GcKind : uint8_t { kFull, kMinor, kPressure };
+
+// A fuzz target generates the operations of the areas that it picks.
+enum class Area : uint8_t { kCore, kObjects, kDeallocs, kBlocks, kRuntimes };
+using AreaSet = EnumSet<Area>;
+
+// Each kind says what Action::arguments holds for it.
+enum class ArgumentKind : uint8_t {
+  kAbsent,
+  kName,      // An index into Case::names.
+  kNewName,   // The same, for the name that the operation creates.
+  kNumber,    // The number.
+  kChoice,    // The index of the word.
+  kOptional,  // 0 if left out, or else 1 + the index of the word. It comes last.
+  kThread,    // A Thread.
+  kNested,    // 0; the rest of the line is Operation::nested. It comes last.
+};
+
+// Hints with which the generator guesses which lines will apply. Nothing else relies on them.
+enum class Need : uint8_t { kAlive, kHeld, kOwned };
+enum class Effect : uint8_t { kNothing, kHolds, kDrops, kRetains, kReleases, kAnchors, kEnds };
+
+struct ArgumentSpec {
+  constexpr bool IsName() const {
+    return kind == ArgumentKind::kName || kind == ArgumentKind::kNewName;
+  }
+  constexpr ArgumentSpec Then(Effect next) const {
+    ArgumentSpec copy = *this;
+    copy.effect = next;
+    return copy;
+  }
+
+  // For kChoice and kOptional. An optional word that is left out is empty.
+  int32_t ChoiceCount() const;
+  std::string_view ChoiceWord(int32_t value) const;
+
+  ArgumentKind kind = ArgumentKind::kAbsent;
+  std::string_view text = {};  // A placeholder such as "X", or the words: "plain|extended".
+  NameKindSet name_kinds = {};
+  Need need = Need::kAlive;
+  Effect effect = Effect::kNothing;
+  int32_t minimum = 0;
+  int32_t maximum = 0;
+};
+
+enum class Trait : uint8_t {
+  kAddressable,  // May act in another runtime: `main@r`, `worker@w`.
+  kNestable,     // May be the nested operation of another.
+  kCollects,
+  kAssertion,  // An author's own: never generated, and dropped by the mutator.
+};
+
+inline constexpr size_t kMaxArguments = 4;
+
+struct OperationSpec {
+  // The arguments that it has.
+  std::span<const ArgumentSpec> Arguments() const;
+  bool CreatesName() const;
+
+  Opcode opcode;
+  std::string_view keyword;
+  std::string_view help;
+  std::array<ArgumentSpec, kMaxArguments> arguments = {};
+  Area area = Area::kCore;
+  uint32_t weight = 0;  // How often it is generated, relative to the others.
+  ThreadSet threads = ThreadSet::All();
+  EnumSet<Trait> traits = {};
+  // The generator takes its names from an earlier line with this opcode.
+  std::optional<Opcode> follows = {};
+};
+
+// Indexed by Opcode.
+std::span<const OperationSpec> AllOperations();
+const OperationSpec& SpecOf(Opcode opcode);
+
+// "new X plain|extended"
+std::string Usage(const OperationSpec& spec);
+
+// Every operation and option, for a terminal and as Markdown tables.
+std::string OperationHelp();
+std::string OperationReference();
+
+}  // namespace bridgefuzz
+
+#endif  // FUZZERS_CASE_OPERATION_TABLE_H_

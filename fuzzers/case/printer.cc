@@ -1,0 +1,81 @@
+#include "fuzzers/case/printer.h"
+
+#include <cstddef>
+
+namespace bridgefuzz {
+namespace {
+
+void AppendWord(std::string_view word, std::string& text) {
+  if (word.empty()) return;
+  text += ' ';
+  text += word;
+}
+
+void AppendAction(const Case& owner, const Action& action, std::string& text) {
+  const OperationSpec& spec = action.spec();
+  AppendWord(spec.keyword, text);
+  for (size_t i = 0; i < spec.arguments.size(); ++i) {
+    const int32_t value = action.arguments[i];
+    switch (spec.arguments[i].kind) {
+      case ArgumentKind::kName:
+      case ArgumentKind::kNewName:
+        AppendWord(owner.names[value].text, text);
+        break;
+      case ArgumentKind::kNumber:
+        AppendWord(std::to_string(value), text);
+        break;
+      case ArgumentKind::kChoice:
+      case ArgumentKind::kOptional:
+        AppendWord(spec.arguments[i].ChoiceWord(value), text);
+        break;
+      case ArgumentKind::kThread:
+        AppendWord(ThreadName(action.As<Thread>(i)), text);
+        break;
+      case ArgumentKind::kNested:
+      case ArgumentKind::kAbsent:
+        break;
+    }
+  }
+}
+
+void AppendOperation(const Case& owner, const Operation& operation, std::string& text) {
+  constexpr size_t kThreadWidth = 5;
+  const size_t end_of_column = text.size() + kThreadWidth;
+  text += ThreadName(operation.thread);
+  if (operation.runtime) text.append("@").append(owner.names[*operation.runtime].text);
+  if (text.size() < end_of_column) text.resize(end_of_column, ' ');
+  AppendAction(owner, operation, text);
+  if (operation.nested) AppendAction(owner, *operation.nested, text);
+}
+
+}  // namespace
+
+std::string PrintCase(const Case& printed) {
+  std::string text = "bridgefuzz " + std::to_string(kFormatVersion) + "\n";
+  if (!printed.modes.empty()) {
+    text += "mode";
+    for (const Mode mode : printed.modes) AppendWord(ModeName(mode), text);
+    text += '\n';
+  }
+  if (!printed.engine.empty()) text += "engine " + printed.engine + "\n";
+  if (!printed.sanitizer.empty()) text += "sanitizer " + printed.sanitizer + "\n";
+  for (size_t i = 0; i < kOptions.size(); ++i) {
+    if (printed.options.Has(static_cast<Option>(i))) {
+      text.append("option ").append(kOptions[i].keyword).append("\n");
+    }
+  }
+  if (!printed.operations.empty()) text += '\n';
+  for (const Operation& operation : printed.operations) {
+    AppendOperation(printed, operation, text);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string PrintOperation(const Case& owner, const Operation& operation) {
+  std::string text;
+  AppendOperation(owner, operation, text);
+  return text;
+}
+
+}  // namespace bridgefuzz

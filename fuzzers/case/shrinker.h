@@ -1,0 +1,26 @@
+#ifndef FUZZERS_CASE_SHRINKER_H_
+#define FUZZERS_CASE_SHRINKER_H_
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+
+#include "fuzzers/case/case.h"
+
+namespace bridgefuzz {
+
+struct ShrinkResult {
+  Case shrunk;
+  size_t attempts = 0;    // Calls of the predicate.
+  bool finished = false;  // False if the deadline came while there was more to try.
+};
+
+// Makes `failing` as small and plain as it can while `still_fails` holds. The predicate is asked
+// only about cases that pass strict parsing, never twice about one, and not after the deadline.
+// The `mode`, `engine` and `sanitizer` lines are kept.
+ShrinkResult ShrinkCase(Case failing, const std::function<bool(const Case&)>& still_fails,
+                        std::chrono::steady_clock::time_point deadline);
+
+}  // namespace bridgefuzz
+
+#endif  // FUZZERS_CASE_SHRINKER_H_

@@ -1,0 +1,58 @@
+#ifndef FUZZERS_CASE_VOCABULARY_H_
+#define FUZZERS_CASE_VOCABULARY_H_
+
+// The words of a case other than its operations. Each array is indexed by its enumeration.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "fuzzers/case/enum_set.h"
+
+namespace bridgefuzz {
+
+// kWorker is the thread of the worker that the line addresses: `worker@w`.
+enum class Thread : uint8_t { kMain, kBg1, kBg2, kBg3, kBg4, kWorker };
+using ThreadSet = EnumSet<Thread>;
+inline constexpr auto kThreadNames =
+    std::to_array<std::string_view>({"main", "bg1", "bg2", "bg3", "bg4", "worker"});
+inline constexpr size_t kBackgroundThreadCount = 4;
+
+constexpr std::string_view ThreadName(Thread thread) {
+  return kThreadNames[static_cast<size_t>(thread)];
+}
+
+// What a name stands for. The operation that creates the name decides.
+enum class NameKind : uint8_t { kObject, kBlock, kAdapter, kRuntime, kWorker };
+using NameKindSet = EnumSet<NameKind>;
+struct NameKindSpec {
+  std::string_view noun;
+  std::string_view prefix;  // Of generated names. Objects have none: they are a, b, c.
+};
+inline constexpr auto kNameKinds = std::to_array<NameKindSpec>({
+    {"an object", ""},
+    {"a block", "block"},
+    {"an adapter", "adapter"},
+    {"a runtime", "runtime"},
+    {"a worker", "w"},
+});
+
+// A setting of the whole case, from an `option` line.
+enum class Option : uint8_t { kGcIncremental, kGcConcurrent, kGcStress };
+using OptionSet = EnumSet<Option>;
+struct OptionSpec {
+  std::string_view keyword;
+  std::string_view help;
+};
+inline constexpr auto kOptions = std::to_array<OptionSpec>({
+    {"gc-incremental", "V8 marks in steps, between and during lines"},
+    {"gc-concurrent", "V8 marks and sweeps on its own threads"},
+    {"gc-stress", "V8 may collect at any allocation"},
+});
+
+inline constexpr auto kSanitizerNames = std::to_array<std::string_view>({"asan", "tsan", "none"});
+
+}  // namespace bridgefuzz
+
+#endif  // FUZZERS_CASE_VOCABULARY_H_
