@@ -1,0 +1,87 @@
+#ifndef FUZZERS_CASE_OUTCOME_H_
+#define FUZZERS_CASE_OUTCOME_H_
+
+// What came of running a case. Plain data, so that reports need not link the executor.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fuzzers/case/vocabulary.h"
+
+namespace bridgefuzz {
+
+struct Failure {
+  std::string check;  // "dealloc-thread"
+  std::string title;  // "a was released on bg1, but first reached JS on main"
+  // The broken rule and the kind of event that led to it: "home-bound object released off its
+  // thread / collection". It has no name, number, thread, mode or engine, so it tells bugs apart
+  // and survives shrinking.
+  std::string signature;
+  std::string expected;  // "queued for main". May be empty.
+  // An index into Case::operations. Empty if the failure came while the executor closed the case.
+  std::optional<size_t> operation = {};
+};
+
+struct SkippedLine {
+  size_t operation = 0;  // An index into Case::operations.
+  std::string reason;    // "a is dead"
+};
+
+// A call that a native fixture received.
+struct LedgerEntry {
+  enum class Kind : uint8_t { kMade, kRetained, kReleased, kDeallocated };
+  static constexpr auto kKindNames =
+      std::to_array<std::string_view>({"made", "retained", "released", "deallocated"});
+
+  Kind kind = Kind::kMade;
+  std::string object;
+  Thread thread = Thread::kMain;
+  std::string js_stack = {};  // Of the innermost operation that JavaScript was running, if any.
+};
+
+// An object after a step.
+struct ObjectStatus {
+  // As the model has it. A young collection may or may not find a wrapper, hence kUnknown.
+  enum class Wrapper : uint8_t { kNone, kHeld, kUnheld, kQueued, kReleased, kUnknown };
+  static constexpr auto kWrapperNames =
+      std::to_array<std::string_view>({"no wrapper", "wrapped", "wrapped, not held",
+                                       "release queued", "wrapper released", "maybe collected"});
+
+  std::string name;
+  bool alive = false;
+  int count = 0;
+  Wrapper wrapper = Wrapper::kNone;
+};
+
+// One row of a timeline: a line of the case, or a step with which the executor closed it.
+struct Step {
+  std::optional<size_t> operation = {};  // An index into Case::operations. Empty when closing.
+  Thread thread = Thread::kMain;
+  std::string text;  // "main  new a extended"
+  bool skipped = false;
+  bool failed = false;
+  std::string note = {};  // "a: count 1, wrapped", or the reason for a skip.
+  // The objects whose status this step changed. The others are as an earlier step left them.
+  std::vector<ObjectStatus> objects = {};
+  std::vector<LedgerEntry> ledger = {};
+};
+
+struct Outcome {
+  std::optional<Failure> failure = {};
+  std::vector<SkippedLine> skipped = {};
+  size_t forced_collections = 0;
+  std::string reported_mode = {};  // What the runtime says of itself: "rooted/all".
+  // False if the failure left the bridge holding freed objects. The process must then run no
+  // other case, and should leave by _exit().
+  bool reusable = true;
+  std::vector<Step> timeline = {};  // Empty unless tracing was asked for.
+};
+
+}  // namespace bridgefuzz
+
+#endif  // FUZZERS_CASE_OUTCOME_H_

@@ -1,0 +1,54 @@
+#ifndef FUZZERS_CASE_TARGETS_H_
+#define FUZZERS_CASE_TARGETS_H_
+
+// The fuzz targets, and what a process must be started with to run a case. The executor runs any
+// case whose options match its process, so a target only says what to generate.
+
+#include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "fuzzers/case/operation_table.h"
+#include "fuzzers/case/vocabulary.h"
+
+namespace bridgefuzz {
+
+struct TargetSpec {
+  std::string_view name;
+  std::string_view help;
+  AreaSet areas;           // For CaseSpace.
+  OptionSet options = {};  // For CaseSpace and ExecutorOptions.
+  // Each new runtime registers Objective-C classes, which cannot be unregistered. A target that
+  // makes runtimes must get a new process after this many cases. 0 means never.
+  size_t cases_per_process = 0;
+  unsigned weight = 1;  // Its share of fuzzing time.
+};
+
+inline constexpr AreaSet kWarmAreas = {Area::kCore, Area::kObjects, Area::kDeallocs, Area::kBlocks};
+
+inline constexpr auto kTargets = std::to_array<TargetSpec>({
+    {.name = "core",
+     .help = "the core operations, on a warm runtime",
+     .areas = {Area::kCore},
+     .weight = 4},
+});
+
+// For bridge::Initialize(). Cases with the same flags can share a process.
+inline std::string V8Flags(OptionSet options) {
+  // A compiler thread's handles would keep wrappers alive at times that no case can repeat.
+  std::string flags =
+      "--no-concurrent-recompilation --min-semi-space-size=2 --max-semi-space-size=2";
+  if (!options.Has(Option::kGcConcurrent)) flags += " --single-threaded-gc";
+  if (options.Has(Option::kGcIncremental) || options.Has(Option::kGcConcurrent)) {
+    flags += " --stress-incremental-marking";
+  } else {
+    flags += " --no-incremental-marking";
+  }
+  if (options.Has(Option::kGcStress)) flags += " --gc-interval=97 --stress-compaction";
+  return flags;
+}
+
+}  // namespace bridgefuzz
+
+#endif  // FUZZERS_CASE_TARGETS_H_
