@@ -1,0 +1,36 @@
+#ifndef SANITIZERS_DEFECTS_H_
+#define SANITIZERS_DEFECTS_H_
+
+// Deliberate bugs, with which a binary proves that its sanitizer works.
+
+#include <array>
+#include <string_view>
+
+namespace sanitizers {
+
+struct Defect {
+  std::string_view name;
+  std::string_view sanitizer;  // The build that must catch it.
+  std::string_view report;     // Words that the sanitizer's report has.
+};
+
+// LSan is unreliable on Apple silicon, so there the ledger alone finds leaks.
+#ifdef __APPLE__
+inline constexpr bool kPlatformDetectsLeaks = false;
+#else
+inline constexpr bool kPlatformDetectsLeaks = true;
+#endif
+
+inline constexpr auto kDefects = std::to_array<Defect>({
+    {"use-after-free", "asan", "AddressSanitizer: heap-use-after-free"},
+    {"undefined-behaviour", "asan", "runtime error: signed integer overflow"},
+    {"leak", kPlatformDetectsLeaks ? "asan" : "", "LeakSanitizer: detected memory leaks"},
+    {"data-race", "tsan", "ThreadSanitizer: data race"},
+});
+
+// Returns if nothing catches it, or, for the leak, until the process exits.
+void CommitDefect(std::string_view name);
+
+}  // namespace sanitizers
+
+#endif  // SANITIZERS_DEFECTS_H_

@@ -1,0 +1,32 @@
+#ifndef SANITIZERS_INSTRUMENTATION_H_
+#define SANITIZERS_INSTRUMENTATION_H_
+
+#include <string_view>
+
+#if __has_feature(address_sanitizer)
+#include <sanitizer/lsan_interface.h>
+#endif
+
+namespace sanitizers {
+
+// What the compiler really instrumented this file with.
+#if __has_feature(address_sanitizer)
+inline constexpr std::string_view kSanitizer = "asan";
+#elif __has_feature(thread_sanitizer)
+inline constexpr std::string_view kSanitizer = "tsan";
+#else
+inline constexpr std::string_view kSanitizer = "none";
+#endif
+
+// Has LSan look now, and print what it finds. False where there is no LSan.
+inline bool ReportLeaks() {
+#if __has_feature(address_sanitizer) && !defined(__APPLE__)
+  return __lsan_do_recoverable_leak_check() != 0;
+#else
+  return false;
+#endif
+}
+
+}  // namespace sanitizers
+
+#endif  // SANITIZERS_INSTRUMENTATION_H_
