@@ -67,6 +67,7 @@ struct Case {
   std::vector<Mode> modes = {};  // Empty means every mode.
   std::string engine = {};       // Empty means any, as for `sanitizer`.
   std::string sanitizer = {};
+  bool strict = false;  // From a `strict` line: a skipped line fails the case.
   OptionSet options = {};
   std::vector<Name> names = {};  // In order of first mention.
   std::vector<Operation> operations = {};

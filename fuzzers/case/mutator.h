@@ -8,8 +8,8 @@
 
 namespace bridgefuzz {
 
-// The results of both have no `expect`, `mode`, `engine` or `sanitizer` line, since those were
-// claims about the original, and no operation from outside `space`.
+// The results of both have no `expect`, `mode`, `engine`, `sanitizer` or `strict` line, since those
+// were claims about the original, and no operation from outside `space`.
 
 Case MutateCase(Case original, const CaseSpace& space, uint64_t seed);
 Case CrossOver(Case first, Case second, const CaseSpace& space, uint64_t seed);

@@ -88,8 +88,8 @@ struct OperationSpec {
   std::string_view help;
   std::array<ArgumentSpec, kMaxArguments> arguments = {};
   Area area = Area::kCore;
-  uint32_t weight = 0;  // How often it is generated, relative to the others.
-  ThreadSet threads = ThreadSet::All();
+  uint32_t weight = 0;                   // How often it is generated, relative to the others.
+  ThreadSet threads = ThreadSet::All();  // Never kWorker alone.
   EnumSet<Trait> traits = {};
   // The generator takes its names from an earlier line with this opcode.
   std::optional<Opcode> follows = {};

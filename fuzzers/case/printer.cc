@@ -59,6 +59,7 @@ std::string PrintCase(const Case& printed) {
   }
   if (!printed.engine.empty()) text += "engine " + printed.engine + "\n";
   if (!printed.sanitizer.empty()) text += "sanitizer " + printed.sanitizer + "\n";
+  if (printed.strict) text += "strict\n";
   for (size_t i = 0; i < kOptions.size(); ++i) {
     if (printed.options.Has(static_cast<Option>(i))) {
       text.append("option ").append(kOptions[i].keyword).append("\n");

@@ -17,7 +17,7 @@ struct ShrinkResult {
 
 // Makes `failing` as small and plain as it can while `still_fails` holds. The predicate is asked
 // only about cases that pass strict parsing, never twice about one, and not after the deadline.
-// The `mode`, `engine` and `sanitizer` lines are kept.
+// The `mode`, `engine`, `sanitizer` and `strict` lines are kept.
 ShrinkResult ShrinkCase(Case failing, const std::function<bool(const Case&)>& still_fails,
                         std::chrono::steady_clock::time_point deadline);
 

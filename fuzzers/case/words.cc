@@ -53,7 +53,7 @@ std::string Quote(std::string_view word) {
 }
 
 std::string SuggestNearest(std::string_view word, std::span<const std::string_view> candidates) {
-  if (word.size() > kLongestQuotedWord) return {};
+  if (word.empty() || word.size() > kLongestQuotedWord) return {};
   std::string_view nearest;
   size_t least = std::max<size_t>(1, (word.size() + 1) / 3) + 1;
   for (const std::string_view candidate : candidates) {
@@ -67,7 +67,7 @@ std::string SuggestNearest(std::string_view word, std::span<const std::string_vi
 }
 
 std::string Suggest(std::string_view word, std::span<const std::string_view> candidates) {
-  std::string nearest = word.empty() ? std::string() : SuggestNearest(word, candidates);
+  std::string nearest = SuggestNearest(word, candidates);
   if (!nearest.empty() || candidates.empty() || candidates.size() > kLongestList) return nearest;
   return fmt::format("; expected {}{}{}", fmt::join(candidates.first(candidates.size() - 1), ", "),
                      candidates.size() > 1 ? " or " : "", candidates.back());

@@ -1,6 +1,8 @@
 #ifndef FUZZERS_CASE_WORDS_H_
 #define FUZZERS_CASE_WORDS_H_
 
+#include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,6 +11,15 @@ namespace bridgefuzz {
 
 // Only ASCII letters have a case here, whatever the locale.
 bool EqualsIgnoringCase(std::string_view left, std::string_view right);
+
+// The position of `word` in `words`, in any letter case.
+template <typename Index>
+std::optional<Index> FindWord(std::string_view word, std::span<const std::string_view> words) {
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (EqualsIgnoringCase(word, words[i])) return static_cast<Index>(i);
+  }
+  return std::nullopt;
+}
 
 // `word` in quotes, cut short if it is long, with unprintable bytes escaped.
 std::string Quote(std::string_view word);

@@ -1,0 +1,50 @@
+#include "fuzzers/case/generator.h"
+
+#include <set>
+
+#include "fuzzers/case/test_support.h"
+
+namespace bridgefuzz {
+namespace {
+
+TEST(GeneratorTest, CasesRoundTripAndReachEveryOperationButAssertions) {
+  std::set<Opcode> opcodes;
+  std::set<Thread> threads;
+  for (uint64_t seed = 0; seed < 1000; ++seed) {
+    const Case generated = GenerateCase(kEveryArea, seed);
+    ASSERT_TRUE(RoundTrips(generated)) << "seed " << seed;
+    for (const Operation& operation : generated.operations) {
+      opcodes.insert(operation.opcode);
+      threads.insert(operation.thread);
+    }
+  }
+  for (const OperationSpec& spec : AllOperations()) {
+    EXPECT_NE(opcodes.contains(spec.opcode), spec.traits.Has(Trait::kAssertion)) << Usage(spec);
+  }
+  EXPECT_EQ(threads.size(), kThreadNames.size());
+}
+
+TEST(GeneratorTest, TheSeedDecidesTheCase) {
+  EXPECT_EQ(GenerateCase({}, 1), GenerateCase({}, 1));
+  EXPECT_NE(GenerateCase({}, 1), GenerateCase({}, 2));
+}
+
+TEST(GeneratorTest, MostDropsHaveSomethingToDrop) {
+  int drops = 0;
+  int useful = 0;
+  for (uint64_t seed = 0; seed < 300; ++seed) {
+    std::set<NameId> held;
+    for (const Operation& operation : GenerateCase({}, seed).operations) {
+      if (operation.spec().arguments[0].effect == Effect::kHolds) {
+        held.insert(operation.arguments[0]);
+      } else if (operation.opcode == Opcode::kDrop) {
+        ++drops;
+        useful += static_cast<int>(held.erase(operation.arguments[0]));
+      }
+    }
+  }
+  EXPECT_GT(useful, drops * 9 / 10);
+}
+
+}  // namespace
+}  // namespace bridgefuzz

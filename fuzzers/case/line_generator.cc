@@ -1,0 +1,241 @@
+#include "fuzzers/case/line_generator.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "fuzzers/case/printer.h"
+
+namespace bridgefuzz {
+namespace {
+
+constexpr int kAttempts = 16;
+
+bool IsInSpace(const Action& action, const CaseSpace& space) {
+  return space.areas.Has(action.spec().area) && !action.spec().traits.Has(Trait::kAssertion);
+}
+
+// Removes what lies outside `space`, second creations, and mentions that precede the creation.
+void RemoveUselessLines(Case& edited, const CaseSpace& space) {
+  std::vector<bool> created(edited.names.size());
+  std::vector<Operation> kept;
+  for (const Operation& operation : edited.operations) {
+    bool useful =
+        IsInSpace(operation, space) && (!operation.nested || IsInSpace(*operation.nested, space));
+    ForEachName(operation,
+                [&](NameId id, bool creates) { useful = useful && created[id] != creates; });
+    if (!useful) continue;
+    ForEachName(operation, [&](NameId id, bool) { created[id] = true; });
+    kept.push_back(operation);
+    kept.back().line = 0;
+  }
+  edited.operations = std::move(kept);
+}
+
+}  // namespace
+
+LineGenerator::LineGenerator(Case& edited, const CaseSpace& space, Random& random)
+    : case_(edited),
+      random_(random),
+      wanted_names_(1 + random.Below(4)),
+      background_threads_(random.OneIn(4) ? kBackgroundThreadCount : 1 + random.Below(2)),
+      background_odds_(2 + random.Below(4)) {
+  // Leaving operations out lets the others meet in ways that the full mix makes rare. The common
+  // ones are left out less often, as few bugs need none of them.
+  const size_t omission = 2 + random.Below(5);
+  bool can_start = false;
+  for (const OperationSpec& spec : AllOperations()) {
+    const bool enabled = space.areas.Has(spec.area) && spec.weight > 0;
+    // Without a way to make an object, nothing else applies.
+    const bool essential = enabled && !can_start && spec.CreatesName();
+    can_start = can_start || essential;
+    const bool omitted = random.Below(8 + spec.weight) < omission && !essential;
+    weights_.push_back(enabled && !omitted ? spec.weight : 0);
+  }
+}
+
+void LineGenerator::Insert(size_t position, size_t count) {
+  SketchUpTo(position);
+  for (size_t i = 0; i < count; ++i) {
+    const std::optional<Operation> operation = DrawOperation();
+    if (!operation) continue;
+    case_.operations.insert(case_.operations.begin() + static_cast<ptrdiff_t>(position_++),
+                            *operation);
+    sketch_.Apply(*operation);
+  }
+}
+
+void LineGenerator::ChangeArgument(size_t position) {
+  SketchUpTo(position);
+  Operation& operation = case_.operations[position];
+  const std::span<const ArgumentSpec> arguments = operation.spec().Arguments();
+  if (arguments.empty()) return;
+  const size_t index = random_.Below(arguments.size());
+  if (arguments[index].kind == ArgumentKind::kNested) {
+    if (const std::optional<Action> nested = DrawAction(true)) operation.nested = nested;
+  } else if (arguments[index].kind != ArgumentKind::kNewName) {
+    operation.arguments[index] =
+        DrawArgument(arguments[index]).value_or(operation.arguments[index]);
+  }
+}
+
+void LineGenerator::ChangeThread(size_t position) {
+  SketchUpTo(position);
+  Operation& operation = case_.operations[position];
+  const Operation before = operation;
+  for (int i = 0; i < kAttempts && operation == before; ++i) DrawThread(operation);
+}
+
+void LineGenerator::SketchUpTo(size_t position) {
+  sketch_ = {};
+  for (position_ = 0; position_ < position; ++position_) sketch_.Apply(case_.operations[position_]);
+}
+
+std::optional<Operation> LineGenerator::DrawOperation() {
+  const std::optional<Action> action = DrawAction(false);
+  if (!action) return std::nullopt;
+  Operation operation{*action};
+  const std::span<const ArgumentSpec> arguments = action->spec().Arguments();
+  if (!arguments.empty() && arguments.back().kind == ArgumentKind::kNested) {
+    operation.nested = DrawAction(true);
+    if (!operation.nested) return std::nullopt;
+  }
+  DrawThread(operation);
+  return operation;
+}
+
+std::optional<Action> LineGenerator::DrawAction(bool nested) {
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    const OperationSpec* spec = DrawRow(nested);
+    if (spec == nullptr) break;
+    Action action{.opcode = spec->opcode};
+    bool complete = true;
+    for (size_t i = 0; complete && i < spec->Arguments().size(); ++i) {
+      const std::optional<int32_t> value = DrawArgument(spec->arguments[i]);
+      complete = value.has_value();
+      action.arguments[i] = value.value_or(0);
+    }
+    if (complete && (!spec->follows || CopyEarlierNames(*spec->follows, action))) return action;
+  }
+  return std::nullopt;
+}
+
+const OperationSpec* LineGenerator::DrawRow(bool nested) {
+  size_t alive = 0;
+  for (size_t id = 0; id < case_.names.size(); ++id) {
+    if (sketch_.Satisfies(static_cast<NameId>(id), Need::kAlive)) ++alive;
+  }
+  const auto weight_of = [&](const OperationSpec& spec) -> size_t {
+    if (nested && !spec.traits.Has(Trait::kNestable)) return 0;
+    const size_t weight = weights_[static_cast<size_t>(spec.opcode)];
+    if (spec.CreatesName()) return weight * (alive < wanted_names_ ? 16 : 1);
+    // Collections are the cost of a case, so few are spent on an empty heap.
+    return weight * (alive > 0 ? 8 : 1);
+  };
+  size_t total = 0;
+  for (const OperationSpec& spec : AllOperations()) total += weight_of(spec);
+  if (total == 0) return nullptr;
+  size_t rest = random_.Below(total);
+  for (const OperationSpec& spec : AllOperations()) {
+    if (rest < weight_of(spec)) return &spec;
+    rest -= weight_of(spec);
+  }
+  return nullptr;
+}
+
+bool LineGenerator::CopyEarlierNames(Opcode earlier, Action& action) {
+  std::vector<const Operation*> lines;
+  for (size_t i = 0; i < position_; ++i) {
+    if (case_.operations[i].opcode == earlier) lines.push_back(&case_.operations[i]);
+  }
+  if (lines.empty()) return false;
+  const Operation& source = *random_.Pick(lines);
+  for (size_t i = 0; i < kMaxArguments; ++i) {
+    const ArgumentSpec& argument = action.spec().arguments[i];
+    if (argument.kind == ArgumentKind::kName && source.spec().arguments[i].IsName() &&
+        argument.name_kinds.Has(case_.names[source.arguments[i]].kind)) {
+      action.arguments[i] = source.arguments[i];
+    }
+  }
+  return true;
+}
+
+std::optional<int32_t> LineGenerator::DrawArgument(const ArgumentSpec& spec) {
+  const auto below = [this](size_t bound) { return static_cast<int32_t>(random_.Below(bound)); };
+  switch (spec.kind) {
+    case ArgumentKind::kName:
+      return DrawName(spec.name_kinds, spec.need);
+    case ArgumentKind::kNewName:
+      case_.names.push_back({.text = {}, .kind = spec.name_kinds.First()});
+      return static_cast<NameId>(case_.names.size() - 1);
+    case ArgumentKind::kNumber:
+      if (random_.OneIn(32)) return random_.OneIn(2) ? spec.minimum : spec.maximum;
+      return std::clamp(below(10), spec.minimum, spec.maximum);
+    case ArgumentKind::kOptional:
+      return random_.OneIn(3) ? 1 + below(spec.ChoiceCount() - 1) : 0;
+    case ArgumentKind::kChoice:
+      return below(spec.ChoiceCount());
+    case ArgumentKind::kThread:
+      return below(1 + background_threads_);
+    case ArgumentKind::kNested:
+    case ArgumentKind::kAbsent:
+      break;
+  }
+  return 0;
+}
+
+std::optional<NameId> LineGenerator::DrawName(NameKindSet kinds, Need need) {
+  // The sketch can be wrong, above all about a runtime that has a bug.
+  const bool trust_sketch = !random_.OneIn(32);
+  std::optional<NameId> chosen;
+  size_t candidates = 0;
+  for (NameId id = 0; id < std::ssize(case_.names); ++id) {
+    const bool fits = trust_sketch ? sketch_.Satisfies(id, need) : sketch_.Exists(id);
+    if (fits && kinds.Has(case_.names[id].kind) && random_.OneIn(++candidates)) chosen = id;
+  }
+  return chosen;
+}
+
+void LineGenerator::DrawThread(Operation& operation) {
+  const OperationSpec& spec = operation.spec();
+  // Where a collection happens matters more than where anything else does.
+  const size_t odds = spec.traits.Has(Trait::kCollects) ? 2 : background_odds_;
+  const auto thread =
+      static_cast<Thread>(random_.OneIn(odds) ? 1 + random_.Below(background_threads_) : 0);
+  operation.thread = spec.threads.Has(thread) ? thread : spec.threads.First();
+  operation.runtime.reset();
+
+  if (!spec.traits.Has(Trait::kAddressable) || random_.OneIn(2)) return;
+  NameKindSet kinds = {NameKind::kRuntime};
+  if (spec.threads.Has(Thread::kWorker)) kinds.Add(NameKind::kWorker);
+  operation.runtime = DrawName(kinds, Need::kAlive);
+  if (operation.runtime && case_.names[*operation.runtime].kind == NameKind::kWorker) {
+    operation.thread = Thread::kWorker;
+  }
+}
+
+void FitToSpace(Case& edited, const CaseSpace& space) {
+  edited.modes.clear();
+  edited.engine.clear();
+  edited.sanitizer.clear();
+  edited.strict = false;
+  edited.options = space.options;
+  RemoveUselessLines(edited, space);
+
+  // No line creates more than its arguments' worth of names, so this also keeps within kMaxNames.
+  std::vector<Operation>& operations = edited.operations;
+  operations.resize(
+      std::min({operations.size(), space.max_operations, kMaxNames / (2 * kMaxArguments)}));
+  RemoveOrphans(edited);
+  RenameCanonically(edited);
+
+  size_t bytes = PrintCase(edited).size();
+  if (bytes <= space.max_bytes) return;
+  while (bytes > space.max_bytes && !operations.empty()) {
+    bytes -= PrintOperation(edited, operations.back()).size() + 1;
+    operations.pop_back();
+  }
+  RemoveOrphans(edited);
+}
+
+}  // namespace bridgefuzz

@@ -1,0 +1,178 @@
+#include "fuzzers/case/mutator.h"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "fuzzers/case/line_generator.h"
+#include "fuzzers/case/random.h"
+
+namespace bridgefuzz {
+namespace {
+
+using Lines = std::vector<Operation>;
+
+// Edits a case that has a line. FitToSpace() tidies up afterwards.
+class Mutator {
+ public:
+  Mutator(Case& edited, const CaseSpace& space, Random& random)
+      : case_(edited),
+        lines_(edited.operations),
+        random_(random),
+        generator_(edited, space, random) {}
+
+  void MutateOnce() {
+    // A mutation that is listed twice happens twice as often.
+    static constexpr std::array kMutations = {
+        &Mutator::Insert,         &Mutator::Insert,         &Mutator::Insert,
+        &Mutator::Append,         &Mutator::Replace,        &Mutator::Delete,
+        &Mutator::Delete,         &Mutator::Duplicate,      &Mutator::Swap,
+        &Mutator::Move,           &Mutator::ChangeThread,   &Mutator::ChangeThread,
+        &Mutator::ChangeArgument, &Mutator::ChangeArgument, &Mutator::CloneName};
+    (this->*random_.Pick(kMutations))();
+  }
+
+ private:
+  size_t AnyLine() { return random_.Below(lines_.size()); }
+  size_t AnyGap() { return random_.Below(lines_.size() + 1); }
+  Lines::iterator At(size_t index) { return lines_.begin() + static_cast<ptrdiff_t>(index); }
+
+  // A few neighbouring lines, most often one.
+  std::pair<Lines::iterator, Lines::iterator> AnyRun() {
+    const size_t start = AnyLine();
+    const size_t length = random_.OneIn(2) ? 1 : 1 + random_.Below(4);
+    return {At(start), At(std::min(start + length, lines_.size()))};
+  }
+
+  void Insert() {
+    const size_t position = AnyGap();
+    generator_.Insert(position, 1 + random_.Below(3));
+  }
+
+  void Append() { generator_.Insert(lines_.size(), 1 + random_.Below(6)); }
+
+  void Replace() {
+    const size_t position = AnyLine();
+    lines_.erase(At(position));
+    generator_.Insert(position, 1);
+  }
+
+  void Delete() {
+    const auto [begin, end] = AnyRun();
+    lines_.erase(begin, end);
+  }
+
+  void Duplicate() {
+    const auto [begin, end] = AnyRun();
+    const Lines run(begin, end);
+    lines_.insert(random_.OneIn(2) ? end : At(AnyGap()), run.begin(), run.end());
+  }
+
+  void Swap() {
+    const size_t first = AnyLine();
+    std::swap(lines_[first], lines_[random_.OneIn(2) ? AnyLine() : (first + 1) % lines_.size()]);
+  }
+
+  void Move() {
+    const auto [begin, end] = AnyRun();
+    const Lines run(begin, end);
+    lines_.erase(begin, end);
+    lines_.insert(At(AnyGap()), run.begin(), run.end());
+  }
+
+  void ChangeThread() { generator_.ChangeThread(AnyLine()); }
+  void ChangeArgument() { generator_.ChangeArgument(AnyLine()); }
+
+  // Gives a new name the same history as an old one, so that both meet the same collections.
+  void CloneName() {
+    if (case_.names.empty()) return;
+    const auto original = static_cast<NameId>(random_.Below(case_.names.size()));
+    const auto clone = static_cast<NameId>(case_.names.size());
+    case_.names.push_back(Name(case_.names[original]));
+    Lines result;
+    for (const Operation& line : lines_) {
+      result.push_back(line);
+      Operation copy = line;
+      ForEachName(copy, [&](NameId& id, bool) {
+        if (id == original) id = clone;
+      });
+      if (copy != line) result.push_back(copy);
+    }
+    lines_ = std::move(result);
+  }
+
+  Case& case_;
+  Lines& lines_;
+  Random& random_;
+  LineGenerator generator_;
+};
+
+// Makes the lines of `donor` speak of names in `receiver`. With `share`, they take over those of
+// the same text, which are of the same kind once both cases have canonical names.
+void AdoptNames(Case& receiver, Case& donor, bool share) {
+  std::vector<NameId> ids;
+  for (const Name& name : donor.names) {
+    const auto twin = share ? std::ranges::find(receiver.names, name) : receiver.names.end();
+    ids.push_back(static_cast<NameId>(twin - receiver.names.begin()));
+    if (twin == receiver.names.end()) receiver.names.push_back(name);
+  }
+  for (Operation& line : donor.operations) {
+    ForEachName(line, [&](NameId& id, bool) { id = ids[id]; });
+  }
+}
+
+// Keeps the order within each.
+Lines Interleave(const Lines& first, const Lines& second, Random& random) {
+  Lines result;
+  size_t i = 0;
+  size_t j = 0;
+  while (const size_t remaining = first.size() - i + second.size() - j) {
+    result.push_back(random.Below(remaining) < first.size() - i ? first[i++] : second[j++]);
+  }
+  return result;
+}
+
+// The start of one, then the end of the other with the creations that it needs.
+Lines Splice(Lines first, const Lines& second, Random& random) {
+  first.resize(random.Below(first.size() + 1));
+  const size_t cut = random.Below(second.size() + 1);
+  for (size_t i = 0; i < second.size(); ++i) {
+    if (i >= cut || second[i].spec().CreatesName()) first.push_back(second[i]);
+  }
+  return first;
+}
+
+}  // namespace
+
+Case MutateCase(Case original, const CaseSpace& space, uint64_t seed) {
+  constexpr int kAttempts = 8;
+  Random random(seed);
+  FitToSpace(original, space);
+  // A run costs far more than a mutation, so one that changed nothing is tried again.
+  for (int attempt = 0; attempt < kAttempts && !original.operations.empty(); ++attempt) {
+    Case mutant = original;
+    Mutator mutator(mutant, space, random);
+    do {
+      mutator.MutateOnce();
+    } while (!mutant.operations.empty() && random.OneIn(3));
+    FitToSpace(mutant, space);
+    if (!mutant.operations.empty() && mutant != original) return mutant;
+  }
+  return GenerateCase(space, random.Next());
+}
+
+Case CrossOver(Case first, Case second, const CaseSpace& space, uint64_t seed) {
+  Random random(seed);
+  FitToSpace(first, space);
+  FitToSpace(second, space);
+  AdoptNames(first, second, !random.OneIn(3));
+  first.operations = random.OneIn(3)
+                         ? Interleave(first.operations, second.operations, random)
+                         : Splice(std::move(first.operations), second.operations, random);
+  FitToSpace(first, space);
+  return first;
+}
+
+}  // namespace bridgefuzz

@@ -1,0 +1,243 @@
+#include "fuzzers/case/shrinker.h"
+
+#include <algorithm>
+#include <iterator>
+#include <string>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+#include "fuzzers/case/printer.h"
+
+namespace bridgefuzz {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// The plainest value of an argument that has one.
+std::optional<int32_t> PlainValue(const ArgumentSpec& spec) {
+  if (spec.IsName()) return std::nullopt;
+  return spec.kind == ArgumentKind::kNumber ? std::clamp(1, spec.minimum, spec.maximum) : 0;
+}
+
+// Moves every line on one thread to another that it may run on.
+void MoveThread(Case& edited, Thread from, Thread to) {
+  for (Operation& operation : edited.operations) {
+    if (operation.thread == from && operation.spec().threads.Has(to)) operation.thread = to;
+    for (size_t i = 0; i < kMaxArguments; ++i) {
+      if (operation.spec().arguments[i].kind == ArgumentKind::kThread &&
+          operation.As<Thread>(i) == from) {
+        operation.arguments[i] = static_cast<int32_t>(to);
+      }
+    }
+  }
+}
+
+// Every edit makes the case smaller or plainer, so the passes come to an end. They go from coarse
+// to fine, since an attempt may cost a process.
+class Shrinker {
+ public:
+  Shrinker(Case failing, const std::function<bool(const Case&)>& still_fails,
+           Clock::time_point deadline)
+      : best_(std::move(failing)), still_fails_(still_fails), deadline_(deadline) {
+    Remember(best_);
+  }
+
+  ShrinkResult Run() && {
+    size_t successes_before = 0;
+    do {
+      successes_before = successes_;
+      RemoveLongRuns();
+      RemoveNames();
+      RemoveRuns(1);
+      // The fine passes cost an attempt or more a line, so they wait until the coarse ones rest.
+      if (successes_ != successes_before) continue;
+      RemovePairs();
+      MergeNames();
+      RemoveOptions();
+      MergeThreads();
+      SimplifyLines();
+    } while (successes_ != successes_before && !expired_);
+    Try(RenameCanonically);
+    return {std::move(best_), attempts_, !expired_};
+  }
+
+ private:
+  // False if the case has been seen before.
+  bool Remember(const Case& candidate) {
+    return seen_.insert(std::hash<std::string>()(PrintCase(candidate))).second;
+  }
+
+  // Keeps the edit if the case still fails with it.
+  template <typename Edit>
+  bool Try(Edit edit) {
+    expired_ = expired_ || Clock::now() >= deadline_;
+    if (expired_) return false;
+    Case candidate = best_;
+    edit(candidate);
+    RemoveOrphans(candidate);
+    if (!Remember(candidate)) return false;
+    ++attempts_;
+    if (!still_fails_(candidate)) return false;
+    best_ = std::move(candidate);
+    ++successes_;
+    return true;
+  }
+
+  ptrdiff_t LineCount() const { return std::ssize(best_.operations); }
+  NameId NameCount() const { return static_cast<NameId>(best_.names.size()); }
+
+  void RemoveLongRuns() {
+    constexpr ptrdiff_t kShortestRun = 4;
+    for (ptrdiff_t length = LineCount() / 2; length >= kShortestRun;
+         length = std::min(length, LineCount()) / 2) {
+      RemoveRuns(length);
+    }
+  }
+
+  // Backwards, because later lines depend on earlier ones.
+  void RemoveRuns(ptrdiff_t length) {
+    for (ptrdiff_t end = LineCount(); end > 0; end = std::min(end - length, LineCount())) {
+      Try([&](Case& edited) {
+        const auto lines = edited.operations.begin();
+        edited.operations.erase(lines + std::max<ptrdiff_t>(0, end - length), lines + end);
+      });
+    }
+  }
+
+  void RemoveNames() {
+    for (NameId name = NameCount() - 1; name >= 0; name = std::min(name, NameCount()) - 1) {
+      Try([&](Case& edited) {
+        std::erase_if(edited.operations, [&](const Operation& operation) {
+          bool mentions = false;
+          ForEachName(operation, [&](NameId id, bool) { mentions = mentions || id == name; });
+          return mentions;
+        });
+      });
+    }
+  }
+
+  // A line and a later one that undoes it, such as `retain` and `release`, can only go together.
+  void RemovePairs() {
+    constexpr ptrdiff_t kReach = 8;
+    for (ptrdiff_t last = LineCount() - 1; last > 0; last = std::min(last, LineCount()) - 1) {
+      for (ptrdiff_t first = last - 1; first >= 0 && last - first <= kReach; --first) {
+        if (!MayUndo(best_.operations[first], best_.operations[last])) continue;
+        const bool removed = Try([&](Case& edited) {
+          edited.operations.erase(edited.operations.begin() + last);
+          edited.operations.erase(edited.operations.begin() + first);
+        });
+        if (removed) break;
+      }
+    }
+  }
+
+  static bool MayUndo(const Operation& first, const Operation& last) {
+    const ArgumentSpec& before = first.spec().arguments[0];
+    const ArgumentSpec& after = last.spec().arguments[0];
+    return before.kind == ArgumentKind::kName && after.kind == ArgumentKind::kName &&
+           first.arguments[0] == last.arguments[0] &&
+           (last.spec().follows == first.opcode ||
+            (before.effect != after.effect && before.effect != Effect::kNothing &&
+             after.effect != Effect::kNothing));
+  }
+
+  // Lets an earlier name play the part of a later one.
+  void MergeNames() {
+    constexpr NameId kReach = 4;
+    for (NameId from = NameCount() - 1; from > 0; from = std::min(from, NameCount()) - 1) {
+      for (NameId to = 0; to < std::min(from, kReach); ++to) {
+        if (best_.names[from].kind != best_.names[to].kind) continue;
+        if (Try([&](Case& edited) { MergeName(edited, from, to); })) break;
+      }
+    }
+  }
+
+  static void MergeName(Case& edited, NameId from, NameId to) {
+    std::vector<Operation> kept;
+    for (Operation operation : edited.operations) {
+      bool is_creation = false;
+      ForEachName(operation, [&](NameId& id, bool creates) {
+        if (id != from) return;
+        is_creation = is_creation || creates;
+        id = to;
+      });
+      if (!is_creation) kept.push_back(operation);
+    }
+    edited.operations = std::move(kept);
+  }
+
+  void RemoveOptions() {
+    for (size_t i = 0; i < kOptions.size(); ++i) {
+      Try([&](Case& edited) { edited.options.Remove(static_cast<Option>(i)); });
+    }
+  }
+
+  void MergeThreads() {
+    for (size_t from = 1; from <= kBackgroundThreadCount; ++from) {
+      for (size_t to = 0; to < from; ++to) {
+        Try([&](Case& edited) {
+          MoveThread(edited, static_cast<Thread>(from), static_cast<Thread>(to));
+        });
+      }
+    }
+  }
+
+  void SimplifyLines() {
+    for (ptrdiff_t index = 0; index < LineCount() && !expired_; ++index) {
+      TryOnLine(index, [](Operation& line) {
+        if (line.nested && line.nested->spec().threads.Has(line.thread) &&
+            (!line.runtime || line.nested->spec().traits.Has(Trait::kAddressable))) {
+          static_cast<Action&>(line) = *line.nested;
+          line.nested.reset();
+        }
+      });
+      TryOnLine(index, [](Operation& line) {
+        line.runtime.reset();
+        if (line.thread == Thread::kWorker) line.thread = line.spec().threads.First();
+      });
+      TryOnLine(index, [](Operation& line) {
+        if (line.thread != Thread::kWorker) line.thread = line.spec().threads.First();
+      });
+      for (size_t i = 0; i < kMaxArguments; ++i) {
+        TryOnLine(index, [i](Operation& line) { SimplifyArgument(line, i); });
+        TryOnLine(index, [i](Operation& line) {
+          if (line.nested) SimplifyArgument(*line.nested, i);
+        });
+      }
+    }
+  }
+
+  template <typename Edit>
+  void TryOnLine(ptrdiff_t index, Edit edit) {
+    if (index >= LineCount()) return;
+    Operation line = best_.operations[index];
+    edit(line);
+    if (line != best_.operations[index])
+      Try([&](Case& edited) { edited.operations[index] = line; });
+  }
+
+  // An assertion with other arguments would be another claim.
+  static void SimplifyArgument(Action& action, size_t position) {
+    if (action.spec().traits.Has(Trait::kAssertion)) return;
+    action.arguments[position] =
+        PlainValue(action.spec().arguments[position]).value_or(action.arguments[position]);
+  }
+
+  Case best_;
+  const std::function<bool(const Case&)>& still_fails_;
+  Clock::time_point deadline_;
+  std::unordered_set<size_t> seen_;
+  size_t attempts_ = 0;
+  size_t successes_ = 0;
+  bool expired_ = false;
+};
+
+}  // namespace
+
+ShrinkResult ShrinkCase(Case failing, const std::function<bool(const Case&)>& still_fails,
+                        Clock::time_point deadline) {
+  return Shrinker(std::move(failing), still_fails, deadline).Run();
+}
+
+}  // namespace bridgefuzz
