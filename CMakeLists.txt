@@ -12,6 +12,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+# The compiler adds its own libraries' folder. CMake would put the system's, and so its older C++
+# library, ahead of that.
+set(CMAKE_SKIP_BUILD_RPATH ON)
 set(CMAKE_PCH_INSTANTIATE_TEMPLATES ON)
 
 # With paths made relative, code that does not include V8 is compiled once for both engines.
@@ -25,6 +28,8 @@ if(NOT APPLE)
   add_link_options(-fuse-ld=lld -pthread)
 endif()
 include_directories("${PROJECT_SOURCE_DIR}")
+
+add_link_options("LINKER:-rpath,${BRIDGEFUZZ_TOOLCHAIN}/lib")
 
 include(sanitizers/flags.cmake)
 include(cmake/engine.cmake)

@@ -9,6 +9,7 @@ file(GLOB v8_library "${BRIDGEFUZZ_V8_PREFIX}/lib/libnode.so.*"
 add_library(v8 INTERFACE)
 target_include_directories(v8 SYSTEM INTERFACE "${BRIDGEFUZZ_V8_PREFIX}/include/node")
 target_link_libraries(v8 INTERFACE ${v8_library})
+target_link_options(v8 INTERFACE "LINKER:-rpath,${BRIDGEFUZZ_V8_PREFIX}/lib")
 
 set(CMAKE_REQUIRED_INCLUDES "${BRIDGEFUZZ_V8_PREFIX}/include/node")
 check_cxx_source_compiles("
