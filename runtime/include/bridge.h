@@ -45,6 +45,23 @@ struct ProcessCensus {
 };
 ProcessCensus TakeProcessCensus();
 
+// A zeroing weak reference to an Objective-C object, which GCC's runtime does not otherwise have.
+// Any thread may load it, also while another makes the object's last release.
+class WeakObject {
+ public:
+  explicit WeakObject(void* object);
+  WeakObject(const WeakObject&) = delete;
+  WeakObject& operator=(const WeakObject&) = delete;
+  ~WeakObject();
+
+  // Null once the object has begun to deallocate. Otherwise the caller must release it.
+  [[nodiscard]] void* LoadRetained() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
 // ---- What reflection cannot tell ----
 //
 // Types are Objective-C type encodings without offsets, where `B` is a boolean, `@?<v@?@>` a block
@@ -148,8 +165,8 @@ class Runtime {
   std::optional<std::string> Evaluate(std::string_view source, std::string_view name = "<script>");
   bool RunModule(const std::filesystem::path& path);
 
-  // On the runtime's thread. The first never waits. The second also waits for timers, workers and
-  // functions given to dispatch_async.
+  // On the runtime's thread. The first never waits. The second also waits for timers, busy workers
+  // and functions given to dispatch_async.
   void RunReadyTasks();
   void RunUntilIdle();
 

@@ -1,0 +1,120 @@
+#ifndef RUNTIME_ENGINE_COMPAT_H_
+#define RUNTIME_ENGINE_COMPAT_H_
+
+// Every difference between the V8 versions that the bridge builds against.
+
+#include <v8.h>
+
+#include <cstdint>
+#include <string>
+
+namespace bridge::engine {
+
+inline constexpr bool kHasFinalizers = BRIDGE_HAS_FINALIZERS;
+
+// Makes `handle` weak in such a way that its object outlives the collection that finds it
+// unreachable. `callback` must then reset the handle or call this again. Needs kHasFinalizers.
+template <typename Parameter>
+void SetFinalizer([[maybe_unused]] v8::Global<v8::Object>& handle,
+                  [[maybe_unused]] Parameter* parameter,
+                  [[maybe_unused]] typename v8::WeakCallbackInfo<Parameter>::Callback callback) {
+#if BRIDGE_HAS_FINALIZERS
+  handle.SetWeak(parameter, callback, v8::WeakCallbackType::kFinalizer);
+#else
+  std::abort();
+#endif
+}
+
+#if V8_MAJOR_VERSION > 14 || (V8_MAJOR_VERSION == 14 && V8_MINOR_VERSION >= 2)
+inline void* GetPointerField(v8::Local<v8::Object> object, int index) {
+  return object->GetAlignedPointerFromInternalField(index, v8::kEmbedderDataTypeTagDefault);
+}
+inline void SetPointerField(v8::Local<v8::Object> object, int index, void* pointer) {
+  object->SetAlignedPointerInInternalField(index, pointer, v8::kEmbedderDataTypeTagDefault);
+}
+inline v8::Local<v8::Value> MakeExternal(v8::Isolate* isolate, const void* pointer) {
+  return v8::External::New(isolate, const_cast<void*>(pointer), v8::kExternalPointerTypeTagDefault);
+}
+template <typename T>
+T* ReadExternal(v8::Local<v8::Value> value) {
+  return static_cast<T*>(value.As<v8::External>()->Value(v8::kExternalPointerTypeTagDefault));
+}
+#else
+inline void* GetPointerField(v8::Local<v8::Object> object, int index) {
+  return object->GetAlignedPointerFromInternalField(index);
+}
+inline void SetPointerField(v8::Local<v8::Object> object, int index, void* pointer) {
+  object->SetAlignedPointerInInternalField(index, pointer);
+}
+inline v8::Local<v8::Value> MakeExternal(v8::Isolate* isolate, const void* pointer) {
+  return v8::External::New(isolate, const_cast<void*>(pointer));
+}
+template <typename T>
+T* ReadExternal(v8::Local<v8::Value> value) {
+  return static_cast<T*>(value.As<v8::External>()->Value());
+}
+#endif
+
+#if V8_MAJOR_VERSION >= 13
+
+inline v8::Local<v8::Value> GetPrototype(v8::Local<v8::Object> object) {
+  return object->GetPrototypeV2();
+}
+inline bool SetPrototype(v8::Local<v8::Context> context, v8::Local<v8::Object> object,
+                         v8::Local<v8::Value> prototype) {
+  return object->SetPrototypeV2(context, prototype).FromMaybe(false);
+}
+inline void ReadUtf16(v8::Isolate* isolate, v8::Local<v8::String> string, std::u16string& text) {
+  text.resize(string->Length());
+  string->WriteV2(isolate, 0, text.size(), reinterpret_cast<uint16_t*>(text.data()));
+}
+inline v8::ScriptOrigin OriginNamed(v8::Isolate* /*isolate*/, v8::Local<v8::String> name) {
+  return {name};
+}
+template <typename T>
+v8::Local<v8::Object> HolderOf(const v8::PropertyCallbackInfo<T>& info) {
+  return info.HolderV2();
+}
+
+// An interceptor returns Intercept(), having set its result, or else PassOn().
+using Intercepted = v8::Intercepted;
+using WriteInfo = v8::PropertyCallbackInfo<void>;
+inline Intercepted Intercept() { return v8::Intercepted::kYes; }
+inline Intercepted PassOn() { return v8::Intercepted::kNo; }
+
+#else
+
+inline v8::Local<v8::Value> GetPrototype(v8::Local<v8::Object> object) {
+  return object->GetPrototype();
+}
+inline bool SetPrototype(v8::Local<v8::Context> context, v8::Local<v8::Object> object,
+                         v8::Local<v8::Value> prototype) {
+  return object->SetPrototype(context, prototype).FromMaybe(false);
+}
+inline void ReadUtf16(v8::Isolate* isolate, v8::Local<v8::String> string, std::u16string& text) {
+  text.resize(string->Length());
+  string->Write(isolate, reinterpret_cast<uint16_t*>(text.data()), 0, string->Length(),
+                v8::String::NO_NULL_TERMINATION);
+}
+inline v8::ScriptOrigin OriginNamed(v8::Isolate* isolate, v8::Local<v8::String> name) {
+  return {isolate, name};
+}
+template <typename T>
+v8::Local<v8::Object> HolderOf(const v8::PropertyCallbackInfo<T>& info) {
+  return info.Holder();
+}
+
+using Intercepted = void;
+using WriteInfo = v8::PropertyCallbackInfo<v8::Value>;
+inline Intercepted Intercept() {}
+inline Intercepted PassOn() {}
+
+#endif
+
+inline v8::Local<v8::Value> GetValueField(v8::Local<v8::Object> object, int index) {
+  return object->GetInternalField(index).As<v8::Value>();
+}
+
+}  // namespace bridge::engine
+
+#endif  // RUNTIME_ENGINE_COMPAT_H_

@@ -1,0 +1,14 @@
+#include "runtime/objc/exception.h"
+
+namespace bridge::objc {
+
+id CatchException(void (*function)(void*), void* context) {
+  @try {
+    function(context);
+  } @catch (id exception) {
+    return exception;
+  }
+  return nullptr;
+}
+
+}  // namespace bridge::objc
