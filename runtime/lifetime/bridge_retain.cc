@@ -1,0 +1,157 @@
+#include "runtime/lifetime/bridge_retain.h"
+
+#include "runtime/objc/stripes.h"
+#include "runtime/threading/census.h"
+
+namespace bridge {
+
+// One stripe of the table. An object has an entry only while a runtime retains it, so under the
+// lock an entry proves that its object is alive.
+class RetainLedger {
+ public:
+  struct Entry {
+    size_t retains = 0;
+    Protection* protections = nullptr;
+  };
+
+  static RetainLedger& Of(id object) { return objc::StripeOf<RetainLedger>(object); }
+
+  Entry* Find(id object) {
+    const auto found = entries.find(object);
+    return found == entries.end() ? nullptr : &found.value();
+  }
+
+  void UpdateProtections(id object) {
+    const Entry* entry = Find(object);
+    if (entry == nullptr || entry->protections == nullptr) return;
+    const uint64_t loads = weak_loads;
+    const bool owned = objc::RealRetainCount(object) > entry->retains;
+    for (Protection* flag = entry->protections; flag != nullptr; flag = flag->next_) {
+      flag->set_ = owned;
+      flag->weak_loads_seen_ = loads;
+    }
+  }
+
+  void Link(Protection& flag) {
+    flag.next_ = std::exchange(Find(flag.object_)->protections, &flag);
+  }
+
+  void Unlink(const Protection& flag) {
+    Protection** link = &Find(flag.object_)->protections;
+    while (*link != &flag) link = &(*link)->next_;
+    *link = flag.next_;
+  }
+
+  std::mutex mutex;
+  objc::ObjectMap<Entry> entries;
+
+  // A weak load retains under a lock of the back end that -release and -retainCount take too, so
+  // its hook cannot wait for `mutex`. It counts itself here, and flags that are older catch up.
+  std::atomic<uint64_t> weak_loads = 0;
+};
+
+namespace {
+
+template <typename Result>
+Result Forward(id self, SEL selector) {
+  const Class base = objc::NativeBase(object_getClass(self));
+  return objc::Call<Result>(class_getMethodImplementation(base, selector), self, selector);
+}
+
+id RetainHook(id self, SEL selector) {
+  RetainLedger& ledger = RetainLedger::Of(self);
+  const std::lock_guard lock(ledger.mutex);
+  const id result = Forward<id>(self, selector);
+  ledger.UpdateProtections(self);
+  return result;
+}
+
+void ReleaseHook(id self, SEL selector) {
+  RetainLedger& ledger = RetainLedger::Of(self);
+  std::unique_lock lock(ledger.mutex);
+  if (ledger.Find(self) != nullptr && objc::RealRetainCount(self) > 1) {
+    Forward<void>(self, selector);
+  } else {
+    // This may be the last release. If it is not, a runtime may wrap the object meanwhile.
+    lock.unlock();
+    Forward<void>(self, selector);
+    lock.lock();
+  }
+  ledger.UpdateProtections(self);
+}
+
+BOOL WeakLoadHook(id self, SEL selector) {
+  const BOOL retained = Forward<BOOL>(self, selector);
+  ++RetainLedger::Of(self).weak_loads;
+  return retained;
+}
+
+}  // namespace
+
+// The entry counts a retain only while it is really held. In between, it passes for a native
+// owner's, which errs towards keeping a wrapper.
+BridgeRetain::BridgeRetain(objc::Retained object) : object_(std::move(object)) {
+  Counted<Population::kRetains>::Add();
+  RetainLedger& ledger = RetainLedger::Of(get());
+  const std::lock_guard lock(ledger.mutex);
+  ++ledger.entries[get()].retains;
+  ledger.UpdateProtections(get());
+}
+
+BridgeRetain::~BridgeRetain() {
+  if (!object_) return;
+  Counted<Population::kRetains>::Remove();
+  RetainLedger& ledger = RetainLedger::Of(get());
+  const std::lock_guard lock(ledger.mutex);
+  if (--ledger.Find(get())->retains == 0) ledger.entries.erase(get());
+}
+
+bool HasNativeOwner(id object) {
+  RetainLedger& ledger = RetainLedger::Of(object);
+  const std::lock_guard lock(ledger.mutex);
+  return objc::RealRetainCount(object) > ledger.Find(object)->retains;
+}
+
+Protection::Protection(id object) : object_(object) {
+  RetainLedger& ledger = RetainLedger::Of(object_);
+  const std::lock_guard lock(ledger.mutex);
+  ledger.Link(*this);
+  // The object may have other owners already, or have gained one while its release was pending.
+  ledger.UpdateProtections(object_);
+}
+
+Protection::~Protection() {
+  RetainLedger& ledger = RetainLedger::Of(object_);
+  const std::lock_guard lock(ledger.mutex);
+  ledger.Unlink(*this);
+}
+
+bool Protection::IsSet() {
+  RetainLedger& ledger = RetainLedger::Of(object_);
+  if (weak_loads_seen_ != ledger.weak_loads) {
+    const std::lock_guard lock(ledger.mutex);
+    ledger.UpdateProtections(object_);
+  }
+  return set_;
+}
+
+std::vector<objc::MethodDefinition> RetainHooks() {
+  return {
+      {objc::Selector<"retain">(), objc::AsImplementation(RetainHook), "@@:"},
+      {objc::Selector<"release">(), objc::AsImplementation(ReleaseHook), "v@:"},
+      {objc::Selector<"retainWeakReference">(), objc::AsImplementation(WeakLoadHook), "B@:"},
+  };
+}
+
+bool HasRetainHooks(Class cls) {
+  // A class that observes keys may stand between an instance and the class with the hooks.
+  for (; objc::IsExtended(cls); cls = class_getSuperclass(cls)) {
+    if (class_getMethodImplementation(cls, objc::Selector<"retain">()) ==
+        objc::AsImplementation(RetainHook)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace bridge

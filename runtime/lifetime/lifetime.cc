@@ -1,0 +1,125 @@
+#include "runtime/lifetime/lifetime.h"
+
+#include <algorithm>
+#include <cassert>
+
+namespace bridge {
+namespace {
+
+std::unique_ptr<Strategy> MakeStrategy(Lifetime& lifetime, const WrapperLifetime& config) {
+  if (config.mode == LifetimeMode::kRooted) return MakeRootedStrategy(lifetime, config.scope);
+  if (config.mode == LifetimeMode::kCanary) return MakeCanaryStrategy(lifetime, config.scope);
+  return MakeResurrectingStrategy(lifetime);
+}
+
+void OnPhantomCollected(const v8::WeakCallbackInfo<Wrapper>& info) {
+  const IsolateLock& lock = IsolateLock::Current(info.GetIsolate());
+  Wrapper& wrapper = *info.GetParameter();
+  wrapper.handle.Reset();  // There is no object left to mark.
+  lock.Get<Lifetime>().Retire(lock, wrapper, ReleaseReason::kCollected);
+}
+
+}  // namespace
+
+bool ScopeIncludes(LifetimeScope scope, Class cls) {
+  return scope == LifetimeScope::kAll || objc::IsExtended(cls);
+}
+
+Lifetime::Lifetime(const WrapperLifetime& config)
+    : releases_(stats_, [this](const IsolateLock& lock) { strategy_->BeforeRelease(lock); }),
+      strategy_(MakeStrategy(*this, config)) {}
+
+Wrapper* Lifetime::Find(id object) const {
+  const auto found = wrappers_.find(object);
+  return found == wrappers_.end() ? nullptr : found->second.get();
+}
+
+Wrapper& Lifetime::Adopt(const IsolateLock& lock, id object, v8::Local<v8::Object> fresh,
+                         objc::Retained& owned) {
+  assert(Find(object) == nullptr);
+  Wrapper& wrapper = *wrappers_.emplace(object, std::make_unique<Wrapper>()).first->second;
+  wrapper.object = object;
+  wrapper.home_bound = lock.realm().OnItsThread();
+  if (std::optional<ReleaseQueue::Pending> pending = releases_.TakeOver(lock, object)) {
+    wrapper.retain = std::move(pending->retain);
+    wrapper.home_bound = wrapper.home_bound || pending->handed_over;
+  } else if (objc::IsDeallocating(object)) {
+    loans_.push_back({&lock, &wrapper});
+  } else {
+    wrapper.retain = BridgeRetain(owned ? std::move(owned) : objc::Retained::Retain(object));
+  }
+  wrapper.in_scope = !objc::IsTaggedPointer(object) && !objc::IsBlock(object) &&
+                     strategy_->Covers(object_getClass(object));
+  wrapper.handle.Reset(lock.isolate(), fresh);
+  HostObject::Initialize(lock.isolate(), fresh, HostObject::Kind::kWrapper, &wrapper);
+  strategy_->Adopt(lock, wrapper);
+  return wrapper;
+}
+
+void Lifetime::MakePhantom(Wrapper& wrapper) {
+  wrapper.handle.SetWeak(&wrapper, OnPhantomCollected, v8::WeakCallbackType::kParameter);
+}
+
+void Lifetime::Retire(const IsolateLock& lock, Wrapper& wrapper, ReleaseReason reason) {
+  assert(Find(wrapper.object) == &wrapper);
+  if (!wrapper.handle.IsEmpty()) {
+    const v8::HandleScope handles(lock.isolate());
+    const v8::Local<v8::Object> host = wrapper.handle.Get(lock.isolate());
+    HostObject::Initialize(lock.isolate(), host, HostObject::Kind::kReleased,
+                           object_getClass(wrapper.object),
+                           v8::Integer::New(lock.isolate(), static_cast<int>(reason)));
+  }
+  if (reason == ReleaseReason::kCollected) ++stats_.collected;
+  wrapper.protection.reset();
+  if (wrapper.is_lent()) {
+    std::erase_if(loans_, [&](const Loan& loan) { return loan.wrapper == &wrapper; });
+  } else {
+    releases_.LetGo(lock, std::move(wrapper.retain), wrapper.home_bound);
+  }
+  wrappers_.erase(id{wrapper.object});
+}
+
+void Lifetime::ReleaseExplicitly(const IsolateLock& lock, Wrapper& wrapper) {
+  const auto use = std::ranges::find(in_use_, wrapper.object, &Use::object);
+  if (use != in_use_.end() && !use->kept && !wrapper.is_lent()) {
+    use->kept = objc::Retained::Retain(wrapper.object);
+  }
+  ++stats_.released_explicitly;
+  Retire(lock, wrapper, ReleaseReason::kExplicit);
+  releases_.Flush(lock);
+}
+
+Lifetime::InUse::~InUse() {
+  while (lifetime_.in_use_.size() > first_) {
+    // Its -dealloc may make native calls of its own, which use the list.
+    const objc::Retained kept = std::move(lifetime_.in_use_.back().kept);
+    lifetime_.in_use_.pop_back();
+  }
+}
+
+void Lifetime::BeforeCollection(const IsolateLock& lock, Collection kind) {
+  strategy_->BeforeCollection(lock, kind);
+}
+
+void Lifetime::EndEntry(const IsolateLock& lock) {
+  while (!loans_.empty() && loans_.back().entry == &lock) {
+    Retire(lock, *loans_.back().wrapper, ReleaseReason::kDeallocated);
+  }
+}
+
+bool Lifetime::EndJob(const IsolateLock& lock) {
+  EndEntry(lock);  // For what the microtasks were lent.
+  return releases_.Flush(lock);
+}
+
+// No script can run any more, so no -dealloc here makes a new wrapper.
+void Lifetime::TearDown(const IsolateLock& lock) {
+  releases_.Drain(lock);
+  std::vector<Wrapper*> remaining;
+  remaining.reserve(wrappers_.size());
+  for (const auto& [object, wrapper] : wrappers_) remaining.push_back(wrapper.get());
+  for (Wrapper* wrapper : remaining) Retire(lock, *wrapper, ReleaseReason::kTeardown);
+  releases_.Drain(lock);
+}
+
+}  // namespace bridge

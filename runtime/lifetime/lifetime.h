@@ -1,0 +1,95 @@
+#ifndef RUNTIME_LIFETIME_LIFETIME_H_
+#define RUNTIME_LIFETIME_LIFETIME_H_
+
+#include <memory>
+#include <vector>
+
+#include "runtime/lifetime/host_object.h"
+#include "runtime/lifetime/release_queue.h"
+#include "runtime/lifetime/stats.h"
+#include "runtime/lifetime/strategy.h"
+#include "runtime/lifetime/wrapper.h"
+
+namespace bridge {
+
+// One runtime's wrappers, by the address of their objects. Guarded by the Locker.
+//
+// An object that has reached JavaScript is in exactly one place: here with a Wrapper, or in the
+// release queue. The runtime's one retain on it moves between the two. Retiring a wrapper, for any
+// reason, ends its JavaScript side at once and leaves the release to the queue.
+class Lifetime final : public Realm::Part {
+ public:
+  static constexpr PartSlot kSlot = PartSlot::kLifetime;
+
+  explicit Lifetime(const WrapperLifetime& config);
+
+  // Neither of these counts as a crossing.
+  Wrapper* Find(id object) const;
+  const objc::ObjectMap<std::unique_ptr<Wrapper>>& wrappers() const { return wrappers_; }
+
+  // Makes `fresh`, a host object that no script has seen, the wrapper of `object`, which has none.
+  // If the caller has an ownership to give up, the wrapper may take it out of `owned`.
+  Wrapper& Adopt(const IsolateLock& lock, id object, v8::Local<v8::Object> fresh,
+                 objc::Retained& owned);
+
+  void Cross(const IsolateLock& lock, Wrapper& wrapper) {
+    if (wrapper.in_scope) strategy_->Cross(lock, wrapper);
+  }
+
+  // Destroys `wrapper`. It allocates nothing on V8's heap and releases nothing, so a weak callback
+  // may call it.
+  void Retire(const IsolateLock& lock, Wrapper& wrapper, ReleaseReason reason);
+
+  // Lets a collection take the wrapper without asking.
+  static void MakePhantom(Wrapper& wrapper);
+
+  void ReleaseExplicitly(const IsolateLock& lock, Wrapper& wrapper);
+
+  void FlushReleases(const IsolateLock& lock) { releases_.Flush(lock); }
+
+  // The objects that one native call works on. A callback may release their wrappers explicitly;
+  // the objects then last until the call is over.
+  class InUse {
+   public:
+    explicit InUse(Lifetime& lifetime) : lifetime_(lifetime), first_(lifetime.in_use_.size()) {}
+    InUse(const InUse&) = delete;
+    InUse& operator=(const InUse&) = delete;
+    ~InUse();
+
+    void Add(id object) { lifetime_.in_use_.push_back({object, {}}); }
+
+   private:
+    Lifetime& lifetime_;
+    size_t first_;
+  };
+
+  Strategy& strategy() const { return *strategy_; }
+  LifetimeStats& stats() { return stats_; }
+  size_t pending_releases() const { return releases_.size(); }
+
+  void BeforeCollection(const IsolateLock& lock, Collection kind) override;
+  void EndEntry(const IsolateLock& lock) override;
+  bool EndJob(const IsolateLock& lock) override;
+  void TearDown(const IsolateLock& lock) override;
+
+ private:
+  struct Loan {
+    const IsolateLock* entry;  // The loan ends with it.
+    Wrapper* wrapper;
+  };
+  struct Use {
+    id object;
+    objc::Retained kept;
+  };
+
+  LifetimeStats stats_;
+  ReleaseQueue releases_;
+  objc::ObjectMap<std::unique_ptr<Wrapper>> wrappers_;
+  std::vector<Loan> loans_;
+  std::vector<Use> in_use_;
+  std::unique_ptr<Strategy> strategy_;
+};
+
+}  // namespace bridge
+
+#endif  // RUNTIME_LIFETIME_LIFETIME_H_
