@@ -1,3 +1,49 @@
-add_library(bridge INTERFACE)
-target_include_directories(bridge INTERFACE include)
-target_link_libraries(bridge INTERFACE objc_platform)
+find_package(tsl-robin-map REQUIRED)
+find_library(BRIDGE_FFI ffi REQUIRED PATHS "${BRIDGEFUZZ_TOOLCHAIN}/lib" NO_DEFAULT_PATH)
+
+set(back_end ${BRIDGEFUZZ_OBJC_BACK_END})
+
+# What does not include V8, so that one compilation serves both engines.
+bridgefuzz_library(bridge_native
+  SOURCES app_config.cc
+          objc/back_end_${back_end}.cc objc/weak_reference_${back_end}.cc objc/block.cc
+          objc/classes.cc objc/exception.mm objc/foundation.cc
+          threading/event_loop.cc threading/thread_cleanup.cc
+          lifetime/bridge_retain.cc
+          interop/foundation_metadata.cc interop/metadata.cc interop/reflection.cc
+          interop/signature.cc interop/type_encoding.cc
+  LINK objc_platform fmt::fmt "${BRIDGE_FFI}")
+target_include_directories(bridge_native PUBLIC include)
+
+bridgefuzz_library(bridge
+  SOURCES bridge.cc
+          engine/isolate.cc
+          threading/realm.cc threading/script_error.cc threading/values.cc
+          lifetime/canary.cc lifetime/canary_states.cc lifetime/lifetime.cc lifetime/references.cc
+          lifetime/release_queue.cc lifetime/released_access.cc lifetime/resurrecting.cc
+          lifetime/rooted.cc lifetime/state_loss.cc
+          interop/adapters.cc interop/array_access.cc interop/bindings.cc interop/blocks.cc
+          interop/memory.cc interop/method_call.cc interop/native_call.cc interop/native_errors.cc
+          interop/overrides.cc interop/script_call.cc interop/strings.cc interop/structs.cc
+          interop/subclass.cc interop/subclass_members.cc interop/to_native.cc interop/to_script.cc
+          interop/type_objects.cc interop/wrapping.cc
+          builtins/builtins.cc builtins/dispatch.cc builtins/interop.cc builtins/lifetime_builtins.cc
+          builtins/modules.cc builtins/native_names.cc builtins/timers.cc builtins/worker_link.cc
+          builtins/workers.cc
+  LINK bridge_native)
+target_link_libraries(bridge PRIVATE v8)
+target_precompile_headers(bridge PRIVATE
+  <v8.h> <algorithm> <deque> <filesystem> <functional> <map> <mutex> <thread> <unordered_map>
+  <fmt/format.h> <tsl/robin_map.h>)
+bridgefuzz_embed(bridge
+  builtins/events.js builtins/globals.js builtins/modules.js builtins/runtime_module.js
+  builtins/timers.js builtins/weak_collections.js builtins/workers.js)
+
+foreach(target bridge_native bridge)
+  target_compile_options(${target} PRIVATE ${BRIDGEFUZZ_FUZZER_FLAGS})
+endforeach()
+
+bridgefuzz_test(runtime_test
+  SOURCES test_support.cc bridge_test.cc builtins/workers_test.cc interop/type_encoding_test.cc
+          objc/weak_reference_test.cc threading/thread_cleanup_test.cc
+  LINK bridge)

@@ -1,0 +1,106 @@
+// What scripts may ask of the collector and of the lifetime modes.
+
+#include "runtime/builtins/builtins.h"
+#include "runtime/interop/blocks.h"
+#include "runtime/interop/conversion.h"
+#include "runtime/interop/structs.h"
+#include "runtime/interop/subclass.h"
+#include "runtime/interop/wrapping.h"
+#include "runtime/lifetime/canary.h"
+#include "runtime/lifetime/settings.h"
+
+namespace bridge {
+namespace {
+
+// `gc()`, or `gc({type: "minor"})`.
+void Collect(const IsolateLock& lock, const CallInfo& info) {
+  v8::Local<v8::Value> type = v8::Undefined(lock.isolate());
+  if (info[0]->IsObject() && !GetProperty(lock, info[0].As<v8::Object>(), "type").ToLocal(&type)) {
+    return;
+  }
+  lock.isolate()->RequestGarbageCollectionForTesting(type->StrictEquals(Text(lock, "minor"))
+                                                         ? v8::Isolate::kMinorGarbageCollection
+                                                         : v8::Isolate::kFullGarbageCollection);
+  lock.Get<Lifetime>().FlushReleases(lock);
+}
+
+bool IsIgnoredByRelease(const IsolateLock& lock, v8::Local<v8::Value> value) {
+  if (!value->IsFunction()) return HostObject::From(value, HostObject::Kind::kStruct).has_value();
+  return DescendsFromClass(lock, value) || NativeBlockOf(lock, value) ||
+         TypeOfStructConstructor(lock, value) != nullptr;
+}
+
+void ReleaseNativeCounterpart(const IsolateLock& lock, const CallInfo& info) {
+  if (!CheckArgumentCount(lock, info, 1) || IsIgnoredByRelease(lock, info[0])) return;
+  const std::optional<HostObject> host = ResolveHost(info[0]);
+  if (host && host->kind() == HostObject::Kind::kWrapper) {
+    lock.Get<Lifetime>().ReleaseExplicitly(lock, *host->pointer<Wrapper>());
+    return;
+  }
+  const std::string shown = IsWrapper(host) ? DescribeReleased(*host) : Display(lock, info[0]);
+  ThrowError(lock, shown + " is an object which is not a native wrapper.");
+}
+
+void GetStats(const IsolateLock& lock, const CallInfo& info) {
+  Lifetime& lifetime = lock.Get<Lifetime>();
+  lifetime.strategy().CountStates(lock);
+  const LifetimeStats stats = lifetime.stats();
+  const v8::Local<v8::Object> result = v8::Object::New(lock.isolate());
+  const auto add = [&](std::string_view name, uint64_t count) {
+    Define(lock, result, name, v8::Number::New(lock.isolate(), static_cast<double>(count)));
+  };
+  add("resurrections", stats.resurrections);
+  add("collected", stats.collected);
+  add("releasedExplicitly", stats.released_explicitly);
+  add("releasedAccesses", stats.released_accesses);
+  add("stateLostCandidates", stats.state_lost_candidates);
+  add("stateLostConfirmed", stats.state_lost_confirmed);
+  add("promotions", stats.promotions);
+  add("demotions", stats.demotions);
+  add("queuedReleases", stats.queued_releases);
+  add("canaryStates", stats.canary_states);
+  add("canaryNativeDeaths", stats.canary_native_deaths);
+  add("canaryInterceptedWrites", stats.canary_intercepted_writes);
+  info.GetReturnValue().Set(result);
+}
+
+// With an argument it sets the switch. It returns the switch either way.
+template <std::atomic<bool> Settings::* kSwitch>
+void Switch(const IsolateLock& /*lock*/, const CallInfo& info) {
+  if (info.Length() > 0) ProcessSettings().*kSwitch = info[0]->IsTrue();
+  info.GetReturnValue().Set((ProcessSettings().*kSwitch).load());
+}
+
+// Whatever has no key stands for itself.
+template <Canary::IfMissing kIfMissing>
+void KeyOf(const IsolateLock& lock, const CallInfo& info) {
+  const v8::Local<v8::Value> key = Canary::Of(lock).KeyOf(lock, info[0], kIfMissing);
+  info.GetReturnValue().Set(key.IsEmpty() ? info[0] : key);
+}
+
+void WrapperOfKey(const IsolateLock& lock, const CallInfo& info) {
+  objc::Retained object = Canary::Of(lock).ObjectOf(lock, info[0].As<v8::Object>());
+  if (const id alive = object.get()) Return(info, Wrap(lock, alive, std::move(object)));
+}
+
+}  // namespace
+
+void InstallLifetimeBuiltins(const IsolateLock& lock, v8::Local<v8::Object> binding) {
+  const v8::Local<v8::Object> global = lock.context()->Global();
+  DefineFunction(lock, global, "__collect", AsCallback<Collect>);
+  DefineFunction(lock, global, "__releaseNativeCounterpart", AsCallback<ReleaseNativeCounterpart>);
+  DefineFunction(lock, binding, "getWrapperLifetimeStats", AsCallback<GetStats>);
+  DefineFunction(lock, binding, "throwsOnReleased",
+                 AsCallback<Switch<&Settings::throws_on_released>>);
+  DefineFunction(lock, binding, "warnings", AsCallback<Switch<&Settings::warnings>>);
+
+  const WrapperLifetime& config = lock.realm().options().lifetime;
+  Define(lock, binding, "mode", Text(lock, kModeNames[static_cast<size_t>(config.mode)]));
+  Define(lock, binding, "scope", Text(lock, kScopeNames[static_cast<size_t>(config.scope)]));
+  if (config.mode != LifetimeMode::kCanary) return;
+  DefineFunction(lock, binding, "findKey", AsCallback<KeyOf<Canary::IfMissing::kLeave>>);
+  DefineFunction(lock, binding, "makeKey", AsCallback<KeyOf<Canary::IfMissing::kMake>>);
+  DefineFunction(lock, binding, "wrapperOfKey", AsCallback<WrapperOfKey>);
+}
+
+}  // namespace bridge

@@ -1,0 +1,59 @@
+#include <fmt/format.h>
+
+#include "runtime/test_support.h"
+
+// The sanitizers' runtimes define it.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::weak]] size_t __sanitizer_get_current_allocated_bytes();
+
+namespace bridge::test {
+namespace {
+
+size_t AllocatedBytes() { return __sanitizer_get_current_allocated_bytes(); }
+
+class Workers : public InEachMode {
+ protected:
+  // One after another. They end in turn by close() and by terminate(), with work still pending.
+  void Cycle(int count) {
+    const Folder folder;
+    folder.Write("worker.js", R"(
+      globalThis.held = NSArray.arrayWithArray([BridgeProbe.new(), {adapted: true}]);
+      held.state = new WeakRef(held);
+      setInterval(() => {}, 1000);
+      onmessage = ({data}) => { postMessage(data); if (data % 2) close(); };)");
+    ASSERT_TRUE(runtime_->RunModule(folder.Write("main.js", fmt::format(R"(
+      (function next(left) {{
+        if (left === 0) return;
+        const worker = new Worker("worker.js");
+        worker.onmessage = () => {{ if (left % 2 === 0) worker.terminate(); next(left - 1); }};
+        worker.postMessage(left);
+      }})({});)",
+                                                                        count))));
+    runtime_->RunUntilIdle();
+  }
+};
+BRIDGE_TEST_IN_EACH_MODE(Workers);
+
+// Over the four or five configurations, that makes at least 1,000.
+TEST_P(Workers, StartingAndStoppingLeavesNothingBehind) {
+  if (__sanitizer_get_current_allocated_bytes == nullptr) GTEST_SKIP() << "It needs a sanitizer";
+  constexpr int kWarmUp = 10;
+  constexpr int kCycles = 240;
+  Cycle(kWarmUp);
+  const size_t caches = TakeProcessCensus().thread_caches;
+  const size_t bytes = AllocatedBytes();
+  Cycle(kCycles);
+
+  EXPECT_EQ(Probe::deallocs, kWarmUp + kCycles);
+  const ProcessCensus census = TakeProcessCensus();
+  EXPECT_EQ(census.runtimes, 1U);
+  EXPECT_EQ(census.retains, 0U);
+  EXPECT_EQ(census.thread_caches, caches);
+  // An isolate alone takes hundreds of kilobytes.
+  Run("gc()");
+  constexpr size_t kSlackPerCycle = 256;
+  EXPECT_LE(AllocatedBytes(), bytes + (kCycles * kSlackPerCycle));
+}
+
+}  // namespace
+}  // namespace bridge::test

@@ -1,0 +1,250 @@
+#include "runtime/interop/method_call.h"
+
+#include <algorithm>
+
+#include "runtime/interop/bindings.h"
+#include "runtime/interop/memory.h"
+#include "runtime/interop/native_call.h"
+#include "runtime/interop/subclass.h"
+#include "runtime/interop/wrapping.h"
+
+namespace bridge {
+namespace {
+
+using Family = NativeMethod::Family;
+
+// An object or a class, or else a class of which an instance is to be allocated for the call.
+struct Receiver {
+  id object = nil;
+  Class to_allocate = Nil;
+};
+
+// The class that `constructor` stands for. Nil if it throws.
+Class RequireClass(const IsolateLock& lock, v8::Local<v8::Value> constructor) {
+  const std::optional<Class> cls = ClassOfConstructor(lock, constructor);
+  if (!cls) return Nil;
+  if (*cls == Nil) return ThrowTypeError(lock, "Expected a native class");
+  if (objc::InheritsFrom(*cls, objc::ClassNamed<"NSAutoreleasePool">())) {
+    return ThrowTypeError(lock, "A pool cannot outlive its job, so scripts cannot use one");
+  }
+  return *cls;
+}
+
+std::optional<Receiver> ResolveReceiver(const IsolateLock& lock, v8::Local<v8::Value> value,
+                                        Class owner) {
+  if (class_isMetaClass(owner) != 0) {
+    const id cls = objc::AsObject(RequireClass(lock, value));
+    if (cls == nil) return std::nullopt;
+    if (objc::InheritsFrom(object_getClass(cls), owner)) return Receiver{.object = cls};
+    return ThrowTypeError(lock, fmt::format("Expected a subclass of {}", class_getName(owner)));
+  }
+  const std::optional<HostObject> host = ResolveHost(value);
+  if (host && host->kind() == HostObject::Kind::kPlaceholder &&
+      objc::InheritsFrom(host->pointer<objc_class>(), owner)) {
+    return Receiver{.to_allocate = host->pointer<objc_class>()};
+  }
+  const id object = UnwrapReceiver(lock, value, owner);
+  return object == nil ? std::nullopt : std::optional(Receiver{.object = object});
+}
+
+const NativeMethod* ChooseOverload(const Member& member, size_t argument_count) {
+  for (const NativeMethod& method : member.methods) {
+    if (method.argument_count == argument_count) return &method;
+  }
+  for (const NativeMethod& method : member.methods) {
+    if (method.ends_in_error && method.argument_count == argument_count + 1) return &method;
+  }
+  return &member.methods.front();  // Which will complain of the count.
+}
+
+// A script reaches its own override through the prototype chain. If it calls an inherited native
+// method that it has overridden, it means the superclass's.
+IMP ImplementationFor(const IsolateLock& lock, id receiver, const NativeMethod& method) {
+  Class start = Nil;
+  for (Class cls = object_getClass(receiver); cls != method.owner && objc::IsExtended(cls);
+       cls = class_getSuperclass(cls)) {
+    const ClassBinding* binding = lock.Get<Bindings>().Find(cls);
+    if (binding != nullptr && std::ranges::any_of(binding->overridden, [&](SEL overridden) {
+          return sel_isEqual(overridden, method.selector) != 0;
+        })) {
+      start = class_getSuperclass(cls);
+    }
+  }
+  if (start != Nil) return class_getMethodImplementation(start, method.selector);
+  return objc::Dispatcher(receiver, method.selector,
+                          method.signature->result().size > 2 * sizeof(void*));
+}
+
+// Whether a script may send this, which it may not if that would take the bridge's own retain.
+bool CheckOwnership(const IsolateLock& lock, const NativeMethod& method, const Receiver& receiver) {
+  const bool usable = receiver.object != nil && !objc::IsDeallocating(receiver.object);
+  if (method.family == Family::kDealloc) {
+    ThrowTypeError(lock, "Only an object's last release may send it dealloc");
+  } else if (method.family == Family::kRelease && !(usable && HasNativeOwner(receiver.object))) {
+    ThrowTypeError(lock, "The only retain is the bridge's: use __releaseNativeCounterpart");
+  } else {
+    return true;
+  }
+  return false;
+}
+
+// -performSelector: passes objects and returns one, whatever the method it performs expects.
+struct Performed {
+  bool takes_objects = true;
+  bool returns_object = false;
+  bool returns_retained = false;
+};
+
+Performed InspectPerformed(id receiver, SEL selector, size_t objects) {
+  const Class cls = object_getClass(receiver);
+  Method found = selector == nullptr ? nullptr : class_getInstanceMethod(cls, selector);
+  if (found == nullptr) return {};  // Foundation raises or forwards.
+  const NativeMethod method =
+      NativeMethod::Describe(objc::IsClass(receiver) ? reinterpret_cast<Class>(receiver) : cls, cls,
+                             {selector, method_getTypeEncoding(found)});
+  if (method.signature == nullptr || method.argument_count > objects ||
+      method.signature->result().kind == Type::Kind::kStruct || method.family == Family::kInit ||
+      method.family == Family::kRelease || method.family == Family::kDealloc) {
+    return {.takes_objects = false};
+  }
+  const auto is_object = [](const Type& type) {
+    return type.kind == Type::Kind::kObject || type.kind == Type::Kind::kClass;
+  };
+  return {std::ranges::all_of(method.signature->parameters().subspan(2), is_object),
+          is_object(method.signature->result()), method.returns_retained};
+}
+
+v8::MaybeLocal<v8::Value> Send(const IsolateLock& lock, const NativeMethod& method,
+                               Receiver receiver, const CallInfo& info) {
+  NativeCall call(lock, *method.signature);
+  call.Use(receiver.object);
+  if (!call.SetArguments(info, 2, method.ends_in_error)) return {};
+
+  Performed performed = {.returns_object = true, .returns_retained = method.returns_retained};
+  if (method.family == Family::kPerform && receiver.object != nil) {
+    performed =
+        InspectPerformed(receiver.object, Load<SEL>(call.Slot(2)), method.argument_count - 1);
+    if (!performed.takes_objects) {
+      return ThrowTypeError(lock, "That method cannot be performed: call it directly");
+    }
+  }
+  objc::Retained allocated;
+  const auto invoke = [&] {
+    if (receiver.to_allocate != Nil) {
+      allocated = objc::Retained::Adopt(objc::Send<"alloc">(objc::AsObject(receiver.to_allocate)));
+      receiver.object = allocated.get();
+    }
+    if (receiver.object == nil) return;
+    const IMP implementation = ImplementationFor(lock, receiver.object, method);
+    if (method.family == Family::kInit) {
+      // It consumes its receiver, so a wrapper's object needs one more retain for it.
+      std::ignore = allocated ? allocated.Leak() : objc::Retained::Retain(receiver.object).Leak();
+    }
+    call.SetLeading(0, receiver.object);
+    call.SetLeading(1, method.selector);
+    call.Invoke(reinterpret_cast<void*>(implementation));
+    if (!performed.returns_object) call.DiscardResult();
+    if (performed.returns_retained) call.OwnResult();
+  };
+  if (!RunNative(lock, invoke)) return {};
+  const bool constructs = method.family == Family::kInit || method.family == Family::kNew;
+  return call.Finish(constructs ? Primitives::kWrap : Primitives::kConvert);
+}
+
+v8::MaybeLocal<v8::Value> ConstructFromPointer(const IsolateLock& lock,
+                                               v8::Local<v8::Value> value) {
+  const std::optional<HostObject> pointer = HostObject::From(value, HostObject::Kind::kPointer);
+  if (!pointer || AddressOfPointer(*pointer) == nullptr) {
+    return ThrowTypeError(lock, "A constructor takes nothing, or a Pointer to an object");
+  }
+  return ObjectToScript(lock, static_cast<id>(AddressOfPointer(*pointer)), {}, Primitives::kWrap);
+}
+
+v8::MaybeLocal<v8::Value> AllocateAndInitialize(const IsolateLock& lock, Class cls) {
+  objc::Retained object;
+  const auto make = [&] {
+    if (const id allocated = objc::Send<"alloc">(objc::AsObject(cls))) {
+      object = objc::Retained::Adopt(objc::Send<"init">(allocated));
+    }
+  };
+  if (!RunNative(lock, make)) return {};
+  // `new` cannot give null.
+  if (!object) return ThrowError(lock, fmt::format("-[{} init] returned nil", class_getName(cls)));
+  const id made = object.get();
+  return ObjectToScript(lock, made, std::move(object), Primitives::kWrap);
+}
+
+}  // namespace
+
+void CallMember(const IsolateLock& lock, const CallInfo& info) {
+  lock.Get<Lifetime>().FlushReleases(lock);
+  const NativeMethod& method =
+      *ChooseOverload(*engine::ReadExternal<const Member>(info.Data()), info.Length());
+  const std::optional<Receiver> receiver = ResolveReceiver(lock, info.This(), method.owner);
+  if (!receiver) return;
+  if (method.signature == nullptr) {
+    ThrowTypeError(lock, fmt::format("{} is variadic, or has a type that cannot be bridged",
+                                     sel_getName(method.selector)));
+    return;
+  }
+  // An override of -dealloc may call the superclass's, which follows it in any case.
+  if (method.family == Family::kDealloc && receiver->object != nil &&
+      objc::IsDeallocating(receiver->object)) {
+    return;
+  }
+  if (CheckOwnership(lock, method, *receiver)) Return(info, Send(lock, method, *receiver, info));
+}
+
+void Construct(const IsolateLock& lock, const CallInfo& info) {
+  lock.Get<Lifetime>().FlushReleases(lock);
+  v8::Local<v8::Value> constructor = info.NewTarget();
+  if (!info.IsConstructCall() &&
+      !GetProperty(lock, info.This(), "constructor").ToLocal(&constructor)) {
+    return;
+  }
+  const Class cls = RequireClass(lock, constructor);
+  if (cls == Nil) return;
+  if (info.Length() == 0) {
+    Return(info, AllocateAndInitialize(lock, cls));
+  } else if (CheckArgumentCount(lock, info, 1)) {
+    Return(info, ConstructFromPointer(lock, info[0]));
+  }
+}
+
+void MakePlaceholder(const IsolateLock& lock, const CallInfo& info) {
+  if (!CheckArgumentCount(lock, info, 0)) return;
+  const Class cls = RequireClass(lock, info.This());
+  if (cls == Nil) return;
+  Bindings& bindings = lock.Get<Bindings>();
+  const ClassBinding& binding = *bindings.Find(cls);
+  if (!binding.placeholder_prototype.IsEmpty()) {
+    Return(info, bindings.MakeHostObject(lock, HostObject::Kind::kPlaceholder, cls, {},
+                                         binding.placeholder_prototype.Get(lock.isolate())));
+  } else if (v8::Local<v8::Object> made; Bindings::Instantiate(lock, binding).ToLocal(&made)) {
+    HostObject::Initialize(lock.isolate(), made, HostObject::Kind::kPlaceholder, cls);
+    info.GetReturnValue().Set(made);
+  }
+}
+
+void DescribeReceiver(const IsolateLock& lock, const CallInfo& info) {
+  lock.Get<Lifetime>().FlushReleases(lock);
+  const std::optional<HostObject> host = ResolveHost(info.This());
+  if (!IsWrapper(host)) {
+    Return(info, info.This()->ObjectProtoToString(lock.context()));
+    return;
+  }
+  const std::optional<id> object = Unwrap(lock, *host, ReleasedUse::kDescription);
+  if (!object) return;
+  if (*object == nil) {
+    info.GetReturnValue().Set(Text(lock, DescribeReleased(*host)));
+    return;
+  }
+  Lifetime::InUse in_use(lock.Get<Lifetime>());
+  in_use.Add(*object);
+  id description = nil;
+  if (RunNative(lock, [&] { description = objc::Send<"description">(*object); })) {
+    Return(info, ObjectToScript(lock, description));
+  }
+}
+
+}  // namespace bridge

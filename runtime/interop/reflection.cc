@@ -1,0 +1,190 @@
+#include "runtime/interop/reflection.h"
+
+#include <algorithm>
+#include <cctype>
+#include <memory>
+#include <mutex>
+
+#include "runtime/interop/metadata.h"
+
+namespace bridge {
+namespace {
+
+using Family = NativeMethod::Family;
+
+// Clang's rule: the first word of the selector, leading underscores aside.
+bool StartsWithWord(std::string_view selector, std::string_view word) {
+  selector.remove_prefix(std::min(selector.find_first_not_of('_'), selector.size()));
+  return selector.starts_with(word) &&
+         (selector.size() == word.size() ||
+          std::islower(static_cast<unsigned char>(selector[word.size()])) == 0);
+}
+
+Family FamilyOf(std::string_view selector, bool of_class, bool returns_object) {
+  if (selector == "dealloc") return Family::kDealloc;
+  if (!of_class && (selector == "release" || selector == "autorelease")) return Family::kRelease;
+  if (!returns_object) return Family::kNone;
+  if (!of_class && StartsWithWord(selector, "init")) return Family::kInit;
+  if (StartsWithWord(selector, "new") || StartsWithWord(selector, "alloc")) return Family::kNew;
+  if (StartsWithWord(selector, "copy") || StartsWithWord(selector, "mutableCopy")) {
+    return Family::kCopy;
+  }
+  return selector.starts_with("performSelector:") ? Family::kPerform : Family::kNone;
+}
+
+// The runtime's own, the bridge's own, and those whose names a function or prototype needs.
+bool IsHidden(std::string_view name, bool of_class) {
+  if (name.empty() || name.starts_with('.') || name == "constructor") return true;
+  constexpr auto kOfClass = std::to_array<std::string_view>(
+      {"alloc", "allocWithZone", "initialize", "load", "prototype", "arguments", "caller"});
+  return of_class && std::ranges::find(kOfClass, name) != kOfClass.end();
+}
+
+}  // namespace
+
+std::string ScriptName(std::string_view selector) {
+  std::string name;
+  bool starts_word = false;
+  for (const unsigned char letter : selector) {
+    if (letter != ':') name += static_cast<char>(starts_word ? std::toupper(letter) : letter);
+    starts_word = letter == ':';
+  }
+  return name;
+}
+
+NativeMethod NativeMethod::Describe(Class cls, Class owner,
+                                    const objc::MethodDescription& reflected) {
+  const std::string selector = sel_getName(reflected.selector);
+  const bool of_class = owner != cls;
+  const MethodDeclaration* declared = FindMethodDeclaration(cls, (of_class ? "+" : "-") + selector);
+  const bool has_types = declared != nullptr && !declared->types.empty();
+  NativeMethod method = {
+      .owner = owner,
+      .selector = reflected.selector,
+      .reflected_types = reflected.types,
+      .signature = Signature::Of(has_types ? declared->types : reflected.types),
+      .argument_count = static_cast<size_t>(std::ranges::count(selector, ':')),
+      .is_accessor = declared != nullptr && declared->accessor,
+  };
+  if (method.signature == nullptr ||
+      method.signature->parameters().size() != method.argument_count + 2) {
+    method.signature = nullptr;
+    return method;
+  }
+  const Type::Kind result = method.signature->result().kind;
+  const bool returns_object = result == Type::Kind::kObject || result == Type::Kind::kBlock;
+  method.family = FamilyOf(selector, of_class, returns_object);
+  const Ownership ownership = declared == nullptr ? Ownership::kByConvention : declared->result;
+  method.returns_retained = ownership == Ownership::kByConvention
+                                ? method.family == Family::kInit || method.family == Family::kNew ||
+                                      method.family == Family::kCopy
+                                : returns_object && ownership == Ownership::kRetained;
+  // Any other `id*` may be an array to fill.
+  method.ends_in_error = method.signature->parameters().back().encoding == "^@" &&
+                         (has_types || selector.ends_with("rror:"));
+  return method;
+}
+
+const ClassMembers& ClassMembers::Of(Class cls, Class owner) {
+  struct Cache {
+    std::mutex mutex;
+    std::map<Class, std::unique_ptr<ClassMembers>> classes;
+  };
+  static auto* const cache = new Cache();
+  {
+    const std::lock_guard lock(cache->mutex);
+    const auto found = cache->classes.find(owner);
+    if (found != cache->classes.end()) return *found->second;
+  }
+  // Reflection takes the runtime's lock, which +initialize holds as it runs, so none is held here.
+  const ClassMembers* inherited = nullptr;
+  if (const Class superclass = class_getSuperclass(cls)) {
+    inherited = owner == cls ? &OfInstances(superclass) : &OfClass(superclass);
+  }
+  std::unique_ptr<ClassMembers> members(new ClassMembers(cls, owner, inherited));
+  const std::lock_guard lock(cache->mutex);
+  return *cache->classes.try_emplace(owner, std::move(members)).first->second;
+}
+
+ClassMembers::ClassMembers(Class cls, Class owner, const ClassMembers* inherited)
+    : inherited_(inherited) {
+  std::vector<objc::MethodDescription> reflected = objc::MethodsOf(owner);
+  if (owner != cls && inherited == nullptr) {
+    // A root class answers its instances' methods itself.
+    for (objc::MethodDescription& method : objc::MethodsOf(cls)) {
+      const std::string_view selector = sel_getName(method.selector);
+      if (selector == "respondsToSelector:" || selector.starts_with("performSelector:")) {
+        reflected.push_back(std::move(method));
+      }
+    }
+  }
+  for (const objc::MethodDescription& method : reflected) {
+    Add(NativeMethod::Describe(cls, owner, method));
+  }
+  AddProperties(owner);
+  AddInheritedOverloads();
+}
+
+void ClassMembers::Add(NativeMethod method) {
+  const std::string name = ScriptName(sel_getName(method.selector));
+  if (IsHidden(name, class_isMetaClass(method.owner) != 0)) return;
+  std::vector<NativeMethod>& methods = own_[name].methods;
+  if (std::ranges::count(methods, method.argument_count, &NativeMethod::argument_count) > 0) return;
+  // An override of an accessor is one too, though only its superclass declares the property.
+  const Member* above = inherited_ == nullptr ? nullptr : inherited_->Find(name);
+  if (above != nullptr && above->is_accessor() && method.argument_count == 0) {
+    method.is_accessor = true;
+  }
+  methods.insert(method.is_accessor ? methods.begin() : methods.end(), std::move(method));
+}
+
+void ClassMembers::AddProperties(Class owner) {
+  std::vector<objc::Property> properties = objc::DeclaredProperties(owner);
+  for (const auto& [name, member] : own_) {
+    if (member.is_accessor()) properties.push_back({name, name, objc::SetterOf(name)});
+  }
+  for (const objc::Property& property : properties) {
+    const NativeMethod* getter = FindMethod(property.getter);
+    if (getter == nullptr) continue;
+    Member member = {{*getter}};
+    member.methods.front().is_accessor = true;
+    if (property.is_boolean) member.methods.front().signature = Signature::Of("B@:");
+    if (const NativeMethod* setter = FindMethod(property.setter)) member.methods.push_back(*setter);
+    own_[property.name] = std::move(member);
+  }
+  // A subclass may make an inherited accessor writable, as NSMutableData does `length`.
+  for (const ClassMembers* above = inherited_; above != nullptr; above = above->inherited_) {
+    for (const auto& [name, member] : above->own_) {
+      if (!member.is_accessor() || member.methods.size() > 1 || own_.contains(name)) continue;
+      if (const NativeMethod* setter = FindMethod(objc::SetterOf(name))) {
+        own_[name] = {{member.methods.front(), *setter}};
+      }
+    }
+  }
+}
+
+void ClassMembers::AddInheritedOverloads() {
+  if (inherited_ == nullptr) return;
+  for (auto& [name, member] : own_) {
+    const Member* above = inherited_->Find(name);
+    if (above == nullptr || above->is_accessor() || member.is_accessor()) continue;
+    for (const NativeMethod& method : above->methods) Add(method);
+  }
+}
+
+const Member* ClassMembers::Find(std::string_view name) const {
+  const auto found = own_.find(name);
+  if (found != own_.end()) return &found->second;
+  return inherited_ == nullptr ? nullptr : inherited_->Find(name);
+}
+
+const NativeMethod* ClassMembers::FindMethod(std::string_view selector) const {
+  const Member* member = Find(ScriptName(selector));
+  if (member == nullptr) return nullptr;
+  const auto found = std::ranges::find_if(member->methods, [&](const NativeMethod& method) {
+    return sel_getName(method.selector) == selector;
+  });
+  return found == member->methods.end() ? nullptr : &*found;
+}
+
+}  // namespace bridge
