@@ -1,6 +1,9 @@
 #ifndef SANITIZERS_INSTRUMENTATION_H_
 #define SANITIZERS_INSTRUMENTATION_H_
 
+#include <sys/resource.h>
+
+#include <cstdint>
 #include <string_view>
 
 #if __has_feature(address_sanitizer)
@@ -24,6 +27,16 @@ inline bool ReportLeaks() {
   return __lsan_do_recoverable_leak_check() != 0;
 #else
   return false;
+#endif
+}
+
+inline uint64_t PeakResidentBytes() {
+  rusage usage = {};
+  getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+  return usage.ru_maxrss;
+#else
+  return uint64_t{1024} * usage.ru_maxrss;
 #endif
 }
 

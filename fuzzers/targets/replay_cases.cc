@@ -1,0 +1,134 @@
+// Runs saved cases.
+//   replay_cases CASE...        each in the modes that it names and this V8 has; aborts at a
+//   failure replay_cases --supervised   speaks protocol.h replay_cases --defect=NAME  commits one
+//   of sanitizers/defects.h
+
+#include <algorithm>
+#include <bit>
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "fuzzers/case/parser.h"
+#include "fuzzers/executor/executor.h"
+#include "fuzzers/targets/arguments.h"
+#include "fuzzers/targets/supervisor_link.h"
+#include "sanitizers/defects.h"
+
+namespace bridgefuzz {
+namespace {
+
+std::span<uint8_t> edge_counters;
+
+// Gives each counter that is set a number, together with its magnitude, and clears it.
+std::vector<uint32_t> TakeFeatures() {
+  constexpr uint32_t kMagnitudes = 9;
+  std::vector<uint32_t> features;
+  uint32_t index = 0;
+  for (const std::span<uint8_t> counters : {Executor::TransitionCounters(), edge_counters}) {
+    for (uint8_t& counter : counters) {
+      if (counter != 0) features.push_back(index * kMagnitudes + std::bit_width(counter));
+      counter = 0;
+      ++index;
+    }
+  }
+  return features;
+}
+
+class Replayer {
+ public:
+  explicit Replayer(SupervisorLink* link) : link_(link) {}
+
+  // The first case decides V8's flags.
+  Executor& ExecutorFor(const Case& input, uint32_t hang_milliseconds = 0) {
+    if (!executor_) {
+      options_ = input.options;
+      ExecutorOptions options{
+          .options = options_,
+          .on_hang = [link = link_](const Failure& failure, const std::string& stacks) {
+            ExitWithFailure(link, failure, stacks);
+          }};
+      if (hang_milliseconds > 0)
+        options.hang_timeout = std::chrono::milliseconds(hang_milliseconds);
+      executor_.emplace(std::move(options));
+    }
+    if (input.options != options_) ExitWithUsageError("one process cannot change its options");
+    return *executor_;
+  }
+
+ private:
+  SupervisorLink* const link_;
+  OptionSet options_;
+  std::optional<Executor> executor_;
+};
+
+Case Checked(ParseResult result) {
+  if (!result.parsed) ExitWithUsageError(result.error.ToString());
+  return std::move(*result.parsed);
+}
+
+void Serve() {
+  SupervisorLink link;
+  Replayer replayer(&link);
+  bool any_failed = false;
+  while (const std::optional<protocol::Message> message = link.Receive()) {
+    const auto& request = std::get<protocol::Replay>(*message);
+    const Case input = Checked(ParseCase(request.text, Strictness::kLenient));
+    Executor& executor = replayer.ExecutorFor(input, request.hang_milliseconds);
+    if (request.features) TakeFeatures();
+
+    protocol::Replayed reply;
+    reply.outcome = executor.Run(
+        input, input.modes.at(0),
+        {.trace = request.trace,
+         .on_step_begin = [&](const Step& step) { link.Send(protocol::StepReport{step, false}); },
+         .on_step = [&](const Step& step) { link.Send(protocol::StepReport{step, true}); },
+         .on_rerun = [&] { link.Send(protocol::Rerun{}); }});
+    if (request.features) reply.features = TakeFeatures();
+    any_failed |= reply.outcome.failure.has_value();
+    const bool reusable = reply.outcome.reusable;
+    link.Send(std::move(reply));
+    if (!reusable) break;
+  }
+  // The executor abandons what a failed case leaves behind, which LSan would report.
+  if (any_failed) std::_Exit(EXIT_SUCCESS);
+}
+
+void RunFiles(std::span<char*> paths) {
+  Replayer replayer(nullptr);
+  for (const char* path : paths) {
+    const Case input = Checked(ReadCase(path, Strictness::kStrict));
+    for (const Mode mode : kAllModes) {
+      if (!input.RunsIn(mode) || !Executor::Supports(mode)) continue;
+      std::fprintf(stderr, "%s, %s\n", path, std::string(ModeName(mode)).c_str());
+      const Outcome outcome = replayer.ExecutorFor(input).Run(
+          input, mode, {.trace = true, .on_step_begin = [](const Step& step) {
+                          std::fprintf(stderr, "  %s\n", step.text.c_str());
+                        }});
+      if (outcome.failure) ExitWithFailure(nullptr, *outcome.failure);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace bridgefuzz
+
+// Instrumented code calls this before main(). Without libFuzzer, it is ours to define.
+extern "C" void __sanitizer_cov_8bit_counters_init(uint8_t* begin, uint8_t* end) {
+  bridgefuzz::edge_counters = {begin, end};
+}
+
+int main(int count, char** values) {
+  const std::span arguments = std::span(values, count).subspan(1);
+  if (arguments.empty()) bridgefuzz::ExitWithUsageError("usage: replay_cases CASE...");
+  if (const auto defects = bridgefuzz::ArgumentValues(arguments, "--defect="); !defects.empty()) {
+    sanitizers::CommitDefect(defects.front());
+  } else if (!bridgefuzz::ArgumentValues(arguments, "--supervised").empty()) {
+    bridgefuzz::Serve();
+  } else {
+    bridgefuzz::RunFiles(arguments);
+  }
+}
