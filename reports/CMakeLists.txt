@@ -1,0 +1,19 @@
+# Only the release preset builds the command line and its reports.
+if(NOT BRIDGEFUZZ_VARIANT STREQUAL "release")
+  return()
+endif()
+
+find_package(inja REQUIRED)
+
+bridgefuzz_library(reports
+  SOURCES description.cc files.cc known_findings.cc markdown.cc merge.cc page_data.cc report.cc
+          report_json.cc sanitizer_log.cc templates.cc text.cc
+  LINK case_format fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(reports PRIVATE pantor::inja)
+bridgefuzz_embed(reports index.html junit.xml)
+
+# This code mostly waits for workers, and a first run waits for it to compile.
+target_compile_options(reports PUBLIC -O0)
+target_precompile_headers(reports PRIVATE
+  <algorithm> <chrono> <filesystem> <functional> <map> <mutex> <optional> <set> <span> <thread>
+  <variant> <vector> <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp>)

@@ -1,0 +1,64 @@
+#include "reports/merge.h"
+
+#include <gtest/gtest.h>
+
+namespace bridgefuzz {
+namespace {
+
+NamedReport Part(int index, int count, const std::string& os = "Linux") {
+  NamedReport part{"shard-" + std::to_string(index), {}};
+  part.report.environment.os = os;
+  part.report.environment.arch = "arm64";
+  part.report.shard = {index, count};
+  part.report.AddRun({"fuzz", {"rooted/all", "14", "asan"}, "core", 10, 1});
+  return part;
+}
+
+Report Merged(const std::vector<NamedReport>& parts) {
+  Report merged;
+  MergeReports(parts, merged);
+  return merged;
+}
+
+TEST(Merge, AddsUpRuns) {
+  const Report merged = Merged({Part(1, 2), Part(2, 2)});
+  EXPECT_EQ(merged.verdict(), Verdict::kClean);
+  EXPECT_EQ(merged.runs.at(0).executions, 20U);
+}
+
+TEST(Merge, NamesMissingAndRepeatedShardsOfEachPlatform) {
+  EXPECT_EQ(Merged({Part(1, 2), Part(1, 2), Part(2, 2), Part(1, 2, "macOS")}).errors,
+            (std::vector<std::string>{"shard 1/2 of Linux arm64 is there more than once",
+                                      "shard 2/2 of macOS arm64 is missing"}));
+}
+
+TEST(Merge, KeepsErrorsAndRefusesAMixOfCommits) {
+  std::vector parts = {Part(1, 2), Part(2, 2)};
+  parts[0].report.errors = {"interrupted"};
+  parts[1].report.environment.commit = "other";
+  EXPECT_EQ(Merged(parts).errors.size(), 2U);
+}
+
+TEST(Merge, KeepsTheBestCaseOfABug) {
+  std::vector parts = {Part(1, 3), Part(2, 3), Part(3, 3)};
+  const auto found = [](int reproduced, size_t operations) {
+    return Finding{.id = "aa",
+                   .failure = {},
+                   .cell = {},
+                   .attempts = 10,
+                   .reproduced = reproduced,
+                   .operations = operations};
+  };
+  parts[0].report.findings = {found(10, 9)};
+  parts[1].report.findings = {found(10, 4)};
+  parts[2].report.findings = {found(3, 2)};
+  Report merged;
+  EXPECT_EQ(MergeReports(parts, merged).at("aa"), 1U);
+  ASSERT_EQ(merged.findings.size(), 1U);
+  EXPECT_EQ(merged.findings[0].operations, 4U);
+  EXPECT_EQ(merged.findings[0].hits, 3U);
+}
+
+}  // namespace
+
+}  // namespace bridgefuzz

@@ -1,0 +1,21 @@
+#ifndef REPORTS_PAGE_DATA_H_
+#define REPORTS_PAGE_DATA_H_
+
+// Lays out the pictures of index.html. The template only draws them.
+
+#include <nlohmann/json_fwd.hpp>
+#include <vector>
+
+#include "reports/report.h"
+
+namespace bridgefuzz {
+
+// A row for each step, with a column for each thread and then one for each object's life.
+nlohmann::json LayOutSwimLanes(const Finding& finding);
+
+// Coverage, throughput and memory over time.
+nlohmann::json LayOutCharts(const std::vector<Series>& progress);
+
+}  // namespace bridgefuzz
+
+#endif  // REPORTS_PAGE_DATA_H_

@@ -1,0 +1,48 @@
+#include "reports/report.h"
+
+#include <algorithm>
+
+#include "reports/text.h"
+
+namespace bridgefuzz {
+
+std::filesystem::path Finding::Folder() const { return std::filesystem::path("findings") / id; }
+
+void Report::AddRun(const Run& run) {
+  const auto same = std::ranges::find_if(runs, [&run](const Run& other) {
+    return other.suite == run.suite && other.cell == run.cell && other.target == run.target;
+  });
+  if (same == runs.end()) {
+    runs.push_back(run);
+    return;
+  }
+  same->executions += run.executions;
+  same->seconds += run.seconds;
+  same->failures += run.failures;
+}
+
+Finding* Report::Find(std::string_view id) {
+  const auto found = std::ranges::find(findings, id, &Finding::id);
+  return found == findings.end() ? nullptr : &*found;
+}
+
+Verdict Report::verdict() const {
+  if (!errors.empty()) return Verdict::kError;
+  if (std::ranges::any_of(findings, [](const Finding& finding) {
+        return finding.acceptance != Acceptance::kKnown;
+      })) {
+    return Verdict::kFindings;
+  }
+  const bool ran = std::ranges::any_of(runs, [](const Run& run) { return run.executions > 0; });
+  return ran ? Verdict::kClean : Verdict::kError;
+}
+
+std::string_view VerdictName(Verdict verdict) {
+  return verdict == Verdict::kClean ? "clean" : verdict == Verdict::kError ? "error" : "findings";
+}
+
+std::string FindingId(const Failure& failure) {
+  return Fingerprint(failure.check + "\n" + failure.signature).substr(0, 8);
+}
+
+}  // namespace bridgefuzz

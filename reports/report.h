@@ -1,0 +1,158 @@
+#ifndef REPORTS_REPORT_H_
+#define REPORTS_REPORT_H_
+
+// The result of a command, as report.json stores it. docs/triage.md describes the fields.
+
+#include <compare>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fuzzers/case/outcome.h"
+
+namespace bridgefuzz {
+
+inline constexpr int kReportFormat = 1;
+
+// For what has no mode, such as a unit test.
+inline constexpr std::string_view kAnyMode = "any";
+
+struct Cell {
+  auto operator<=>(const Cell&) const = default;
+
+  std::string mode;
+  std::string engine;
+  std::string sanitizer;
+};
+
+struct Environment {
+  std::string os;
+  std::string arch;
+  std::string commit;
+  bool modified = false;  // The checkout differed from the commit.
+  std::string compiler;
+  std::map<std::string, std::string> engines;  // The exact V8 behind each name that ran.
+  std::vector<std::string> suppressions;
+  std::map<std::string, std::string> sanitizer_options;  // From environment variables.
+};
+
+struct Run {
+  std::string suite;
+  Cell cell;
+  std::string target = {};
+  uint64_t executions = 0;
+  double seconds = 0;
+  uint64_t failures = 0;
+};
+
+enum class Acceptance : uint8_t { kNone, kKnown, kExpired };
+enum class Novelty : uint8_t { kNoBaseline, kNew, kSeenBefore };
+
+// Stands for the finding's own folder in Finding::arguments, so that results can move.
+inline constexpr std::string_view kFindingFolder = "{finding}";
+
+struct Finding {
+  bool flaky() const { return reproduced < attempts; }
+  // "findings/ID"
+  std::filesystem::path Folder() const;
+
+  std::string id;
+  Failure failure;
+  Cell cell;
+  std::string suite = {};
+  std::vector<Cell> seen_in = {};
+  uint64_t hits = 1;
+  int attempts = 0;  // In fresh processes. 0 if there was no time for any.
+  int reproduced = 0;
+  std::string case_file = {};  // Relative to the result folder. Empty for a failed spec or test.
+  size_t operations = 0;
+  size_t earlier_cases = 0;  // That must run before it in the same process.
+  double shrink_seconds = 0;
+  std::vector<std::string> arguments = {};  // With which bridgefuzz reproduces it.
+  std::vector<Step> timeline = {};
+  std::string log = {};
+
+  Acceptance acceptance = Acceptance::kNone;
+  std::string reason = {};  // This and `expires` come from the file of known findings.
+  std::string expires = {};
+  Novelty novelty = Novelty::kNoBaseline;
+};
+
+// A finding of the baseline whose case now passes.
+struct GoneFinding {
+  std::string id;
+  std::string check;
+  std::string title;
+};
+
+// One line of the charts: the workers of one engine and sanitizer, in one shard.
+struct Series {
+  struct Sample {
+    double seconds = 0;  // Of the campaign's fuzzing.
+    uint64_t edges = 0;  // This and `transitions` are those of the worker that has most.
+    uint64_t transitions = 0;
+    double executions_per_second = 0;  // Of one core.
+    uint64_t peak_memory = 0;          // Of the largest worker, in bytes.
+  };
+
+  std::string name;
+  std::vector<Sample> samples = {};
+};
+
+struct Shard {
+  int index = 1;  // From 1.
+  int count = 1;
+};
+
+struct CorpusTally {
+  uint64_t entries = 0;  // As the run began.
+  uint64_t loaded = 0;
+  uint64_t added = 0;
+  uint64_t set_aside = 0;
+};
+
+// The values are the exit codes.
+enum class Verdict : uint8_t { kClean = 0, kFindings = 1, kError = 3 };
+
+struct Report {
+  // Adds to the run of the same suite, cell and target, if there is one.
+  void AddRun(const Run& run);
+  Finding* Find(std::string_view id);
+  Verdict verdict() const;
+
+  std::string command;
+  std::string started;  // "2026-01-31T02:00:00Z"
+  Environment environment;
+  std::optional<uint64_t> seed;
+  std::optional<Shard> shard;
+  std::vector<std::string> planted;  // The faults given with --fault.
+  std::optional<CorpusTally> corpus;
+  std::vector<Run> runs;
+  std::vector<Finding> findings;
+  std::vector<GoneFinding> gone;
+  std::vector<Series> progress;
+  std::vector<std::string> errors;  // Why the harness could not do its job.
+  std::vector<std::string> warnings;
+};
+
+std::string_view VerdictName(Verdict verdict);
+
+// Eight hexadecimal digits that depend on the check and the signature alone.
+std::string FindingId(const Failure& failure);
+
+// Appends `item` unless it is there already.
+template <typename T>
+void AddOnce(std::vector<T>& items, const T& item) {
+  for (const T& present : items) {
+    if (present == item) return;
+  }
+  items.push_back(item);
+}
+
+}  // namespace bridgefuzz
+
+#endif  // REPORTS_REPORT_H_

@@ -1,0 +1,195 @@
+#include "reports/report_json.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "reports/errors.h"
+#include "reports/files.h"
+
+namespace bridgefuzz {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr auto kAcceptanceNames = std::to_array<std::string_view>({"open", "known", "expired"});
+constexpr auto kNoveltyNames = std::to_array<std::string_view>({"", "new", "seen before"});
+
+// An enumeration that is stored by its name.
+template <typename Enum, size_t kCount>
+struct Named {
+  Enum& value;
+  const std::array<std::string_view, kCount>& names;
+};
+
+// Each lists a structure's fields once, for both directions.
+void Fields(auto& io, Cell& x) { io("mode", x.mode)("engine", x.engine)("sanitizer", x.sanitizer); }
+void Fields(auto& io, Environment& x) {
+  io("os", x.os)("arch", x.arch)("commit", x.commit)("modified", x.modified);
+  io("compiler", x.compiler)("engines", x.engines)("suppressions", x.suppressions);
+  io("sanitizer_options", x.sanitizer_options);
+}
+void Fields(auto& io, Run& x) {
+  Fields(io, x.cell);
+  io("suite", x.suite)("target", x.target)("executions", x.executions)("seconds", x.seconds);
+  io("failures", x.failures);
+}
+void Fields(auto& io, LedgerEntry& x) {
+  io("event", Named{x.kind, LedgerEntry::kKindNames})("object", x.object);
+  io("thread", Named{x.thread, kThreadNames})("js_stack", x.js_stack);
+}
+void Fields(auto& io, ObjectStatus& x) {
+  io("name", x.name)("alive", x.alive)("count", x.count);
+  io("wrapper", Named{x.wrapper, ObjectStatus::kWrapperNames});
+}
+void Fields(auto& io, Step& x) {
+  io("operation", x.operation)("thread", Named{x.thread, kThreadNames})("text", x.text);
+  io("skipped", x.skipped)("failed", x.failed)("note", x.note)("objects", x.objects);
+  io("ledger", x.ledger);
+}
+void Fields(auto& io, Finding& x) {
+  Fields(io, x.cell);
+  io("id", x.id)("check", x.failure.check)("title", x.failure.title);
+  io("signature", x.failure.signature)("expected", x.failure.expected)("suite", x.suite);
+  io("seen_in", x.seen_in)("hits", x.hits)("attempts", x.attempts)("reproduced", x.reproduced);
+  io("case", x.case_file)("operations", x.operations)("earlier_cases", x.earlier_cases);
+  io("shrink_seconds", x.shrink_seconds)("arguments", x.arguments)("timeline", x.timeline);
+  io("status", Named{x.acceptance, kAcceptanceNames})("reason", x.reason)("expires", x.expires);
+  io("baseline", Named{x.novelty, kNoveltyNames});
+}
+void Fields(auto& io, GoneFinding& x) { io("id", x.id)("check", x.check)("title", x.title); }
+void Fields(auto& io, Series::Sample& x) {
+  io("seconds", x.seconds)("edges", x.edges)("transitions", x.transitions);
+  io("executions_per_second", x.executions_per_second)("peak_memory", x.peak_memory);
+}
+void Fields(auto& io, Series& x) { io("name", x.name)("samples", x.samples); }
+void Fields(auto& io, Shard& x) { io("index", x.index)("count", x.count); }
+void Fields(auto& io, CorpusTally& x) {
+  io("entries", x.entries)("loaded", x.loaded)("added", x.added)("set_aside", x.set_aside);
+}
+void Fields(auto& io, Report& x) {
+  io("command", x.command)("started", x.started)("environment", x.environment)("seed", x.seed);
+  io("shard", x.shard)("planted", x.planted)("corpus", x.corpus)("runs", x.runs);
+  io("findings", x.findings)("gone", x.gone)("progress", x.progress)("errors", x.errors);
+  io("warnings", x.warnings);
+}
+
+struct Writer {
+  Writer& operator()(const char* key, auto&& value) {
+    object[key] = Write(value);
+    return *this;
+  }
+
+  template <typename T>
+  static Json Write(T& value) {
+    if constexpr (std::is_constructible_v<Json, T>) {
+      return value;
+    } else {
+      Writer writer;
+      Fields(writer, value);
+      return writer.object;
+    }
+  }
+  template <typename T>
+  static Json Write(std::vector<T>& items) {
+    Json array = Json::array();
+    for (T& item : items) array.push_back(Write(item));
+    return array;
+  }
+  template <typename T>
+  static Json Write(std::optional<T>& value) {
+    return value ? Write(*value) : Json();
+  }
+  template <typename Enum, size_t kCount>
+  static Json Write(Named<Enum, kCount>& named) {
+    return named.names.at(static_cast<size_t>(named.value));
+  }
+
+  Json object = Json::object();
+};
+
+// A field that is absent keeps its default, so that later versions can add fields.
+struct Reader {
+  Reader& operator()(const char* key, auto&& value) {
+    if (object.contains(key) && !object[key].is_null()) Read(object[key], value);
+    return *this;
+  }
+
+  template <typename T>
+  static void Read(const Json& json, T& value) {
+    if constexpr (std::is_constructible_v<Json, T>) {
+      json.get_to(value);
+    } else {
+      Reader reader{json};
+      Fields(reader, value);
+    }
+  }
+  template <typename T>
+  static void Read(const Json& json, std::vector<T>& items) {
+    for (const Json& item : json.get_ref<const Json::array_t&>()) Read(item, items.emplace_back());
+  }
+  template <typename T>
+  static void Read(const Json& json, std::optional<T>& value) {
+    Read(json, value.emplace());
+  }
+  template <typename Enum, size_t kCount>
+  static void Read(const Json& json, Named<Enum, kCount>& named) {
+    const auto name = std::ranges::find(named.names, json.get<std::string>());
+    if (name != named.names.end()) named.value = static_cast<Enum>(name - named.names.begin());
+  }
+
+  const Json& object;
+};
+
+// A report may come from another machine, and its paths are followed and written to.
+bool StaysInItsFolder(const Finding& finding) {
+  return !finding.id.empty() &&
+         finding.id.find_first_not_of("0123456789abcdef") == std::string::npos &&
+         (finding.case_file.empty() ||
+          std::filesystem::path(finding.case_file).parent_path() == finding.Folder());
+}
+
+}  // namespace
+
+std::string RenderJson(const Report& report, const Location& location) {
+  Report copy = report;
+  Json json = Writer::Write(copy);
+  json["format"] = kReportFormat;
+  json["verdict"] = VerdictName(report.verdict());
+  for (size_t i = 0; i < report.findings.size(); ++i) {
+    const Finding& finding = report.findings[i];
+    json["findings"][i]["reproduce"] = ReproduceCommand(finding, location);
+    json["findings"][i]["flaky"] = finding.flaky();
+    json["findings"][i]["log"] = (finding.Folder() / "log.txt").string();
+  }
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Report ReadReport(const std::filesystem::path& folder) {
+  const std::filesystem::path path = folder / "report.json";
+  Report report;
+  try {
+    const Json json = Json::parse(ReadFile(path));
+    if (json.at("format") != kReportFormat) {
+      throw InputError(fmt::format("{} has format {}, and this version reads {}", path.string(),
+                                   json.at("format").dump(), kReportFormat));
+    }
+    Reader::Read(json, report);
+    if (json.at("verdict") == "error" && report.errors.empty()) {
+      report.errors.emplace_back("nothing ran");
+    }
+  } catch (const Json::exception& error) {
+    throw InputError(fmt::format("{} is not a report: {}", path.string(), error.what()));
+  }
+  for (Finding& finding : report.findings) {
+    if (!StaysInItsFolder(finding)) {
+      throw InputError(fmt::format("{} has a finding with a malformed ID or path", path.string()));
+    }
+    const std::filesystem::path log = folder / finding.Folder() / "log.txt";
+    if (std::filesystem::exists(log)) finding.log = ReadFile(log);
+  }
+  return report;
+}
+
+}  // namespace bridgefuzz

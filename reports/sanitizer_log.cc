@@ -1,0 +1,208 @@
+#include "reports/sanitizer_log.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include "reports/text.h"
+
+namespace bridgefuzz {
+namespace {
+
+using Stack = std::vector<std::string>;
+
+constexpr size_t kSignatureFrames = 3;
+constexpr auto npos = std::string_view::npos;
+
+bool Contains(std::string_view text, std::string_view part) { return text.find(part) != npos; }
+
+std::optional<std::string_view> After(std::string_view line, std::string_view marker) {
+  const size_t position = line.find(marker);
+  if (position == npos) return std::nullopt;
+  return line.substr(position + marker.size());
+}
+
+std::string_view Before(std::string_view text, std::initializer_list<std::string_view> ends) {
+  for (const std::string_view end : ends) text = text.substr(0, text.find(end));
+  return text;
+}
+
+// "void a::(anonymous namespace)::F<int>(char)::$_0::operator()() const a.cc:1" gives "a::F".
+std::string FunctionName(std::string_view frame) {
+  if (frame.starts_with("-[") || frame.starts_with("+[")) {
+    return std::string(frame.substr(0, frame.find(']') + 1));
+  }
+  constexpr std::string_view kAnonymous = "(anonymous namespace)::";
+  const bool has_parameters =
+      Contains(Before(frame, {" (/", "+0x"}).substr(0, frame.rfind(" (")), "(");
+  std::string name;
+  for (int depth = 0; !frame.empty(); frame.remove_prefix(1)) {
+    while (frame.starts_with(kAnonymous)) frame.remove_prefix(kAnonymous.size());
+    const char letter = frame.empty() ? '(' : frame.front();
+    if (letter == '<' || letter == '>') {
+      depth = std::max(0, depth + (letter == '<' ? 1 : -1));
+    } else if (frame.empty() || (depth == 0 && (letter == '(' || letter == '['))) {
+      break;
+    } else if (depth == 0 && letter == ' ') {
+      if (!has_parameters || name.ends_with("operator")) break;
+      name.clear();  // That was the return type.
+    } else if (depth == 0) {
+      name += letter;
+    }
+  }
+  return name;
+}
+
+// ASan writes "#1 0x55d0 in f() a.cc:1", and TSan "#1 f() a.cc:1 (module+0x1)".
+std::vector<Stack> ParseStacks(std::span<const std::string_view> lines) {
+  std::vector<Stack> stacks;
+  for (std::string_view line : lines) {
+    if (line.starts_with("SUMMARY: ")) break;
+    if (!line.starts_with(' ')) continue;
+    line = Trim(line);
+    if (line.size() < 3 || line[0] != '#' || !std::isdigit(line[1])) continue;
+    if (line.starts_with("#0 ") || stacks.empty()) stacks.emplace_back();
+    line = After(line, " ").value_or("");
+    if (line.starts_with("0x")) line = After(line, " in ").value_or("");
+    if (std::string name = FunctionName(line); !name.empty()) stacks.back().push_back(name);
+  }
+  return stacks;
+}
+
+// The bridge's frames tell bugs apart best. Those of V8 and the standard library differ between
+// engines and platforms, so they count only if there is nothing else.
+Stack TellingFrames(const Stack& stack, size_t limit) {
+  constexpr std::array<std::string_view, 4> kPreferred = {
+      "bridge::", "bridgefuzz::", "sanitizers::", ""};
+  Stack frames;
+  for (const std::string_view prefix : kPreferred) {
+    for (const std::string& name : stack) {
+      if (frames.size() < limit && name.starts_with(prefix) && !name.starts_with("__") &&
+          std::ranges::count(frames, name) == 0) {
+        frames.push_back(name);
+      }
+    }
+    if (!frames.empty()) break;
+  }
+  return frames;
+}
+
+// UBSan's message is its kind, up to the first value or type.
+std::string UndefinedBehaviourKind(std::string_view message) {
+  return std::string(Trim(message.substr(0, message.find_first_of(":'0123456789")), " -"));
+}
+
+struct Headline {
+  std::string check;
+  std::string kind;
+};
+
+std::optional<Headline> ParseHeadline(std::string_view line) {
+  if (Contains(line, "ERROR: LeakSanitizer: detected")) return Headline{"sanitizer", "memory leak"};
+  if (const auto message = After(line, ": runtime error: ")) {
+    return Headline{"sanitizer", UndefinedBehaviourKind(*message)};
+  }
+  if (Contains(line, "Fatal JavaScript out of memory") || Contains(line, "Fatal javascript OOM") ||
+      Contains(line, "hard rss limit exhausted")) {
+    return Headline{"crash", "out of memory"};
+  }
+  for (const std::string_view marker : {"ERROR: AddressSanitizer: ", "ERROR: ThreadSanitizer: ",
+                                        "WARNING: ThreadSanitizer: ", "ERROR: libFuzzer: "}) {
+    const auto message = After(line, marker);
+    if (!message) continue;
+    const std::string kind(
+        Trim(Before(*message, {" on 0x", " on address", " on unknown", " (", ":", " after "})));
+    if (Contains(kind, "out-of-memory") || Contains(kind, "out of memory") ||
+        Contains(kind, "allocation size")) {
+      return Headline{"crash", "out of memory"};
+    }
+    if (kind == "timeout") return Headline{"hang", kind};
+    if (kind == "SEGV" || kind == "BUS") return Headline{"crash", "bad memory access"};
+    if (kind == "ABRT" || kind == "ILL" || kind == "TRAP" || kind == "deadly signal") {
+      return Headline{"crash", "abort"};
+    }
+    return Headline{kind == "FPE" || kind == "stack-overflow" ? "crash" : "sanitizer", kind};
+  }
+  return std::nullopt;
+}
+
+// What an assertion printed before it aborted.
+std::string_view LastWords(std::span<const std::string_view> lines) {
+  for (size_t i = lines.size(); i-- > 0 && lines.size() - i < 60;) {
+    const std::string line = Lowercase(lines[i]);
+    if (Contains(line, "check failed") || Contains(line, "assert") || Contains(line, "fatal") ||
+        Contains(line, "uncaught")) {
+      return Trim(lines[i], " #").substr(0, 200);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+std::optional<Failure> ParseSanitizerLog(std::string_view log) {
+  const std::vector<std::string_view> lines = Lines(log);
+  for (size_t i = 0; i < lines.size(); ++i) {
+    const std::optional<Headline> headline = ParseHeadline(lines[i]);
+    if (!headline) continue;
+    const std::vector<Stack> stacks = ParseStacks(std::span(lines).subspan(i));
+
+    Stack frames;
+    std::string place;
+    if (headline->kind == "data race" && stacks.size() >= 2) {
+      // Either access may be the one that TSan sees second.
+      for (const Stack& stack : {stacks[0], stacks[1]}) {
+        for (const std::string& name : TellingFrames(stack, 1)) frames.push_back(name);
+      }
+      std::ranges::sort(frames);
+      place = fmt::format(" between {}", fmt::join(frames, " and "));
+    } else if (headline->kind != "out of memory" && !stacks.empty()) {
+      frames = TellingFrames(stacks[0], kSignatureFrames);
+      if (!frames.empty()) place = " in " + frames[0];
+    }
+
+    Failure failure{.check = headline->check,
+                    .title = headline->kind + place,
+                    .signature = fmt::format("{} / {}", headline->kind, fmt::join(frames, " < ")),
+                    .expected = {}};
+    if (const std::string_view words = LastWords(std::span(lines).first(i));
+        headline->kind == "abort" && !words.empty()) {
+      failure.title = words;
+    }
+    return failure;
+  }
+  return std::nullopt;
+}
+
+Failure ExplainDeath(std::string_view log, int status) {
+  if (std::optional<Failure> reported = ParseSanitizerLog(log)) return *reported;
+  constexpr int kSignalBase = 128;
+  const std::string cause = status > kSignalBase
+                                ? fmt::format("the process died of signal {}", status - kSignalBase)
+                                : fmt::format("the process exited with code {}", status);
+  const std::string_view words = LastWords(Lines(log));
+  return {.check = "crash",
+          .title = words.empty() ? cause : fmt::format("{}: {}", cause, words),
+          .signature = cause,
+          .expected = {}};
+}
+
+std::string WithoutFuzzerChatter(std::string_view log) {
+  std::string kept;
+  for (const std::string_view line : Lines(log)) {
+    const bool chatter = (line.starts_with('#') && Contains(line, " exec/s: ")) ||
+                         line.starts_with("INFO: ") || line.starts_with("\tNEW_FUNC") ||
+                         line.starts_with("WARNING: no interesting inputs") ||
+                         line.starts_with("This may also happen if the target rejected");
+    if (!chatter) kept.append(line).append("\n");
+  }
+  return kept;
+}
+
+}  // namespace bridgefuzz
