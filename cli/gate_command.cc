@@ -1,0 +1,88 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/campaign.h"
+#include "cli/case_suite.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/self_test.h"
+#include "cli/spec_suite.h"
+#include "cli/triage.h"
+#include "cli/unit_suite.h"
+#include "cli/workspace.h"
+
+namespace bridgefuzz {
+namespace {
+
+constexpr double kDefaultSeconds = 600;
+
+// Checks the report itself, so that no stage can pass by doing nothing.
+void RequireEveryCell(Session& session, const std::vector<Configuration>& configurations) {
+  const Report report = session.Snapshot();
+  for (const std::string_view suite : {"self-test", "spec", "corpus", "fuzz"}) {
+    for (const Configuration& configuration : configurations) {
+      const bool ran = std::ranges::any_of(report.runs, [&](const Run& run) {
+        return run.suite == suite && run.cell == configuration.cell() && run.executions > 0;
+      });
+      if (ran) continue;
+      session.AddError(fmt::format("{} did not run in {}", suite,
+                                   DescribeCell(configuration.cell(), report.environment)));
+    }
+  }
+}
+
+void Gate(Session& session, const std::vector<Configuration>& configurations) {
+  const std::vector<Variant> variants = VariantsOf(configurations);
+  session.binaries().Prepare(variants, {kFuzzBinary, kReplayBinary, kHostBinary});
+  session.Checkpoint();
+  if (configurations.size() < Select({}, Everything()).size() ||
+      !session.options().targets.empty()) {
+    session.AddWarning("flags narrowed this gate, so it does not speak for every configuration");
+  }
+
+  Note("gate: self-tests");
+  RunSelfTests(session, configurations, false);
+  if (IsArchive()) {
+    session.AddWarning("an archive has no unit tests; the gate of a checkout runs them");
+  } else {
+    Note("gate: unit tests");
+    RunUnitTests(session, variants);
+  }
+  Note("gate: specs");
+  RunSpecs(session, OwnSpecs(), configurations, false);
+  Note("gate: seeds and regressions");
+  RunCommittedCases(session, configurations);
+  Note("gate: fuzzing");
+  Fuzz(session, configurations, kDefaultSeconds);
+  RequireEveryCell(session, configurations);
+  RecheckBaseline(session);
+}
+
+int Main(const Options& given) {
+  // A gate judges the commit, so it neither needs nor changes what earlier runs left.
+  const ScratchFolder corpus;
+  Options options = given;
+  options.keep_going = true;
+  if (options.corpus.empty()) options.corpus = corpus.path();
+
+  const std::vector<Configuration> configurations = Select(options, Everything());
+  CheckFuzzFlags(options);
+  Session session(options, "gate", Session::Purpose::kCampaign);
+  return session.ConductAndSummarise([&] { Gate(session, configurations); });
+}
+
+}  // namespace
+
+Command GateCommand() {
+  return {.name = "gate",
+          .summary = "Decide a release: tests, specs, corpus and 10 minutes of fuzzing, everywhere",
+          .flags =
+              "--time --jobs --seed --mode --sanitizer --engine --target --corpus --fault --known "
+              "--baseline --out --summary --no-build",
+          .examples = R"(  ./bridgefuzz gate
+  ./bridgefuzz gate --time 1h --out out/release)",
+          .run = Main};
+}
+
+}  // namespace bridgefuzz

@@ -1,0 +1,72 @@
+#ifndef CLI_MATRIX_H_
+#define CLI_MATRIX_H_
+
+// Which modes run on which builds.
+
+#include <array>
+#include <compare>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/options.h"
+#include "fuzzers/case/case.h"
+#include "reports/report.h"
+
+namespace bridgefuzz {
+
+struct Engine {
+  bool Supports(Mode mode) const { return has_finalizers || mode != Mode::kResurrecting; }
+
+  std::string_view name;
+  bool has_finalizers;
+};
+
+// Newest first.
+inline constexpr auto kEngines = std::to_array<Engine>({{"14", false}, {"10", true}});
+
+// Null if there is none of that name.
+const Engine* FindEngine(std::string_view name);
+
+// One build of the runtime.
+struct Variant {
+  std::string Preset() const;
+  auto operator<=>(const Variant&) const = default;
+
+  std::string engine;
+  std::string sanitizer;  // Or "coverage".
+};
+
+struct Configuration {
+  Cell cell() const { return {std::string(ModeName(mode)), variant.engine, variant.sanitizer}; }
+  // The case, with header lines that name just this configuration.
+  Case Pin(Case input) const;
+  bool operator==(const Configuration&) const = default;
+
+  Mode mode;
+  Variant variant;
+};
+
+// Nothing if this version lacks the cell's mode or engine.
+std::optional<Configuration> ConfigurationOf(const Cell& cell);
+
+// What a command runs unless flags say otherwise.
+struct Defaults {
+  std::vector<Mode> modes = {kAllModes.begin(), kAllModes.end()};
+  std::vector<std::string> sanitizers = {"asan"};
+  std::string engine = {};  // A name, "all", or empty for the newest that has each mode.
+};
+
+// With a named engine, default modes that it lacks are left out. Throws InputError if a mode was
+// asked for that it lacks, or if nothing is left.
+std::vector<Configuration> Select(const Options& options, const Defaults& defaults);
+
+// Every mode, engine and sanitizer.
+Defaults Everything();
+
+std::vector<Variant> VariantsOf(const std::vector<Configuration>& configurations);
+
+}  // namespace bridgefuzz
+
+#endif  // CLI_MATRIX_H_

@@ -1,0 +1,43 @@
+#ifndef CLI_WORKSPACE_H_
+#define CLI_WORKSPACE_H_
+
+// Where things are, in a checkout or in an archive made by `package`.
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reports/report.h"
+
+namespace bridgefuzz {
+
+const std::filesystem::path& Root();
+bool IsArchive();
+// Throws InputError in an archive.
+void RequireCheckout(std::string_view purpose);
+
+// The launcher, as the user typed it.
+std::string Launcher();
+
+// out/ in the checkout, or for an archive in the working directory.
+std::filesystem::path OutFolder();
+
+// A program of the pinned toolchain.
+std::filesystem::path Tool(std::string_view name);
+
+// Installs jasmine-core if need be.
+std::filesystem::path Jasmine();
+
+// The seeds and regressions.
+std::vector<std::filesystem::path> CommittedCases();
+
+// Throws InputError if `folder` is in corpora/, to which a run never writes.
+void RefuseCommittedFolder(const std::filesystem::path& folder, std::string_view flag);
+
+// Without the engines, whose versions come from workers.
+Environment CurrentEnvironment();
+
+}  // namespace bridgefuzz
+
+#endif  // CLI_WORKSPACE_H_
