@@ -43,7 +43,11 @@ foreach(target bridge_native bridge)
   target_compile_options(${target} PRIVATE ${BRIDGEFUZZ_FUZZER_FLAGS})
 endforeach()
 
+bridgefuzz_library(bridge_test_support SOURCES test_support.cc LINK bridge GTest::gtest)
 bridgefuzz_test(runtime_test
-  SOURCES test_support.cc bridge_test.cc builtins/workers_test.cc interop/type_encoding_test.cc
-          objc/weak_reference_test.cc threading/thread_cleanup_test.cc
-  LINK bridge)
+  SOURCES bridge_test.cc builtins/workers_test.cc interop/type_encoding_test.cc
+          objc/weak_reference_test.cc
+  LINK bridge_test_support)
+# It counts threads' caches, so it shares no process with tests that leave dispatch threads behind.
+bridgefuzz_test(thread_cleanup_test
+  SOURCES threading/thread_cleanup_test.cc LINK bridge_test_support)

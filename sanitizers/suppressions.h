@@ -5,8 +5,10 @@
 
 namespace sanitizers {
 
-// GCC's libobjc never frees its class, selector and dispatch tables.
+// GCC's libobjc never frees its class, selector and dispatch tables. GNUstep drops a list of
+// methods as it loads, and has no frame pointers by which to tell its call from others.
 inline constexpr char kLeakSuppressions[] =
+    "leak:class_copyMethodList\n"
     "leak:objc_malloc\n"
     "leak:objc_calloc\n";
 

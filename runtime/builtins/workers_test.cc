@@ -48,7 +48,7 @@ TEST_P(Workers, StartingAndStoppingLeavesNothingBehind) {
   const ProcessCensus census = TakeProcessCensus();
   EXPECT_EQ(census.runtimes, 1U);
   EXPECT_EQ(census.retains, 0U);
-  EXPECT_EQ(census.thread_caches, caches);
+  EXPECT_LE(census.thread_caches, caches);  // An idle dispatch thread may have ended.
   // An isolate alone takes hundreds of kilobytes.
   Run("gc()");
   constexpr size_t kSlackPerCycle = 256;

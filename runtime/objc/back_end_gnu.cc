@@ -61,7 +61,7 @@ void MakeBlocksObjects() {
 }  // namespace
 
 void InitializeBackEnd() {
-  // GNUstep's start-up never frees a method list and a table of its own.
+  // GNUstep's +initialize methods drop some of the objects that they make.
   const sanitizers::IgnoreLeaks gnustep_start_up;
   // Until it is told of a second thread, libobjc frees dispatch tables that others may be reading.
   objc_thread_add();
@@ -69,6 +69,10 @@ void InitializeBackEnd() {
   InstallReleaseHook();
   const AutoreleasePool pool;
   SendToClass<"NSThread", "currentThread">();
+  for (const char* name : {"NSArray", "NSData", "NSDate", "NSDictionary", "NSException", "NSNull",
+                           "NSNumber", "NSSet", "NSString"}) {
+    Send<"class">(AsObject(objc_lookUpClass(name)));
+  }
   MakeBlocksObjects();
   _dispatch_get_main_queue_handle_4CF();
 }
