@@ -13,13 +13,14 @@ if(TARGET executor)
   bridgefuzz_executable(replay_cases SOURCES replay_cases.cc LINK supervisor_link sanitizer_defects)
 endif()
 
-# The other binaries link the parser without coverage, which would only distract their fuzzing.
+# These compile their parsers again, with coverage of comparisons too.
 get_target_property(case_sources case_format SOURCES)
 list(FILTER case_sources EXCLUDE REGEX "generator|mutator|shrinker|sketch")
 list(TRANSFORM case_sources PREPEND "${PROJECT_SOURCE_DIR}/fuzzers/case/")
 bridgefuzz_fuzzer(fuzz_case_parser SOURCES fuzz_case_parser.cc ${case_sources} LINK fmt::fmt)
-target_compile_options(fuzz_case_parser PRIVATE ${BRIDGEFUZZ_FUZZER_FLAGS} -fsanitize-coverage=trace-cmp)
-
-if(TARGET bridge_native)
-  bridgefuzz_fuzzer(fuzz_type_encoding SOURCES fuzz_type_encoding.cc LINK bridge_native)
-endif()
+bridgefuzz_fuzzer(fuzz_type_encoding
+  SOURCES fuzz_type_encoding.cc "${PROJECT_SOURCE_DIR}/runtime/interop/type_encoding.cc"
+  LINK fmt::fmt)
+foreach(target fuzz_case_parser fuzz_type_encoding)
+  target_compile_options(${target} PRIVATE ${BRIDGEFUZZ_FUZZER_FLAGS} -fsanitize-coverage=trace-cmp)
+endforeach()
