@@ -36,6 +36,14 @@ function(bridgefuzz_test name)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endfunction()
 
+# Precompiles headers for a target. The result holds absolute paths, so the definition keeps ccache
+# from handing it to another build tree.
+function(bridgefuzz_precompile target)
+  string(MD5 tree "${PROJECT_BINARY_DIR}")
+  target_compile_definitions(${target} PRIVATE BRIDGEFUZZ_BUILD_TREE=tree_${tree})
+  target_precompile_headers(${target} PRIVATE ${ARGN})
+endfunction()
+
 # Makes a text file includable as a string literal: #include "path/from/the/root.js.inc"
 function(bridgefuzz_embed target)
   foreach(file IN LISTS ARGN)

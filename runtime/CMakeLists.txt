@@ -13,6 +13,8 @@ bridgefuzz_library(bridge_native
           interop/foundation_metadata.cc interop/metadata.cc interop/reflection.cc
           interop/signature.cc interop/type_encoding.cc
   LINK objc_platform fmt::fmt "${BRIDGE_FFI}")
+# It runs once, and optimizing the JSON library takes longer than any other file.
+set_source_files_properties(app_config.cc PROPERTIES COMPILE_OPTIONS -O0)
 target_include_directories(bridge_native PUBLIC include)
 
 bridgefuzz_library(bridge
@@ -32,9 +34,8 @@ bridgefuzz_library(bridge
           builtins/workers.cc
   LINK bridge_native)
 target_link_libraries(bridge PRIVATE v8)
-target_precompile_headers(bridge PRIVATE
-  <v8.h> <algorithm> <deque> <filesystem> <functional> <map> <mutex> <thread> <unordered_map>
-  <fmt/format.h> <tsl/robin_map.h>)
+bridgefuzz_precompile(bridge
+  <algorithm> <cmath> <ranges> <sstream> interop/reflection.h lifetime/lifetime.h threading/values.h)
 bridgefuzz_embed(bridge
   builtins/events.js builtins/globals.js builtins/modules.js builtins/runtime_module.js
   builtins/timers.js builtins/weak_collections.js builtins/workers.js)
