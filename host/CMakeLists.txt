@@ -1,0 +1,22 @@
+find_package(CLI11 REQUIRED)
+
+if(APPLE)
+  set(weak_hash_table fixtures/weak_hash_table_apple.cc)
+else()
+  set(weak_hash_table fixtures/weak_hash_table_gnu.mm fixtures/weak_member_gnu.cc)
+endif()
+
+bridgefuzz_library(spec_fixtures
+  SOURCES fixtures/embedding.mm fixtures/fixtures.cc fixtures/nativescript.mm fixtures/tracked.mm
+          fixtures/values.mm ${weak_hash_table}
+  LINK bridge)
+
+bridgefuzz_executable(bridge_host
+  SOURCES main.cc script_host.cc spec_runner.mm
+  LINK spec_fixtures CLI11::CLI11 fmt::fmt)
+bridgefuzz_embed(bridge_host jasmine_boot.js)
+
+find_package(reproc++ REQUIRED)
+bridgefuzz_test(host_test SOURCES host_test.cc LINK reproc++)
+target_compile_definitions(host_test PRIVATE "BRIDGE_HOST=\"$<TARGET_FILE:bridge_host>\"")
+add_dependencies(host_test bridge_host)

@@ -1,0 +1,94 @@
+// bridge_host: runs a script, or Jasmine specs, on the bridge.
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <exception>
+#include <map>
+#include <utility>
+
+#include "host/exit_code.h"
+#include "host/fixtures/fixtures.h"
+#include "host/script_host.h"
+#include "host/spec_runner.h"
+#include "runtime/include/bridge.h"
+
+namespace bridgefuzz {
+namespace {
+
+using Configuration = std::pair<bridge::LifetimeMode, bridge::LifetimeScope>;
+
+std::map<std::string, Configuration> ConfigurationsByName() {
+  using enum bridge::LifetimeMode;
+  using enum bridge::LifetimeScope;
+  std::map<std::string, Configuration> configurations;
+  for (const auto& [name, mode] : std::map<std::string, bridge::LifetimeMode>{
+           {"resurrecting", kResurrecting}, {"rooted", kRooted}, {"canary", kCanary}}) {
+    configurations[name] = configurations[name + "/extended"] = {mode, kExtended};
+    configurations[name + "/all"] = {mode, mode == kResurrecting ? kExtended : kAll};
+  }
+  return configurations;
+}
+
+HostExit RunScript(ScriptHost& host, const std::filesystem::path& script) {
+  if (host.runtime().RunModule(std::filesystem::absolute(script))) host.runtime().RunUntilIdle();
+  return host.Finish() ? HostExit::kClean : HostExit::kFailed;
+}
+
+HostExit Main(int argc, char** argv) {
+  const std::map<std::string, Configuration> configurations = ConfigurationsByName();
+  std::string mode;
+  std::filesystem::path script;
+  SpecRequest specs;
+
+  CLI::App app("Runs JavaScript on the V8 <-> Objective-C bridge.", "bridge_host");
+  app.require_subcommand(1);
+  CLI::App* run = app.add_subcommand("run", "Run a script until its event loop is idle");
+  run->add_option("script", script)->required()->check(CLI::ExistingFile);
+  CLI::App* spec = app.add_subcommand("spec", "Run Jasmine specs");
+  spec->add_option("specs", specs.files)->required()->check(CLI::ExistingFile);
+  spec->add_option("--jasmine", specs.jasmine, "jasmine-core's jasmine.js")
+      ->required()
+      ->check(CLI::ExistingFile);
+  spec->add_option("--results", specs.results, "Write a line of JSON here for each spec");
+  for (CLI::App* command : {run, spec}) {
+    command->add_option("--mode", mode, "Overrides the package.json beside the (first) script")
+        ->transform(CLI::IsMember(configurations, CLI::ignore_case));
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? HostExit::kClean : HostExit::kBadInput;
+  }
+
+  bridge::Initialize();
+  bridge::WrapperLifetime lifetime;
+  if (const auto refusal = bridge::ReadAppConfig(*run ? script : specs.files.front(), lifetime)) {
+    return Refuse(HostExit::kBadInput, *refusal);
+  }
+  if (!mode.empty()) std::tie(lifetime.mode, lifetime.scope) = configurations.at(mode);
+  if (!bridge::SupportsMode(lifetime.mode)) {
+    return Refuse(HostExit::kBadInput,
+                  fmt::format("resurrecting mode needs WeakCallbackType::kFinalizer, which V8 {} "
+                              "lacks; choose another engine, or the mode rooted or canary",
+                              bridge::EngineVersion()));
+  }
+  if (const auto refusal = InstallFixtures()) return Refuse(HostExit::kIncomplete, *refusal);
+
+  ScriptHost host(lifetime);
+  return *run ? RunScript(host, script) : RunSpecs(host, specs);
+}
+
+}  // namespace
+}  // namespace bridgefuzz
+
+int main(int argc, char** argv) {
+  // A crash must not lose what was logged before it, also when the output is a pipe.
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+  try {
+    return static_cast<int>(bridgefuzz::Main(argc, argv));
+  } catch (const std::exception& error) {
+    return static_cast<int>(bridgefuzz::Refuse(bridgefuzz::HostExit::kIncomplete, error.what()));
+  }
+}

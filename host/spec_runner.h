@@ -1,0 +1,23 @@
+#ifndef HOST_SPEC_RUNNER_H_
+#define HOST_SPEC_RUNNER_H_
+
+#include <filesystem>
+#include <vector>
+
+#include "host/exit_code.h"
+#include "host/script_host.h"
+
+namespace bridgefuzz {
+
+struct SpecRequest {
+  std::filesystem::path jasmine;  // jasmine-core's jasmine.js
+  std::filesystem::path results;  // Gets a line of JSON for each spec, as it ends. May be empty.
+  std::vector<std::filesystem::path> files;
+};
+
+// Once in a process.
+HostExit RunSpecs(ScriptHost& host, const SpecRequest& request);
+
+}  // namespace bridgefuzz
+
+#endif  // HOST_SPEC_RUNNER_H_
