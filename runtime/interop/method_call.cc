@@ -33,9 +33,12 @@ Class RequireClass(const IsolateLock& lock, v8::Local<v8::Value> constructor) {
 std::optional<Receiver> ResolveReceiver(const IsolateLock& lock, v8::Local<v8::Value> value,
                                         Class owner) {
   if (class_isMetaClass(owner) != 0) {
-    const id cls = objc::AsObject(RequireClass(lock, value));
-    if (cls == nil) return std::nullopt;
-    if (objc::InheritsFrom(object_getClass(cls), owner)) return Receiver{.object = cls};
+    const Class cls = RequireClass(lock, value);
+    if (cls == Nil) return std::nullopt;
+    // GCC's runtime cannot give the superclass of a metaclass that clang compiled.
+    for (Class above = cls; above != Nil; above = class_getSuperclass(above)) {
+      if (object_getClass(objc::AsObject(above)) == owner) return Receiver{objc::AsObject(cls)};
+    }
     return ThrowTypeError(lock, fmt::format("Expected a subclass of {}", class_getName(owner)));
   }
   const std::optional<HostObject> host = ResolveHost(value);
