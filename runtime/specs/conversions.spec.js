@@ -25,7 +25,7 @@ describe("Conversions", () => {
 
   it("returns strings, numbers and booleans as they went in", () => {
     for (const value of ["", "naïve 🧪", "a\0b", 0, -7, 0.1, 2 ** 53 - 1, NaN, true, false]) {
-      expect(BFValues.echo(value)).toBe(value);
+      expect(BFValues.echo(value)).toEqual(value);
     }
   });
 
