@@ -31,7 +31,7 @@ class HostTest : public testing::Test {
     output_.clear();
     reproc::options options;
     options.redirect.err.type = reproc::redirect::pipe;
-    const reproc::sink::string sink(output_);
+    reproc::sink::string sink(output_);
     return reproc::run(arguments, options, sink, sink).first;
   }
 

@@ -117,7 +117,8 @@ for (const [kind, Class] of inScope) {
       const registry = new FinalizationRegistry(() => {});
       const target = {};
       const register = (token) => registry.register(target, "held", token);
-      expect(await inNextWrapper(Class, register, (token) => registry.unregister(token))).toBe(true);
+      const unregister = (token) => registry.unregister(token);
+      expect(await inNextWrapper(Class, register, unregister)).toBe(true);
     });
 
     it("pass other keys through, Proxies included", () => {

@@ -82,7 +82,11 @@ describe("State-lost warnings", () => {
       other.evaluate(`
           var runtime = require("ns:runtime"), owner = NSMutableArray.new();
           runtime.setConfig("wrapperLifetimeWarnings", ${warnings});
-          [1, 2].forEach(() => { const object = ${Class}.new(); ${write}; owner.addObject(object); });
+          [1, 2].forEach(() => {
+            const object = ${Class}.new();
+            ${write};
+            owner.addObject(object);
+          });
           gc();
           if (${!survives}) owner.removeAllObjects();`);
       await turn();

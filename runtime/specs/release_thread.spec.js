@@ -93,7 +93,8 @@ describe("The release queue", () => {
   it("drains a batch in one task, in the order posted", async () => {
     const serials = [abandoned(BFTracked), abandoned(BFTracked)];
     const seen = [];
-    const look = () => dispatch_async(dispatch_get_main_queue(), () => seen.push(serials.map(isAlive)));
+    const look = () =>
+      dispatch_async(dispatch_get_main_queue(), () => seen.push(serials.map(isAlive)));
     await inBackground(() => {
       look();
       gc();

@@ -53,7 +53,7 @@ describe("A released wrapper", () => {
         const proxy = new Proxy(api, {});
         __releaseNativeCounterpart(proxy);
         for (const receiver of [api, proxy]) {
-          expect(() => receiver.methodCalledInDealloc()).toThrowError(ReferenceError, /released by/);
+          expect(() => receiver.methodError(0)).toThrowError(ReferenceError, /released by/);
           expect(() => receiver.property).toThrowError(ReferenceError);
           expect(() => (receiver.property = 1)).toThrowError(ReferenceError);
         }

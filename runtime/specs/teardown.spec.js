@@ -1,4 +1,5 @@
-const { abandoned, inBackground, isAlive, settle, turn, withRuntime } = require("./support/helpers.js");
+const helpers = require("./support/helpers.js");
+const { abandoned, inBackground, isAlive, settle, turn, withRuntime } = helpers;
 
 describe("Teardown", () => {
   beforeEach(async () => {
@@ -34,12 +35,15 @@ describe("Teardown", () => {
   it("drains the release queue, on the runtime's thread", async () => {
     await withRuntime(async (other) => {
       const serial = Number(other.evaluate("BFTracked.new().serial"));
-      const aliveAtShutdown = await inBackground(() => {
-        other.evaluate("gc()");
-        other.shutDown();
-        return isAlive(serial);
-      });
-      expect([aliveAtShutdown, BFTracked.fateOf(serial)]).toEqual([true, "died on main"]);
+      const holder = BFTracked.new();
+      holder.child = other;
+      // One job of the other runtime, so that its drain cannot come between.
+      await inBackground(() =>
+        other.evaluate(`gc();
+            BFTracked.objectFor(${holder.serial}).child.shutDown();
+            TNSLog(BFTracked.fateOf(${serial}))`),
+      );
+      expect([TNSGetOutput(), BFTracked.fateOf(serial)]).toEqual(["alive", "died on main"]);
     });
   });
 

@@ -112,7 +112,8 @@ describe("A worker", () => {
   });
 
   it("ends its own workers with itself", async () => {
-    await ask(worker, (path) => void new Worker(path), module.id.replace(/[^/]*$/, "support/worker.js"));
+    const script = module.id.replace(/[^/]*$/, "support/worker.js");
+    await ask(worker, (path) => void new Worker(path), script);
     await until(() => BFTakeCensus().runtimes === runtimes + 2);
     worker.terminate();
     await ended();
