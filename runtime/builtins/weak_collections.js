@@ -74,18 +74,22 @@ function keyByLifetime() {
   }
 
   class WeakRef extends builtin.WeakRef {
-    /** Not the inherited target, which the builtin `deref` would hand to any script. */
+    /**
+     * Weak, as the key must die with its object. It is not the inherited target, which the builtin
+     * `deref` would hand to any script.
+     */
     #key;
 
     constructor(target) {
       super(target);
       const key = makeKey(target);
-      if (key !== target) this.#key = key;
+      if (key !== target) this.#key = new builtin.WeakRef(key);
     }
 
     deref() {
       if (!(#key in this) || this.#key === undefined) return deref(this);
-      const wrapper = wrapperOfKey(this.#key);
+      const key = deref(this.#key);
+      const wrapper = key && wrapperOfKey(key);
       // A builtin WeakRef is the only way to keep something until the job ends.
       return wrapper && deref(new builtin.WeakRef(wrapper));
     }
