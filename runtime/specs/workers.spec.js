@@ -120,7 +120,7 @@ describe("A worker", () => {
     expect(BFTakeCensus().runtimes).toBe(runtimes);
   });
 
-  it("leaves a block that does nothing, also once another runtime has taken its place", async () => {
+  it("leaves a block that does nothing, even after another runtime takes its place", async () => {
     const holder = BFTracked.new();
     holder.child = TNSObjCTypes.new();
     const keep = (serial) =>
