@@ -49,3 +49,5 @@ foreach(directory sanitizers runtime host fuzzers/case fuzzers/model fuzzers/exe
     add_subdirectory(${directory})
   endif()
 endforeach()
+
+include(cmake/install.cmake)

@@ -19,7 +19,8 @@ else()
   set(objc_include "${CMAKE_BINARY_DIR}/objc-include")
   file(COPY ${gcc_objc_headers} DESTINATION "${objc_include}/objc")
   file(CONFIGURE OUTPUT "${objc_include}/objc/blocks_runtime.h" CONTENT "#include <Block.h>\n")
-  target_include_directories(objc_platform SYSTEM INTERFACE "${objc_include}" /usr/include/GNUstep)
+  target_include_directories(objc_platform SYSTEM INTERFACE
+    "$<BUILD_INTERFACE:${objc_include}>" /usr/include/GNUstep)
 
   file(GLOB gnustep_library "/usr/lib/libgnustep-base.so" "/usr/lib/*/libgnustep-base.so")
   file(GLOB objc_library "/usr/lib/*/libobjc.so.4")

@@ -15,7 +15,8 @@ bridgefuzz_library(bridge_native
   LINK objc_platform fmt::fmt "${BRIDGE_FFI}")
 # It runs once, and optimizing the JSON library takes longer than any other file.
 set_source_files_properties(app_config.cc PROPERTIES COMPILE_OPTIONS -O0)
-target_include_directories(bridge_native PUBLIC include)
+target_include_directories(bridge_native PUBLIC
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:include>)
 
 bridgefuzz_library(bridge
   SOURCES bridge.cc
