@@ -105,7 +105,7 @@ Launch Binaries::LaunchOf(const Variant& variant, const std::string& name,
 fs::path Binaries::BuildTests(const Variant& variant, const std::string& target) {
   const std::scoped_lock lock(mutex_);
   if (may_build_) Build(variant, {variant.Preset(), target});
-  return Root() / (faults_.empty() ? "build" : "build/faults/tree/build") / variant.Preset();
+  return Root() / "build" / (variant.Preset() + (faults_.empty() ? "" : "-faulty"));
 }
 
 }  // namespace bridgefuzz

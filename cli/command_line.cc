@@ -8,6 +8,8 @@
 #include <thread>
 
 #include "cli/command.h"
+#include "cli/console.h"
+#include "cli/process.h"
 #include "cli/values.h"
 #include "fuzzers/case/words.h"
 #include "reports/errors.h"
@@ -165,9 +167,7 @@ void RefuseMisspellings(const std::vector<Command>& commands, std::span<char*> a
   }
 }
 
-}  // namespace
-
-int RunCommandLine(int count, char** values) {
+int Dispatch(int count, char** values) {
   const std::vector<Command> commands = {
 #define COMMAND(name) name(),
 #include "cli/commands.def"
@@ -199,6 +199,18 @@ int RunCommandLine(int count, char** values) {
   }
   const std::string name = app.get_subcommands().front()->get_name();
   return std::ranges::find(commands, name, &Command::name)->run(options);
+}
+
+}  // namespace
+
+int RunCommandLine(int count, char** values) {
+  CatchInterrupts();
+  try {
+    return Dispatch(count, values);
+  } catch (const std::exception& error) {
+    Note(fmt::format("bridgefuzz: {}", error.what()));
+    return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 3;
+  }
 }
 
 }  // namespace bridgefuzz

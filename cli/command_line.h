@@ -3,8 +3,7 @@
 
 namespace bridgefuzz {
 
-// Parses the arguments and runs the command that they name. Returns the exit code, or throws
-// InputError or HarnessError.
+// Parses the arguments and runs the command that they name. Returns the exit code.
 int RunCommandLine(int count, char** values);
 
 }  // namespace bridgefuzz

@@ -40,6 +40,9 @@ void ListPrograms(Session& session, const Variant& variant, const std::string& t
           fmt::format("the binary of {} is missing from {}", program.name, folder.string()));
     }
     test["command"].get_to(program.launch.arguments);
+    // The listing of a build with faults names the programs of the build that it was copied from.
+    const fs::path own = folder / "bin" / fs::path(program.launch.arguments.at(0)).filename();
+    if (fs::exists(own)) program.launch.arguments[0] = own;
     for (const Json& property : test.value("properties", Json::array())) {
       if (property.at("name") == "WORKING_DIRECTORY")
         program.launch.directory = property.at("value").get<std::string>();

@@ -14,6 +14,7 @@ bridgefuzz_embed(reports index.html junit.xml)
 
 # This code mostly waits for workers, and a first run waits for it to compile.
 target_compile_options(reports PUBLIC -O0)
-target_precompile_headers(reports PRIVATE
+bridgefuzz_precompile(reports
   <algorithm> <chrono> <filesystem> <functional> <map> <mutex> <optional> <set> <span> <thread>
-  <variant> <vector> <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp>)
+  <variant> <vector> <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp>
+  "${PROJECT_SOURCE_DIR}/fuzzers/case/case.h" report.h)
