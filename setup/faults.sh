@@ -37,9 +37,12 @@ overlay() {
 plant_patches() {
   local patched=$1 build=$2 copy=$3 stamp file stale
   shift 3
-  # The second edit makes each compilation use the copy's precompiled header.
-  export CCACHE_DISABLE=1 CCC_OVERRIDE_OPTIONS="# +-ivfsoverlay +overlay.yaml +-Qunused-arguments \
-+-Wno-pch-vfs-diff s/^.*.build.${build##*/}.(.*\\.pch)$/\\1/"
+  # ccache sees only the checkout's files, so each set of patches has a cache of its own.
+  CCACHE_NAMESPACE=fault-$(cat "$@" | cksum | tr ' ' -)
+  # The last edit makes each compilation use the copy's precompiled header.
+  CCC_OVERRIDE_OPTIONS="# +-ivfsoverlay +overlay.yaml +-Qunused-arguments +-Wno-pch-vfs-diff"
+  CCC_OVERRIDE_OPTIONS+=" s/^.*${build##*/}.(.*\\.pch)\$/\\1/"
+  export CCACHE_NAMESPACE CCC_OVERRIDE_OPTIONS
   stamp="$root $(cat "$@" "$build/.ninja_log" | cksum)"
   [ "$(cat "$copy/.planted" 2>/dev/null)" != "$stamp" ] || return 0
 
