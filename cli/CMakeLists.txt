@@ -17,9 +17,7 @@ bridgefuzz_library(cli
           self_test.cc session.cc spec_suite.cc triage.cc unit_suite.cc values.cc worker.cc
           workspace.cc ${commands}
   LINK reports worker_protocol reproc++ CLI11::CLI11)
-bridgefuzz_precompile(cli <fmt/format.h> <set> <thread> case_suite.h command.h triage.h)
-set_source_files_properties(workspace.cc PROPERTIES COMPILE_DEFINITIONS
-  "BRIDGEFUZZ_TOOLCHAIN=\"${BRIDGEFUZZ_TOOLCHAIN}\"")
+target_compile_definitions(cli PRIVATE "BRIDGEFUZZ_TOOLCHAIN=\"${BRIDGEFUZZ_TOOLCHAIN}\"")
 
 bridgefuzz_executable(bridgefuzz_cli SOURCES main.cc LINK cli)
 
@@ -27,5 +25,7 @@ bridgefuzz_test(cli_test
   SOURCES corpus_test.cc matrix_test.cc values_test.cc ../reports/known_findings_test.cc
           ../reports/merge_test.cc ../reports/sanitizer_log_test.cc ../reports/writers_test.cc
   LINK cli)
-bridgefuzz_precompile(cli_test <gtest/gtest.h> <filesystem> options.h)
 set_tests_properties(cli_test PROPERTIES LABELS cli)
+
+set_target_properties(cli cli_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 24)
+set_source_files_properties(command_line.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -132,7 +132,7 @@ void Prune(Session& session, const Corpus& corpus) {
                     Counted(contents.cases.size(), "entry", "entries")));
 }
 
-int Main(const Options& options) {
+int CorpusMain(const Options& options) {
   const std::string action = ParseChoice(options.operands[0], "action", kActions);
   const Corpus corpus = Corpus::Working(options);
   if (!options.corpus.empty() && !fs::exists(corpus.folder())) {
@@ -157,7 +157,7 @@ Command CorpusCommand() {
           .flags = "--corpus --jobs --known --out --summary --no-build",
           .examples = R"(  ./bridgefuzz corpus stats
   ./bridgefuzz corpus prune --corpus nightly/corpus)",
-          .run = Main};
+          .run = CorpusMain};
 }
 
 }  // namespace bridgefuzz

@@ -67,7 +67,7 @@ std::map<std::string, LineCount> WritePages(const fs::path& binary, const fs::pa
   return folders;
 }
 
-int Main(const Options& given) {
+int CoverageMain(const Options& given) {
   RequireCheckout("`coverage`");
   const std::map<std::string, uint64_t> minimums = ParseMinimums(given);
   const fs::path pages = fs::absolute(given.out.empty() ? OutFolder() / "coverage" : given.out);
@@ -123,7 +123,7 @@ Command CoverageCommand() {
           .examples = R"(  ./bridgefuzz coverage
   ./bridgefuzz coverage --corpus out/corpus --out out/coverage
   ./bridgefuzz coverage --at-least runtime/lifetime=95,runtime=85)",
-          .run = Main};
+          .run = CoverageMain};
 }
 
 }  // namespace bridgefuzz

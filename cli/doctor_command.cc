@@ -78,7 +78,7 @@ void ExamineArchive(Examination& examination, Session& session) {
   }
 }
 
-int Main(const Options& options) {
+int DoctorMain(const Options& options) {
   const std::vector<Configuration> configurations = Select(options, Everything());
   Session session(options, "doctor", Session::Purpose::kCheck);
   const Environment environment = session.Snapshot().environment;
@@ -112,7 +112,7 @@ Command DoctorCommand() {
           .flags = "--self-test --mode --sanitizer --engine --jobs --no-build",
           .examples = R"(  ./bridgefuzz doctor
   ./bridgefuzz doctor --self-test)",
-          .run = Main};
+          .run = DoctorMain};
 }
 
 }  // namespace bridgefuzz

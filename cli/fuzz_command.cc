@@ -6,14 +6,14 @@
 namespace bridgefuzz {
 namespace {
 
-constexpr double kDefaultSeconds = 60;
+constexpr double kDefaultFuzzSeconds = 60;
 
-int Main(const Options& options) {
+int FuzzMain(const Options& options) {
   const auto configurations = Select(options, {.sanitizers = {"asan", "tsan"}});
   CheckFuzzFlags(options);
   Session session(options, "fuzz", Session::Purpose::kCampaign);
   return session.ConductAndSummarise([&] {
-    Fuzz(session, configurations, kDefaultSeconds);
+    Fuzz(session, configurations, kDefaultFuzzSeconds);
     RecheckBaseline(session);
   });
 }
@@ -31,7 +31,7 @@ Command FuzzCommand() {
   ./bridgefuzz fuzz --time 10m --mode canary/all --sanitizer tsan
   ./bridgefuzz fuzz --no-seeds --fault off-thread-release
   ./bridgefuzz fuzz --time 2h --keep-going --shard 2/4 --out out/shard-2)",
-          .run = Main};
+          .run = FuzzMain};
 }
 
 }  // namespace bridgefuzz

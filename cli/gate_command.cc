@@ -15,7 +15,7 @@
 namespace bridgefuzz {
 namespace {
 
-constexpr double kDefaultSeconds = 600;
+constexpr double kDefaultGateSeconds = 600;
 
 // Checks the report itself, so that no stage can pass by doing nothing.
 void RequireEveryCell(Session& session, const std::vector<Configuration>& configurations) {
@@ -54,12 +54,12 @@ void Gate(Session& session, const std::vector<Configuration>& configurations) {
   Note("gate: seeds and regressions");
   RunCommittedCases(session, configurations);
   Note("gate: fuzzing");
-  Fuzz(session, configurations, kDefaultSeconds);
+  Fuzz(session, configurations, kDefaultGateSeconds);
   RequireEveryCell(session, configurations);
   RecheckBaseline(session);
 }
 
-int Main(const Options& given) {
+int GateMain(const Options& given) {
   // A gate judges the commit, so it neither needs nor changes what earlier runs left.
   const ScratchFolder corpus;
   Options options = given;
@@ -82,7 +82,7 @@ Command GateCommand() {
               "--baseline --out --summary --no-build",
           .examples = R"(  ./bridgefuzz gate
   ./bridgefuzz gate --time 1h --out out/release)",
-          .run = Main};
+          .run = GateMain};
 }
 
 }  // namespace bridgefuzz

@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/corpus.h"
@@ -86,7 +89,7 @@ void Carry(Session& session, const fs::path& carried) {
   WriteFile(carried / "report.json", ReadFile(session.folder() / "report.json"));
 }
 
-int Main(const Options& given) {
+int MergeMain(const Options& given) {
   Options options = given;
   if (!options.carry.empty()) {
     if (!options.baseline.empty()) throw InputError("give either --baseline or --carry");
@@ -122,7 +125,7 @@ Command MergeCommand() {
           .flags = "--out! --corpus --known --baseline --carry --summary --no-build",
           .examples = R"(  ./bridgefuzz merge out/shard-* --out out/night
   ./bridgefuzz merge out/shard-* --out out/night --corpus out/corpus --baseline out/last-night)",
-          .run = Main};
+          .run = MergeMain};
 }
 
 }  // namespace bridgefuzz

@@ -10,7 +10,7 @@
 namespace bridgefuzz {
 namespace {
 
-int Main(const Options&) {
+int OperationsMain(const Options&) {
   std::string text = OperationHelp() + "\nFuzz targets:\n";
   for (const TargetSpec& target : kTargets)
     text += fmt::format("  {:<16}{}\n", target.name, target.help);
@@ -28,7 +28,7 @@ Command OperationsCommand() {
   return {.name = "operations",
           .summary = "List the operations of a case, the fuzz targets and the faults",
           .examples = "  ./bridgefuzz operations | grep weak",
-          .run = Main};
+          .run = OperationsMain};
 }
 
 }  // namespace bridgefuzz

@@ -34,7 +34,7 @@ void StageBinaries(const Options& options, const fs::path& prebuilt) {
   }
 }
 
-int Main(const Options& options) {
+int PackageMain(const Options& options) {
   RequireCheckout("`package`");
   const Environment environment = CurrentEnvironment();
   const std::string name =
@@ -75,7 +75,7 @@ Command PackageCommand() {
           .flags = "-o --out --sanitizer --engine",
           .examples = R"(  ./bridgefuzz package
   ./bridgefuzz package -o bridgefuzz.tar.gz --sanitizer asan)",
-          .run = Main};
+          .run = PackageMain};
 }
 
 }  // namespace bridgefuzz

@@ -47,7 +47,7 @@ fs::path Destination(const Options& options, const Case& regression) {
   return Root() / "corpora" / "regressions" / name;
 }
 
-int Main(const Options& options) {
+int RegressMain(const Options& options) {
   const CaseFile file = LoadCase(FindCase(options.operands[0]));
   const fs::path destination = Destination(options, file.parsed);
   if (fs::exists(destination)) throw InputError(Shorten(destination).string() + " exists already");
@@ -99,7 +99,7 @@ Command RegressCommand() {
           .flags = "--name -o --mode --no-build",
           .examples = R"(  ./bridgefuzz regress 3f2a91c0 --name release-on-background-queue
   ./bridgefuzz regress nightly/findings/3f2a91c0)",
-          .run = Main};
+          .run = RegressMain};
 }
 
 }  // namespace bridgefuzz

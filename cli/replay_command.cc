@@ -112,7 +112,7 @@ int ReplayBytes(Session& session) {
   return session.ConductAndSummarise([&] { ReplayParserInputs(session, *parser, inputs); });
 }
 
-int Main(const Options& options) {
+int ReplayMain(const Options& options) {
   Session session(options, "replay", Session::Purpose::kCheck);
   if (!options.targets.empty()) return ReplayBytes(session);
 
@@ -162,7 +162,7 @@ Command ReplayCommand() {
   ./bridgefuzz replay crash.case --trace --mode rooted
   ./bridgefuzz replay crash.case --repeat 100 --sanitizer tsan
   ./bridgefuzz replay corpora --engine all)",
-          .run = Main};
+          .run = ReplayMain};
 }
 
 }  // namespace bridgefuzz

@@ -10,7 +10,7 @@
 namespace bridgefuzz {
 namespace {
 
-int Main(const Options& options) {
+int RunMain(const Options& options) {
   const std::filesystem::path script = options.operands[0];
   ReadFile(script);  // Refuses a wrong path before a long build.
   // Without --mode, the package.json beside the script chooses, so the engine must have every mode.
@@ -47,7 +47,7 @@ Command RunCommand() {
           .flags = "--mode --sanitizer --engine --fault --no-build",
           .examples = R"(  ./bridgefuzz run app.js
   ./bridgefuzz run app.js --mode canary/all --sanitizer tsan)",
-          .run = Main};
+          .run = RunMain};
 }
 
 }  // namespace bridgefuzz

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <functional>
 
 #include "cli/console.h"
@@ -14,7 +15,7 @@
 namespace bridgefuzz {
 namespace {
 
-constexpr double kTimeoutSeconds = 120;
+constexpr double kProbeTimeoutSeconds = 120;
 
 constexpr std::string_view kCanaryCase = R"(bridgefuzz 1
 main new a extended
@@ -32,7 +33,7 @@ bool CatchesDefect(Session& session, const Variant& variant, const sanitizers::D
   const Completed completed =
       RunLogged(session.binaries().LaunchOf(variant, kReplayBinary,
                                             {fmt::format("--defect={}", defect.name)}),
-                kTimeoutSeconds);
+                kProbeTimeoutSeconds);
   // A function's name shows that the report is symbolised, without which findings get no stable ID.
   return completed.status != 0 && completed.log.find(defect.report) != std::string::npos &&
          completed.log.find("sanitizers::") != std::string::npos;
@@ -45,7 +46,7 @@ bool MutatorIsInUse(Session& session, const Variant& variant) {
       RunLogged(session.binaries().LaunchOf(variant, kFuzzBinary,
                                             {"-runs=12", "-seed=1", "-detect_leaks=0",
                                              "-exact_artifact_path=/dev/null", corpus.path()}),
-                kTimeoutSeconds);
+                kProbeTimeoutSeconds);
   if (variant.sanitizer != "none" && completed.log.find("Loaded 2 modules") == std::string::npos) {
     return false;
   }

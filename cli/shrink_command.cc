@@ -11,9 +11,9 @@
 namespace bridgefuzz {
 namespace {
 
-constexpr double kDefaultSeconds = 120;
+constexpr double kDefaultShrinkSeconds = 120;
 
-int Main(const Options& options) {
+int ShrinkMain(const Options& options) {
   const CaseFile file = LoadCase(options.operands[0]);
   CheckOutputFile(options.output);
   Session session(options, "shrink", Session::Purpose::kCheck);
@@ -22,7 +22,8 @@ int Main(const Options& options) {
     const std::optional<Reproducer> confirmed = reducer.Confirm({configuration.Pin(file.parsed)});
     if (!confirmed) continue;
 
-    const Reproducer shrunk = reducer.Shrink(*confirmed, options.seconds.value_or(kDefaultSeconds));
+    const Reproducer shrunk =
+        reducer.Shrink(*confirmed, options.seconds.value_or(kDefaultShrinkSeconds));
     const CaseFile saved{options.output, shrunk.cases.back(), std::nullopt};
     Dossier dossier =
         Compile(session, "shrink", configuration, shrunk, reducer.Measure(shrunk), &saved);
@@ -47,7 +48,7 @@ Command ShrinkCommand() {
           .flags = "-o! --time --mode --sanitizer --engine --fault --no-build",
           .examples = R"(  ./bridgefuzz shrink crash.case -o small.case
   ./bridgefuzz shrink crash.case -o small.case --fault my-change.patch --time 10m)",
-          .run = Main};
+          .run = ShrinkMain};
 }
 
 }  // namespace bridgefuzz

@@ -5,7 +5,7 @@
 namespace bridgefuzz {
 namespace {
 
-int Main(const Options& options) {
+int SpecMain(const Options& options) {
   const std::vector<std::filesystem::path> files = FindSpecs(options.operands);
   const std::vector<Configuration> configurations = Select(options, {.modes = {kDefaultMode}});
   Session session(options, "spec", Session::Purpose::kCheck);
@@ -24,7 +24,7 @@ Command SpecCommand() {
           .flags = "--mode --sanitizer --engine --fault --jobs --out --no-build",
           .examples = R"(  ./bridgefuzz spec lifetime.spec.js
   ./bridgefuzz spec runtime/specs --mode all --sanitizer asan,tsan --engine all)",
-          .run = Main};
+          .run = SpecMain};
 }
 
 }  // namespace bridgefuzz

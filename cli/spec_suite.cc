@@ -21,7 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
-constexpr double kTimeoutSeconds = 900;
+constexpr double kSpecTimeoutSeconds = 900;
 
 bool NamedAsSpec(const fs::path& file) {
   const std::string stem = Lowercase(file.stem().string());
@@ -47,7 +47,7 @@ class SpecRun {
         session_.binaries().LaunchOf(configuration_.variant, kHostBinary, arguments);
 
     const Clock::time_point start = Clock::now();
-    const Completed completed = RunLogged(launch, kTimeoutSeconds);
+    const Completed completed = RunLogged(launch, kSpecTimeoutSeconds);
     run_.seconds = SecondsSince(start);
     if (verbose) {
       Print(fmt::format("---- {}, {}\n{}", run_.cell.mode, configuration_.variant.Preset(),

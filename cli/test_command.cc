@@ -110,7 +110,7 @@ constexpr auto kStages = std::to_array<Stage>({
     {"lint", [](const Options&, Configurations) { return Script(Root() / ".ci" / "lint"); }},
 });
 
-int Main(const Options& options) {
+int TestMain(const Options& options) {
   RequireCheckout("`test`");
   std::vector<std::string_view> names;
   for (const Stage& stage : kStages) names.push_back(stage.name);
@@ -150,7 +150,7 @@ Command TestCommand() {
   ./bridgefuzz test --only unit,corpus --engine 10 --sanitizer asan
 
 The stages are unit, self-test, specs, corpus, faults, end-to-end, macos and lint.)",
-          .run = Main};
+          .run = TestMain};
 }
 
 }  // namespace bridgefuzz

@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
-constexpr double kTimeoutSeconds = 900;
+constexpr double kUnitTimeoutSeconds = 900;
 
 struct Program {
   std::string name;
@@ -56,7 +56,7 @@ void RunProgram(Session& session, Program program) {
   const fs::path results = scratch.path() / "results.json";
   program.launch.environment = {{"GTEST_OUTPUT", "json:" + results.string()}, {"GTEST_BRIEF", "1"}};
   const Clock::time_point start = Clock::now();
-  const Completed completed = RunLogged(program.launch, kTimeoutSeconds);
+  const Completed completed = RunLogged(program.launch, kUnitTimeoutSeconds);
 
   const auto& [engine, sanitizer] = program.variant;
   Run run{"unit", {std::string(kAnyMode), engine, sanitizer}, program.name, 0, SecondsSince(start)};

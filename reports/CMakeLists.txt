@@ -12,9 +12,7 @@ bridgefuzz_library(reports
 target_link_libraries(reports PRIVATE pantor::inja)
 bridgefuzz_embed(reports index.html junit.xml)
 
-# This code mostly waits for workers, and a first run waits for it to compile.
+# This code mostly waits for workers, and a first run waits for it to compile. Its files spend
+# their time on the same templates, so they compile several times faster together.
 target_compile_options(reports PUBLIC -O0)
-bridgefuzz_precompile(reports
-  <algorithm> <chrono> <filesystem> <functional> <map> <mutex> <optional> <set> <span> <thread>
-  <variant> <vector> <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp>
-  "${PROJECT_SOURCE_DIR}/fuzzers/case/case.h" report.h)
+set_target_properties(reports PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

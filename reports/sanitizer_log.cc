@@ -98,19 +98,19 @@ std::string UndefinedBehaviourKind(std::string_view message) {
   return std::string(Trim(message.substr(0, message.find_first_of(":'0123456789")), " -"));
 }
 
-struct Headline {
+struct Opening {
   std::string check;
   std::string kind;
 };
 
-std::optional<Headline> ParseHeadline(std::string_view line) {
-  if (Contains(line, "ERROR: LeakSanitizer: detected")) return Headline{"sanitizer", "memory leak"};
+std::optional<Opening> ParseOpening(std::string_view line) {
+  if (Contains(line, "ERROR: LeakSanitizer: detected")) return Opening{"sanitizer", "memory leak"};
   if (const auto message = After(line, ": runtime error: ")) {
-    return Headline{"sanitizer", UndefinedBehaviourKind(*message)};
+    return Opening{"sanitizer", UndefinedBehaviourKind(*message)};
   }
   if (Contains(line, "Fatal JavaScript out of memory") || Contains(line, "Fatal javascript OOM") ||
       Contains(line, "hard rss limit exhausted")) {
-    return Headline{"crash", "out of memory"};
+    return Opening{"crash", "out of memory"};
   }
   for (const std::string_view marker : {"ERROR: AddressSanitizer: ", "ERROR: ThreadSanitizer: ",
                                         "WARNING: ThreadSanitizer: ", "ERROR: libFuzzer: "}) {
@@ -120,14 +120,14 @@ std::optional<Headline> ParseHeadline(std::string_view line) {
         Trim(Before(*message, {" on 0x", " on address", " on unknown", " (", ":", " after "})));
     if (Contains(kind, "out-of-memory") || Contains(kind, "out of memory") ||
         Contains(kind, "allocation size")) {
-      return Headline{"crash", "out of memory"};
+      return Opening{"crash", "out of memory"};
     }
-    if (kind == "timeout") return Headline{"hang", kind};
-    if (kind == "SEGV" || kind == "BUS") return Headline{"crash", "bad memory access"};
+    if (kind == "timeout") return Opening{"hang", kind};
+    if (kind == "SEGV" || kind == "BUS") return Opening{"crash", "bad memory access"};
     if (kind == "ABRT" || kind == "ILL" || kind == "TRAP" || kind == "deadly signal") {
-      return Headline{"crash", "abort"};
+      return Opening{"crash", "abort"};
     }
-    return Headline{kind == "FPE" || kind == "stack-overflow" ? "crash" : "sanitizer", kind};
+    return Opening{kind == "FPE" || kind == "stack-overflow" ? "crash" : "sanitizer", kind};
   }
   return std::nullopt;
 }
@@ -149,30 +149,30 @@ std::string_view LastWords(std::span<const std::string_view> lines) {
 std::optional<Failure> ParseSanitizerLog(std::string_view log) {
   const std::vector<std::string_view> lines = Lines(log);
   for (size_t i = 0; i < lines.size(); ++i) {
-    const std::optional<Headline> headline = ParseHeadline(lines[i]);
-    if (!headline) continue;
+    const std::optional<Opening> opening = ParseOpening(lines[i]);
+    if (!opening) continue;
     const std::vector<Stack> stacks = ParseStacks(std::span(lines).subspan(i));
 
     Stack frames;
     std::string place;
-    if (headline->kind == "data race" && stacks.size() >= 2) {
+    if (opening->kind == "data race" && stacks.size() >= 2) {
       // Either access may be the one that TSan sees second.
       for (const Stack& stack : {stacks[0], stacks[1]}) {
         for (const std::string& name : TellingFrames(stack, 1)) frames.push_back(name);
       }
       std::ranges::sort(frames);
       place = fmt::format(" between {}", fmt::join(frames, " and "));
-    } else if (headline->kind != "out of memory" && !stacks.empty()) {
+    } else if (opening->kind != "out of memory" && !stacks.empty()) {
       frames = TellingFrames(stacks[0], kSignatureFrames);
       if (!frames.empty()) place = " in " + frames[0];
     }
 
-    Failure failure{.check = headline->check,
-                    .title = headline->kind + place,
-                    .signature = fmt::format("{} / {}", headline->kind, fmt::join(frames, " < ")),
+    Failure failure{.check = opening->check,
+                    .title = opening->kind + place,
+                    .signature = fmt::format("{} / {}", opening->kind, fmt::join(frames, " < ")),
                     .expected = {}};
     if (const std::string_view words = LastWords(std::span(lines).first(i));
-        headline->kind == "abort" && !words.empty()) {
+        opening->kind == "abort" && !words.empty()) {
       failure.title = words;
     }
     return failure;
