@@ -12,7 +12,9 @@ inline constexpr char kLeakSuppressions[] =
     "leak:objc_malloc\n"
     "leak:objc_calloc\n";
 
-inline constexpr char kRaceSuppressions[] = "";
+// V8 hands a buffer's shared_ptr to its sweeper thread out of TSan's sight, and that thread then
+// runs the instrumented copy of shared_ptr's own code, before any annotation could.
+inline constexpr char kRaceSuppressions[] = "race:v8::internal::ArrayBufferSweeper\n";
 
 }  // namespace sanitizers
 
