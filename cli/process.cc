@@ -15,6 +15,7 @@
 #include <ranges>
 #include <reproc++/reproc.hpp>
 #include <thread>
+#include <tuple>
 
 #include "cli/scratch.h"
 #include "reports/errors.h"
@@ -136,7 +137,7 @@ void Process::Write(std::string_view bytes) {
   }
 }
 
-void Process::CloseInput() { child_->close(reproc::stream::in); }
+void Process::CloseInput() { std::ignore = child_->close(reproc::stream::in); }
 
 std::optional<std::string> Process::Read(Clock::time_point deadline) {
   while (Clock::now() < deadline) {

@@ -13,7 +13,7 @@
 #include <vector>
 
 namespace reproc {
-class process;
+class process;  // NOLINT(readability-identifier-naming): reproc's own name.
 }
 
 namespace bridgefuzz {

@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 // A case file, a finding's folder, or the ID of a finding of the latest run.
 fs::path FindCase(const std::string& operand) {
   const fs::path latest = OutFolder() / "latest" / "findings" / operand;
-  const fs::path path = !fs::exists(operand) && fs::exists(latest) ? latest : fs::path(operand);
+  fs::path path = !fs::exists(operand) && fs::exists(latest) ? latest : fs::path(operand);
   if (!fs::is_directory(path)) return path;
   if (fs::exists(path / "earlier")) {
     throw InputError(operand +

@@ -134,7 +134,8 @@ std::optional<Opening> ParseOpening(std::string_view line) {
 
 // What an assertion printed before it aborted.
 std::string_view LastWords(std::span<const std::string_view> lines) {
-  for (size_t i = lines.size(); i-- > 0 && lines.size() - i < 60;) {
+  lines = lines.last(std::min<size_t>(lines.size(), 60));
+  for (size_t i = lines.size(); i-- > 0;) {
     const std::string line = Lowercase(lines[i]);
     if (Contains(line, "check failed") || Contains(line, "assert") || Contains(line, "fatal") ||
         Contains(line, "uncaught")) {
