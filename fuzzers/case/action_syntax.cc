@@ -140,7 +140,7 @@ std::string InvalidNameMessage(std::string_view word) {
 std::optional<int32_t> ParseNumber(std::string_view word) {
   int32_t number = 0;
   const char* const end = word.data() + word.size();
-  const auto result = std::from_chars(word.data(), end, number);
+  const auto result = std::from_chars(word.data(), word.data() + word.size(), number);
   return result.ec == std::errc() && result.ptr == end ? std::optional(number) : std::nullopt;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 
 namespace bridgefuzz {
 namespace {
@@ -44,7 +45,8 @@ bool LineReader::Advance() {
 
 int LineReader::ColumnOf(std::string_view word) const {
   const auto starts_character = [](unsigned char byte) { return (byte & 0xC0U) != 0x80; };
-  return 1 + static_cast<int>(std::count_if(line_start_, word.data(), starts_character));
+  return 1 + static_cast<int>(
+                 std::count_if(line_start_, std::to_address(word.begin()), starts_character));
 }
 
 std::string_view LineReader::WordAt(size_t index) const {

@@ -20,6 +20,22 @@ constexpr ArgumentSpec Named(std::string_view placeholder, NameKindSet kinds, Ne
 constexpr ArgumentSpec Object(std::string_view placeholder, Need need = kAlive) {
   return Named(placeholder, {NameKind::kObject}, need);
 }
+constexpr ArgumentSpec AnyObject(std::string_view placeholder, Need need = kAlive) {
+  return Named(placeholder, {NameKind::kObject, NameKind::kFoundation}, need);
+}
+constexpr ArgumentSpec Native(std::string_view placeholder, Need need = kAlive) {
+  return Named(placeholder, {NameKind::kObject, NameKind::kFoundation, NameKind::kBlock}, need);
+}
+// What can have JS properties and weak entries.
+constexpr ArgumentSpec Key(std::string_view placeholder, Need need = kHeld) {
+  return Named(placeholder, {NameKind::kObject, NameKind::kFoundation, NameKind::kValue}, need);
+}
+// What can cross the bridge.
+constexpr ArgumentSpec Any(std::string_view placeholder, Need need = kAlive) {
+  return Named(placeholder,
+               {NameKind::kObject, NameKind::kFoundation, NameKind::kBlock, NameKind::kValue},
+               need);
+}
 constexpr ArgumentSpec Creates(std::string_view placeholder, NameKind kind = NameKind::kObject) {
   return {.kind = ArgumentKind::kNewName, .text = placeholder, .name_kinds = {kind}};
 }
@@ -39,6 +55,8 @@ constexpr ArgumentSpec Optional(std::string_view words) {
 constexpr ArgumentSpec AnyThread() { return {.kind = ArgumentKind::kThread, .text = "THREAD"}; }
 constexpr ArgumentSpec Nested() { return {.kind = ArgumentKind::kNested, .text = "OPERATION"}; }
 
+constexpr NameKindSet kVariables = {NameKind::kObject, NameKind::kFoundation, NameKind::kBlock,
+                                    NameKind::kValue, NameKind::kView};
 constexpr EnumSet<Trait> kInJavaScript = {kAddressable, kNestable};
 
 constexpr auto kOperations = std::to_array<OperationSpec>({

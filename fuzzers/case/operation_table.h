@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 
+#include "fuzzers/case/choices.h"
 #include "fuzzers/case/enum_set.h"
 #include "fuzzers/case/vocabulary.h"
 
@@ -22,12 +23,8 @@ enum class Opcode : uint8_t {
 #undef OPERATION
 };
 
-// The values of the choices of `new` and `gc`.
-enum class ObjectClass : uint8_t { kPlain, kExtended };
-enum class GcKind : uint8_t { kFull, kMinor, kPressure };
-
 // A fuzz target generates the operations of the areas that it picks.
-enum class Area : uint8_t { kCore, kObjects, kDeallocs, kBlocks, kRuntimes };
+enum class Area : uint8_t { kCore, kObjects, kDeallocs, kBlocks, kRuntimes, kSurface };
 using AreaSet = EnumSet<Area>;
 
 // Each kind says what Action::arguments holds for it.
@@ -42,7 +39,8 @@ enum class ArgumentKind : uint8_t {
   kNested,    // 0; the rest of the line is Operation::nested. It comes last.
 };
 
-// Hints with which the generator guesses which lines will apply. Nothing else relies on them.
+// Hints with which the generator guesses which lines will apply. The model relies on kHeld alone:
+// the line is skipped if that variable is empty.
 enum class Need : uint8_t { kAlive, kHeld, kOwned };
 enum class Effect : uint8_t { kNothing, kHolds, kDrops, kRetains, kReleases, kAnchors, kEnds };
 

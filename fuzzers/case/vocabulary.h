@@ -24,7 +24,7 @@ constexpr std::string_view ThreadName(Thread thread) {
 }
 
 // What a name stands for. The operation that creates the name decides.
-enum class NameKind : uint8_t { kObject, kBlock, kAdapter, kRuntime, kWorker };
+enum class NameKind : uint8_t { kObject, kFoundation, kBlock, kValue, kView, kRuntime, kWorker };
 using NameKindSet = EnumSet<NameKind>;
 struct NameKindSpec {
   std::string_view noun;
@@ -32,14 +32,16 @@ struct NameKindSpec {
 };
 inline constexpr auto kNameKinds = std::to_array<NameKindSpec>({
     {"an object", ""},
-    {"a block", "block"},
-    {"an adapter", "adapter"},
+    {"a Foundation object", "f"},
+    {"a native block", "block"},
+    {"a JS value", "v"},
+    {"a buffer or struct", "view"},
     {"a runtime", "runtime"},
     {"a worker", "w"},
 });
 
 // A setting of the whole case, from an `option` line.
-enum class Option : uint8_t { kGcIncremental, kGcConcurrent, kGcStress };
+enum class Option : uint8_t { kGcIncremental, kGcConcurrent, kGcStress, kFreshRuntime };
 using OptionSet = EnumSet<Option>;
 struct OptionSpec {
   std::string_view keyword;
@@ -49,7 +51,10 @@ inline constexpr auto kOptions = std::to_array<OptionSpec>({
     {"gc-incremental", "V8 marks in steps, between and during lines"},
     {"gc-concurrent", "V8 marks and sweeps on its own threads"},
     {"gc-stress", "V8 may collect at any allocation"},
+    {"fresh-runtime", "the case gets a new runtime, whose class names its other runtimes share"},
 });
+inline constexpr OptionSet kCollectorOptions = {Option::kGcIncremental, Option::kGcConcurrent,
+                                                Option::kGcStress};
 
 inline constexpr auto kSanitizerNames = std::to_array<std::string_view>({"asan", "tsan", "none"});
 
