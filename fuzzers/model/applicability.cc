@@ -1,0 +1,216 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fuzzers/model/rules.h"
+
+namespace bridgefuzz {
+namespace {
+
+constexpr int kMaxLiveRuntimes = 8;
+
+// Each requirement returns whether it holds, and records the reason if it does not.
+class Requirements {
+ public:
+  Requirements(const World& world, const Frame& frame)
+      : world_(world),
+        frame_(frame),
+        action_(frame.action),
+        x_(action_.arguments[0]),
+        y_(action_.arguments[1]) {}
+
+  std::string Check() && {
+    if (action_.spec().traits.Has(Trait::kAssertion)) return {};
+    if (Addressed() && Named()) Particular();
+    return std::move(reason_);
+  }
+
+ private:
+  using enum Opcode;
+
+  bool Require(bool holds, std::string_view reason) {
+    if (!holds) reason_ = reason;
+    return holds;
+  }
+  bool Require(bool holds, NameId name, std::string_view reason) {
+    if (!holds) reason_ = fmt::format("{} {}", world_.NameOf(name), reason);
+    return holds;
+  }
+
+  const Object& ObjectOf(NameId name) const { return world_.objects[name]; }
+  const RuntimeState& runtime() const { return world_.runtimes.at(frame_.runtime); }
+  const Binding& BindingOf(NameId name) const {
+    static constexpr Binding kUnbound;
+    const auto found = runtime().bindings.find(name);
+    return found == runtime().bindings.end() ? kUnbound : found->second;
+  }
+  const Node& HeldNode(NameId name) const { return runtime().nodes[BindingOf(name).variable]; }
+
+  // A worker's loop runs freely, so its runtime is entered on its own thread only.
+  bool Addressed() {
+    if (!Require(world_.runtimes.contains(frame_.runtime), "its runtime has not started")) {
+      return false;
+    }
+    const bool in_script = action_.spec().traits.Has(Trait::kAddressable);
+    if (!in_script && !runtime().is_worker()) return true;
+    return Require(runtime().live(), "its runtime has ended") &&
+           (!runtime().is_worker() ||
+            (Require(world_.IsLive(kFirstRuntime), "the worker's parent is ending") &&
+             Require(!in_script || frame_.place == runtime().home, "not on the worker's thread")));
+  }
+
+  bool Exists(NameId name) const {
+    return ObjectOf(name).shape != Shape::kUncreated || world_.runtimes.contains(name);
+  }
+
+  bool Named() {
+    const auto arguments = action_.spec().Arguments();
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      const NameId name = action_.arguments[i];
+      if (arguments[i].kind == ArgumentKind::kNewName) {
+        if (!Require(!Exists(name), name, "was created before")) return false;
+      } else if (arguments[i].kind == ArgumentKind::kName) {
+        if (!Require(Exists(name), name, "has not been created")) return false;
+        if (arguments[i].need == Need::kHeld && !Held(name)) return false;
+      }
+    }
+    return true;
+  }
+
+  bool Held(NameId name) {
+    return Require(BindingOf(name).variable != kNoNode, name, "is not in its variable");
+  }
+  bool Alive(NameId name) {
+    const bool is_value = IsValue(ObjectOf(name).shape);
+    return Require(ObjectOf(name).alive, name, is_value ? "has no native owner" : "is dead");
+  }
+  bool Usable(NameId name) {
+    return Require(HeldNode(name).release == Node::Release::kNone, name, "is released");
+  }
+  bool Specified(NameId name) {
+    return Require(!HeldNode(name).unspecified, name, "is a released canary wrapper");
+  }
+  bool Extended(NameId name) { return Require(ObjectOf(name).extended, name, "is not extended"); }
+  bool MadeHere(NameId name) {
+    return Require(ObjectOf(name).maker == frame_.runtime, name, "belongs to another runtime");
+  }
+  bool Is(NameId name, Shape shape, std::string_view reason) {
+    return Require(ObjectOf(name).shape == shape, name, reason);
+  }
+  bool Owns(bool wanted) {
+    return Require(ObjectOf(x_).owned.contains(y_) == wanted, x_,
+                   wanted ? "does not own it" : "owns it already");
+  }
+  bool CanOwn() {
+    return Require(ObjectOf(x_).shape != Shape::kNativeData, x_, "cannot own objects") &&
+           Owns(false);
+  }
+  bool NotInWorker() { return Require(!runtime().is_worker(), "not done in a worker"); }
+  bool FirstIsLive() { return Require(world_.IsLive(kFirstRuntime), "the first runtime ended"); }
+  // With the collector running freely, so would the releases of a thread that runs freely.
+  bool Unstressed() { return Require(!world_.stressed, "not done under a collector option"); }
+
+  bool HasRoomForRuntime() {
+    const auto live = std::ranges::count_if(world_.runtimes,
+                                            [](const auto& entry) { return entry.second.live(); });
+    return Require(live < kMaxLiveRuntimes, "too many runtimes are running");
+  }
+
+  bool HasNoWorker() {
+    return Require(std::ranges::none_of(world_.runtimes,
+                                        [](const auto& entry) {
+                                          return entry.second.is_worker() && entry.second.live();
+                                        }),
+                   "a worker keeps the loop busy");
+  }
+
+  bool Follows() {
+    const Facts& facts = runtime().FactsOf(BindingOf(x_).variable);
+    const NodeId target = action_.arguments[2] == 0 ? facts.link : facts.weak_link;
+    return Require(target != kNoNode && runtime().nodes[target].name == y_, x_,
+                   "does not lead to it");
+  }
+
+  bool Particular() {
+    switch (action_.opcode) {
+      case kWrap:
+        return Alive(x_) && (!IsValue(ObjectOf(x_).shape) || MadeHere(x_));
+      case kWrapVia:
+      case kRetain:
+      case kUse:
+      case kNativeWeak:
+      case kOnDealloc:
+        return Alive(x_);
+      case kRelease:
+      case kAutorelease:
+        return Require(ObjectOf(x_).direct_owners > 0, x_, "is not retained by the case");
+      case kOwn:
+        return Alive(x_) && Alive(y_) && CanOwn();
+      case kInsert:
+        return Usable(x_) && Usable(y_) && CanOwn();
+      case kDisown:
+        return Alive(x_) && Owns(true);
+      case kFetch:
+        return Usable(x_) && Owns(true);
+      case kCopy:
+        return Usable(x_);
+      case kDeref:
+        return Require(BindingOf(x_).weak_target != kNoNode, x_, "has no WeakRef");
+      case kFollow:
+        return Specified(x_) && Follows();
+      case kUnregister:
+      case kWeakMapDelete:
+      case kWeakSetDelete:
+        return Specified(x_);
+      case kFreeze:
+        return Require(HeldNode(x_).mirrored, x_, "is not a canary wrapper");
+      case kAlias:
+        return action_.As<AliasKind>(1) == AliasKind::kProxy ||
+               (Extended(x_) && MadeHere(x_) && Usable(x_));
+      case kCallAlias:
+      case kUnalias:
+        return Require(BindingOf(x_).alias != kNoNode, x_, "has no alias");
+      case kSend:
+        return Alive(x_) && Extended(x_);
+      case kReturn:
+        return Alive(y_) && Extended(y_) && MadeHere(y_);
+      case kLoadWeak:
+        return Require(ObjectOf(x_).has_native_weak, x_, "has no native weak reference");
+      case kTimer:
+        return action_.As<TimerKind>(1) == TimerKind::kTimeout || NotInWorker();
+      case kBuffer:
+        return Is(x_, Shape::kNativeData, "is not data") && Usable(x_) && NotInWorker();
+      case kPolicy:
+      case kWarnings:
+      case kTeardownFirst:
+        return FirstIsLive();
+      case kAwait:
+        return FirstIsLive() && Unstressed() && HasNoWorker();
+      case kStartRuntime:
+        return HasRoomForRuntime();
+      case kStartWorker:
+        return FirstIsLive() && Unstressed() && HasRoomForRuntime();
+      case kTeardown:
+        return Require(world_.IsLive(x_), x_, "has ended") &&
+               (!world_.runtimes.at(x_).is_worker() || FirstIsLive());
+      default:
+        return true;
+    }
+  }
+
+  const World& world_;
+  const Frame& frame_;
+  const Action& action_;
+  // The first two arguments, where they are names.
+  const NameId x_;
+  const NameId y_;
+  std::string reason_;
+};
+
+}  // namespace
+
+std::string WhySkipped(const World& world, const Frame& frame) {
+  return Requirements(world, frame).Check();
+}
+
+}  // namespace bridgefuzz

@@ -1,0 +1,61 @@
+#ifndef FUZZERS_MODEL_CHECKS_H_
+#define FUZZERS_MODEL_CHECKS_H_
+
+// The checks. Each compares an observation with what the world allows, calls World::Fail() if it
+// is outside that, and otherwise narrows the world to what was observed.
+
+#include "fuzzers/model/world.h"
+
+namespace bridgefuzz {
+
+// ---- ownership_checks.cc: retain-count, early-dealloc, dealloc-thread, leak ----
+
+void CheckDealloc(World& world, NameId name, Place place);
+void CheckCounts(World& world, Inspector& inspector);
+// What remains once everything is let go and no cycle is left. Empty if nothing does.
+std::optional<World::Verdict> FindLeak(const World& world, Inspector& inspector);
+
+// ---- wrapper_checks.cc: identity, state ----
+
+void CheckSighting(World& world, const Sighting& sighting, Place place);
+void CheckLoansMade(World& world);
+
+// ---- weak_checks.cc: weak-collection ----
+
+void CheckEntries(World& world, const RuntimeState& runtime, const Facts& facts,
+                  const Sighting& sighting);
+// Returns whether the WeakRef rightly gave a node, as opposed to nothing or a wrong thing.
+bool CheckDeref(World& world, RuntimeState& runtime, const Sighting& sighting);
+void CheckFinalization(World& world, RuntimeState& runtime, int id);
+void CheckFinalizationsDelivered(World& world, const RuntimeState& runtime);
+
+// ---- access_checks.cc: released-access ----
+
+// A script or native code found `node` usable, or released.
+void CheckUsability(World& world, RuntimeState& runtime, NodeId node, bool usable);
+enum class Use : uint8_t { kReceiver, kToString, kArgument, kElement, kReturnValue };
+void CheckUse(World& world, RuntimeState& runtime, NodeId node, Use use, const Reply& reply);
+void CheckSecondRelease(World& world, RuntimeState& runtime, const Reply& reply);
+void CheckAccessEvents(World& world);
+
+// ---- result_checks.cc: result ----
+
+void CheckReply(World& world, Frame& frame, const Reply& reply);
+void CheckAnswered(World& world, const Frame& frame);
+void CheckTimer(World& world, RuntimeState& runtime, int id);
+void CheckTimersFired(World& world, const RuntimeState& runtime);
+
+// ---- counter_checks.cc: stats ----
+
+void CheckCounters(World& world, RuntimeState& runtime);
+
+// ---- expectations.cc: expect ----
+
+// An assertion is about what was observed, never about what the model believes. `seen` is the
+// variable's content, for those that look at it.
+void CheckExpectation(World& world, const Action& action, const std::optional<Sighting>& seen,
+                      Inspector& inspector);
+
+}  // namespace bridgefuzz
+
+#endif  // FUZZERS_MODEL_CHECKS_H_

@@ -1,0 +1,215 @@
+// What a collection must keep and what it must find. Everything between the two may go either way.
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "fuzzers/model/rules.h"
+
+namespace bridgefuzz {
+namespace {
+
+// For each node, whether it is reachable.
+class Marking {
+ public:
+  explicit Marking(const RuntimeState& runtime)
+      : runtime_(runtime), marks_(runtime.nodes.size(), Truth::kNo) {}
+
+  Truth operator[](NodeId node) const { return marks_[node]; }
+
+  void MarkFrom(NodeId root, Truth certainty) {
+    Visit(root, certainty);
+    while (!work_.empty()) {
+      const NodeId id = work_.back();
+      work_.pop_back();
+      const Node& node = runtime_.nodes[id];
+      Visit(node.facts.link, marks_[id]);
+      Visit(node.facts.weak_link, marks_[id]);
+      for (const NodeId link : node.possible_links) Visit(link, Truth::kMaybe);
+    }
+  }
+
+ private:
+  void Visit(NodeId node, Truth certainty) {
+    if (node == kNoNode || marks_[node] >= certainty) return;
+    if (runtime_.nodes[node].exists == Truth::kNo) return;
+    marks_[node] = certainty;
+    work_.push_back(node);
+  }
+
+  const RuntimeState& runtime_;
+  std::vector<Truth> marks_;
+  std::vector<NodeId> work_;
+};
+
+Truth IsWrapped(const Binding& binding) {
+  if (binding.wrapper == kNoNode) return Truth::kNo;
+  return binding.holds == kOnlyWrapped ? Truth::kYes : Truth::kMaybe;
+}
+
+class Collection {
+ public:
+  Collection(World& world, RuntimeState& runtime, Place place, Thoroughness thoroughness)
+      : world_(world),
+        runtime_(runtime),
+        place_(place),
+        thoroughness_(thoroughness),
+        marking_(runtime) {}
+
+  void Run() {
+    MarkRoots();
+    if (world_.mode == Mode::kResurrecting) {
+      RunFinalizers();
+    } else {
+      ClearPhantoms();
+    }
+    for (const auto& [name, binding] : runtime_.bindings) {
+      Object& buffer = world_.objects[name];
+      if (buffer.retains_data == Truth::kYes &&
+          runtime_.nodes[binding.value].exists != Truth::kYes) {
+        buffer.retains_data = Truth::kMaybe;
+        world_.Touch(buffer.data);
+      }
+    }
+  }
+
+ private:
+  // An inexact collection may miss garbage, and may see retains that last less than a line.
+  Truth AtLeastMaybe(Truth truth) const {
+    return thoroughness_ == Thoroughness::kExact ? truth : std::max(truth, Truth::kMaybe);
+  }
+
+  // Whether native code owns the object throughout this collection.
+  Truth IsOwned(NameId name) const {
+    const Object& object = world_.objects[name];
+    if (object.Owners() > 0) {
+      // Marking in steps reads the count as it begins, some time after the last full collection.
+      const bool read_earlier = world_.stressed && IsRooted(world_.mode) &&
+                                object.owned_since_line >= runtime_.full_collection_lines[0];
+      return read_earlier ? Truth::kMaybe : Truth::kYes;
+    }
+    const bool has_buffer = std::ranges::any_of(object.buffers, [&](NameId buffer) {
+      return world_.objects[buffer].retains_data != Truth::kNo;
+    });
+    return AtLeastMaybe(has_buffer ? Truth::kMaybe : Truth::kNo);
+  }
+
+  Truth IsProtected(NameId name) const {
+    const Object& object = world_.objects[name];
+    if (!object.extended) return Truth::kNo;
+    // The hooks that keep the flag only forward once the runtime of their class is gone.
+    return world_.IsLive(object.maker) ? IsOwned(name) : Truth::kMaybe;
+  }
+
+  void MarkRoots() {
+    for (const Timer& timer : runtime_.timers) marking_.MarkFrom(timer.node, Truth::kYes);
+    for (auto& [name, binding] : runtime_.bindings) {
+      marking_.MarkFrom(binding.variable, Truth::kYes);
+      marking_.MarkFrom(binding.alias, Truth::kYes);
+      if (world_.objects[name].alive) {
+        marking_.MarkFrom(binding.value, Truth::kYes);
+        marking_.MarkFrom(binding.state, Truth::kYes);
+      }
+      if (IsRooted(world_.mode) && binding.wrapper != kNoNode && world_.InScope(name)) {
+        const Truth owned = IsOwned(name);
+        marking_.MarkFrom(binding.wrapper, std::min(owned, IsWrapped(binding)));
+        CountRooting(binding, owned);
+      }
+    }
+  }
+
+  void CountRooting(Binding& binding, Truth owned) {
+    runtime_.Count(Counter::kPromotions, Truth::kMaybe);
+    runtime_.Count(Counter::kDemotions, Truth::kMaybe);
+    if (thoroughness_ != Thoroughness::kExact || IsWrapped(binding) != Truth::kYes) return;
+    if (binding.rooted == Truth::kNo && owned == Truth::kYes) ++runtime_[Counter::kPromotions].low;
+    if (binding.rooted == Truth::kYes && owned == Truth::kNo) ++runtime_[Counter::kDemotions].low;
+    binding.rooted = owned;
+  }
+
+  void Sweep() {
+    for (NodeId id = 0; std::cmp_less(id, runtime_.nodes.size()); ++id) {
+      Node& node = runtime_.nodes[id];
+      // The weak entries of a finalized wrapper last until the next full collection.
+      if (thoroughness_ == Thoroughness::kYoung && node.release == Node::Release::kCollected) {
+        continue;
+      }
+      const Truth kept = AtLeastMaybe(marking_[id]);
+      node.exists = kept == Truth::kYes ? kept : std::min(node.exists, kept);
+    }
+  }
+
+  void RetireUnless(NameId name, Truth survives) {
+    if (survives == Truth::kYes) return;
+    runtime_.Count(Counter::kCollected, Truth::kMaybe);
+    world_.Touch(name, Cause::kCollection);
+    Retire(world_, runtime_, name, place_, survives == Truth::kNo ? Truth::kYes : Truth::kMaybe);
+  }
+
+  void ClearPhantoms() {
+    Sweep();
+    for (const auto& [name, binding] : runtime_.bindings) {
+      if (binding.wrapper == kNoNode) continue;
+      const Truth survives = AtLeastMaybe(marking_[binding.wrapper]);
+      // A wrapper that can still be reached cannot have died in an earlier collection.
+      if (survives == Truth::kYes) Narrow(world_, runtime_, name, kOnlyWrapped);
+      RetireUnless(name, survives);
+    }
+  }
+
+  void NoteStateLoss(NameId name, const Binding& binding, Truth survives) {
+    if (survives == Truth::kYes || !runtime_.FactsOf(binding.wrapper).HasProperties()) return;
+    if (!world_.warnings && runtime_.id == kFirstRuntime) return;
+    const bool shared = world_.runtimes.size() > 1;
+    if (IsOwned(name) == Truth::kNo && !shared) return;
+    const bool certain = survives == Truth::kNo && IsWrapped(binding) == Truth::kYes &&
+                         IsOwned(name) == Truth::kYes && runtime_.id == kFirstRuntime;
+    runtime_.Count(Counter::kStateLostCandidates, certain ? Truth::kYes : Truth::kMaybe);
+    runtime_.candidates.push_back({name, certain});
+  }
+
+  // Protection is a veto and not a root. Every wrapper with a finalizer stays on the heap for this
+  // collection, with all that it reaches, whether it is then re-armed or retired.
+  void RunFinalizers() {
+    struct Unreached {
+      NameId name;
+      Truth reached;
+    };
+    std::vector<Unreached> unreached;
+    for (const auto& [name, binding] : runtime_.bindings) {
+      if (binding.wrapper == kNoNode || marking_[binding.wrapper] == Truth::kYes) continue;
+      unreached.push_back({name, AtLeastMaybe(marking_[binding.wrapper])});
+    }
+    for (const auto& [name, reached] : unreached) {
+      const Binding& binding = runtime_.bindings[name];
+      const bool is_block = world_.objects[name].shape == Shape::kNativeBlock;
+      marking_.MarkFrom(binding.wrapper, is_block ? Truth::kMaybe : IsWrapped(binding));
+    }
+    Sweep();
+    for (const auto& [name, reached] : unreached) {
+      const Binding& binding = runtime_.bindings[name];
+      const Truth vetoed = IsProtected(name);
+      const bool certain = reached == Truth::kNo && IsWrapped(binding) == Truth::kYes;
+      runtime_.Count(Counter::kResurrections, certain ? vetoed : std::min(vetoed, Truth::kMaybe));
+      NoteStateLoss(name, binding, std::max(reached, vetoed));
+      RetireUnless(name, std::max(reached, vetoed));
+    }
+  }
+
+  World& world_;
+  RuntimeState& runtime_;
+  const Place place_;
+  const Thoroughness thoroughness_;
+  Marking marking_;
+};
+
+}  // namespace
+
+void Collect(World& world, RuntimeState& runtime, Place place, Thoroughness thoroughness) {
+  Collection(world, runtime, place, thoroughness).Run();
+  if (thoroughness != Thoroughness::kYoung) {
+    runtime.full_collection_lines = {runtime.full_collection_lines[1], world.line};
+  }
+}
+
+}  // namespace bridgefuzz

@@ -1,0 +1,337 @@
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "fuzzers/model/rules.h"
+
+namespace bridgefuzz {
+namespace {
+
+class Effects {
+ public:
+  Effects(World& world, Frame& frame)
+      : world_(world),
+        frame_(frame),
+        action_(frame.action),
+        runtime_(world.RuntimeOf(frame)),
+        x_(action_.arguments[0]),
+        y_(action_.arguments[1]) {}
+
+  void Apply() {
+    const auto arguments = action_.spec().Arguments();
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      if (arguments[i].IsName()) world_.Touch(action_.arguments[i]);
+      // A wrapper is strong again whenever it crosses the bridge.
+      if (IsRooted(world_.mode)) runtime_.Count(Counter::kPromotions, Truth::kMaybe);
+    }
+    Create();
+    ChangeOwners();
+    ChangeVariables();
+    WriteProperties();
+    ChangeWeakEntries();
+    ChangeRuntimes();
+  }
+
+ private:
+  using enum Opcode;
+
+  Binding& X() { return runtime_.bindings[x_]; }
+  NodeId HeldY() { return runtime_.bindings[y_].variable; }
+
+  Object& Make(NameId name, Shape shape, bool extended = false) {
+    Object& object = world_.objects[name];
+    object.shape = shape;
+    object.extended = extended;
+    object.maker = runtime_.id;
+    object.cause = Cause::kConstruction;
+    return object;
+  }
+
+  void MakeOwned(Shape shape, bool extended = false) {
+    Make(x_, shape, extended);
+    world_.AddOwners(x_, 1, 0);
+  }
+
+  // `first` is the shape of the first word of the choice.
+  Shape ChosenShape(Shape first) const {
+    return static_cast<Shape>(static_cast<int32_t>(first) + action_.arguments[1]);
+  }
+
+  void Create() {
+    switch (action_.opcode) {
+      case kNew:
+        Make(x_, Shape::kFixture, action_.As<ObjectClass>(1) != ObjectClass::kPlain);
+        break;
+      case kObtain:
+        Make(x_, Shape::kFixture, action_.As<ObjectClass>(2) != ObjectClass::kPlain);
+        break;
+      case kCopy:
+        Make(y_, Shape::kFixture, world_.objects[x_].extended).maker = world_.objects[x_].maker;
+        break;
+      case kCreate:
+      case kCreateExtended:
+        MakeOwned(Shape::kFixture, action_.opcode == kCreateExtended);
+        break;
+      case kCreateBlock:
+        MakeOwned(Shape::kNativeBlock);
+        break;
+      case kStackBlock:
+        Make(x_, Shape::kNativeBlock);
+        break;
+      case kFoundation:
+        MakeOwned(ChosenShape(Shape::kNativeArray));
+        break;
+      case kValue:
+        Make(x_, ChosenShape(Shape::kFunction));
+        break;
+      case kBuffer: {
+        Object& buffer = Make(y_, Shape::kBuffer);
+        buffer.data = buffer.contents = x_;
+        buffer.retains_data = Truth::kYes;
+        world_.objects[x_].buffers.push_back(y_);
+        AddValue(y_);
+        break;
+      }
+      case kStruct:
+        Make(x_, Shape::kStruct).contents = action_.arguments[1];
+        break;
+      default:
+        return;
+    }
+    if (action_.opcode == kValue || action_.opcode == kStruct) AddValue(x_);
+  }
+
+  // Its serial number comes with the sighting.
+  void AddValue(NameId name) {
+    Binding& binding = runtime_.bindings[name];
+    binding.variable = binding.value = runtime_.Add({.name = name});
+  }
+
+  void ChangeOwners() {
+    switch (action_.opcode) {
+      case kRetain:
+      case kGive:
+        return world_.AddOwners(x_, 1, 0);
+      case kRelease:
+      case kAutorelease:
+        return world_.AddOwners(x_, -1, 0);
+      case kOwn:
+      case kInsert:
+        world_.objects[x_].owned.insert(y_);
+        return world_.AddOwners(y_, 0, 1);
+      case kDisown:
+        world_.objects[x_].owned.erase(y_);
+        return world_.AddOwners(y_, 0, -1);
+      case kOnDealloc:
+        world_.objects[x_].has_hook = true;
+        return;
+      case kNativeWeak:
+        world_.objects[x_].has_native_weak = true;
+        return;
+      case kReleaseCounterpart:
+      case kReleaseProxy:
+        return ReleaseCounterpart();
+      default:
+        return;
+    }
+  }
+
+  void ReleaseCounterpart() {
+    Node& held = runtime_.nodes[X().variable];
+    frame_.was_released = held.release != Node::Release::kNone;
+    if (frame_.was_released || !IsNativeObject(world_.objects[x_].shape)) return;
+    held.release = Node::Release::kExplicit;
+    runtime_.Count(Counter::kReleasedExplicitly);
+    world_.Touch(x_, Cause::kExplicitRelease);
+    Retire(world_, runtime_, x_, frame_.place, Truth::kYes);
+  }
+
+  void ChangeVariables() {
+    switch (action_.opcode) {
+      case kDrop:
+        X().variable = kNoNode;
+        break;
+      case kAlias:
+        X().alias = X().variable;
+        break;
+      case kUnalias:
+        X().alias = kNoNode;
+        break;
+      case kTimer: {
+        const bool is_timeout = action_.As<TimerKind>(1) == TimerKind::kTimeout;
+        runtime_.timers.push_back({runtime_.timers_posted++, x_, X().variable, is_timeout});
+        if (is_timeout) break;
+        ++world_.posted_blocks;
+        world_.has_strangers = runtime_.has_strangers = true;  // The queue's own wrapper.
+        break;
+      }
+      case kClearTimer:
+        std::erase_if(runtime_.timers,
+                      [&](const Timer& timer) { return timer.clearable && timer.name == x_; });
+        break;
+      default:
+        break;
+    }
+  }
+
+  // The node that carries X's facts and is its weak key: in canary mode, a state made on demand.
+  NodeId Carrier() {
+    Binding& binding = X();
+    if (!runtime_.nodes[binding.variable].mirrored) return binding.variable;
+    if (binding.state == kNoNode) {
+      binding.state = runtime_.Add({.name = x_});
+      runtime_.Count(Counter::kCanaryStates);
+    }
+    return binding.state;
+  }
+
+  // For removals, which have nothing to do where there is no state yet.
+  Facts* ExistingFacts() {
+    const bool stateless = runtime_.nodes[X().variable].mirrored && X().state == kNoNode;
+    return stateless ? nullptr : &runtime_.nodes[Carrier()].facts;
+  }
+
+  void CountWrite(Truth intercepted) {
+    const Node& held = runtime_.nodes[X().variable];
+    if (!held.mirrored && !held.unspecified) return;
+    // An assignment can reach both the setter and the definer of an interceptor.
+    runtime_.Count(Counter::kCanaryInterceptedWrites, held.mirrored ? intercepted : Truth::kMaybe);
+    runtime_.Count(Counter::kCanaryInterceptedWrites, Truth::kMaybe);
+  }
+
+  void Point(NodeId Facts::* edge) {
+    Node& carrier = runtime_.nodes[Carrier()];
+    if (carrier.unspecified) {
+      carrier.possible_links.push_back(HeldY());
+    } else {
+      carrier.facts.*edge = HeldY();
+    }
+  }
+
+  void WriteProperties() {
+    switch (action_.opcode) {
+      case kSet:
+      case kSetVia: {
+        Facts& facts = runtime_.nodes[Carrier()].facts;
+        facts.value = action_.arguments[1];
+        if (action_.opcode == kSetVia && action_.As<SetWay>(2) == SetWay::kHidden) {
+          facts.hidden = true;
+        }
+        return CountWrite(Truth::kYes);
+      }
+      case kLink:
+        Point(&Facts::link);
+        return CountWrite(Truth::kYes);
+      case kUnset:
+      case kUnlink:
+        if (Facts* facts = ExistingFacts(); facts == nullptr) {
+          X().may_have_state = true;
+          runtime_.Count(Counter::kCanaryStates, Truth::kMaybe);
+        } else if (action_.opcode == kUnlink) {
+          facts->link = kNoNode;
+        } else {
+          facts->value.reset();
+          facts->hidden = false;
+        }
+        return CountWrite(Truth::kMaybe);
+      default:
+        return;
+    }
+  }
+
+  void ChangeWeakEntries() {
+    switch (action_.opcode) {
+      case kWeakMapSet:
+      case kWeakMapLink: {
+        Facts& facts = runtime_.nodes[Carrier()].facts;
+        facts.in_weak_map = true;
+        facts.weak_link = kNoNode;
+        if (action_.opcode == kWeakMapLink) Point(&Facts::weak_link);
+        break;
+      }
+      case kWeakSetAdd:
+        runtime_.nodes[Carrier()].facts.in_weak_set = true;
+        break;
+      case kWeakMapDelete:
+        if (Facts* facts = ExistingFacts()) {
+          facts->in_weak_map = false;
+          facts->weak_link = kNoNode;
+        }
+        break;
+      case kWeakSetDelete:
+        if (Facts* facts = ExistingFacts()) facts->in_weak_set = false;
+        break;
+      case kWeakRef:
+        X().weak_target = Carrier();
+        break;
+      case kRegister:
+        runtime_.registrations.push_back({Carrier()});
+        break;
+      case kUnregister:
+        if (ExistingFacts() == nullptr) break;
+        for (Registration& registration : runtime_.registrations) {
+          if (registration.target == Carrier()) registration.cancelled = true;
+        }
+        break;
+      default:
+        break;
+    }
+  }
+
+  void End(RuntimeState& runtime) {
+    if (runtime.is_worker() || frame_.place == runtime.home) {
+      TearDown(world_, runtime);
+    } else {
+      runtime.phase = RuntimeState::Phase::kClosing;
+    }
+  }
+
+  // Scripts are about to use objects that the case has no names for.
+  void AdmitStrangers() {
+    world_.has_strangers = runtime_.has_strangers = true;
+    for (CounterBounds& bounds : runtime_.counters) {
+      bounds.room = std::numeric_limits<int>::max() / 2;
+    }
+  }
+
+  void ChangeRuntimes() {
+    switch (action_.opcode) {
+      case kPolicy:
+        world_.throws_on_released = action_.As<Policy>(0) == Policy::kThrow;
+        return;
+      case kWarnings:
+        world_.warnings = action_.As<Switch>(0) == Switch::kOn;
+        for (StateLossCandidate& candidate : runtime_.candidates) candidate.certain = false;
+        return;
+      case kExercise:
+      case kAwait:
+        return AdmitStrangers();
+      case kStartRuntime:
+        world_.runtimes[x_] = {.id = x_};
+        return;
+      case kStartWorker:
+        world_.runtimes[x_] = {.id = x_, .home = {Thread::kWorker, x_}};
+        return;
+      case kTeardown:
+        return End(world_.runtimes.at(x_));
+      case kTeardownFirst:
+        return End(world_.runtimes.at(kFirstRuntime));
+      default:
+        return;
+    }
+  }
+
+  World& world_;
+  Frame& frame_;
+  const Action& action_;
+  RuntimeState& runtime_;
+  // The first two arguments, where they are names.
+  const NameId x_;
+  const NameId y_;
+};
+
+}  // namespace
+
+void ApplyEffects(World& world, Frame& frame) { Effects(world, frame).Apply(); }
+
+}  // namespace bridgefuzz

@@ -1,0 +1,150 @@
+// The life of the bridge's one retain: wrapped, queued, released.
+
+#include <algorithm>
+#include <utility>
+
+#include "fuzzers/model/rules.h"
+
+namespace bridgefuzz {
+namespace {
+
+void Drain(World& world, RuntimeState& runtime) {
+  for (auto& [name, binding] : runtime.bindings) {
+    if (!binding.holds.Has(Hold::kQueued)) continue;
+    binding.holds.Remove(Hold::kQueued);
+    binding.holds.Add(Hold::kNone);
+    world.Touch(name, Cause::kDrain);
+  }
+}
+
+void LetGoOfData(World& world, NameId name) {
+  Object& buffer = world.objects[name];
+  if (std::exchange(buffer.retains_data, Truth::kNo) != Truth::kNo) world.Touch(buffer.data);
+}
+
+}  // namespace
+
+void Retire(World& world, RuntimeState& runtime, NameId name, Place place, Truth happened) {
+  Binding& binding = runtime.bindings[name];
+  const Truth queued = place == runtime.home ? Truth::kNo : binding.home_bound;
+  const bool certain = happened == Truth::kYes && binding.holds == kOnlyWrapped;
+  runtime.Count(Counter::kQueuedReleases, certain ? queued : std::min(queued, Truth::kMaybe));
+  if (queued != Truth::kNo) binding.holds.Add(Hold::kQueued);
+  if (queued != Truth::kYes) binding.holds.Add(Hold::kNone);
+  binding.retired_in_line = world.line;
+  world.Touch(name);
+  if (happened == Truth::kYes) Narrow(world, runtime, name, {Hold::kNone, Hold::kQueued});
+}
+
+void Narrow(World& world, RuntimeState& runtime, NameId name, Holds possible) {
+  Binding& binding = runtime.bindings[name];
+  binding.holds = binding.holds & possible;
+  if (binding.wrapper == kNoNode) return;
+  Node& wrapper = runtime.nodes[binding.wrapper];
+  if (binding.holds == kOnlyWrapped) wrapper.exists = Truth::kYes;
+  if (binding.holds.Has(Hold::kWrapped)) return;
+
+  if (wrapper.release == Node::Release::kNone) {
+    wrapper.release = Node::Release::kCollected;
+    if (IsNativeObject(world.objects[name].shape)) ++runtime[Counter::kCollected].low;
+  }
+  Unmirror(runtime, binding.wrapper);
+  binding.wrapper = kNoNode;
+}
+
+void Wrap(World& world, RuntimeState& runtime, NameId name, int serial, Place place) {
+  Narrow(world, runtime, name, {Hold::kNone, Hold::kQueued});
+  Binding& binding = runtime.bindings[name];
+  // A release that stays on its thread waits too, until the end of the line at the latest.
+  const bool may_take_over =
+      binding.holds.Has(Hold::kQueued) || binding.retired_in_line == world.line;
+  if (place == runtime.home || binding.holds == kOnlyQueued) {
+    binding.home_bound = Truth::kYes;
+  } else {
+    binding.home_bound = may_take_over ? Truth::kMaybe : Truth::kNo;
+  }
+  const bool constructed =
+      world.objects[name].cause == Cause::kConstruction && world.objects[name].Owners() == 0;
+  if (!constructed) world.Touch(name, may_take_over ? Cause::kTakeOver : Cause::kFirstWrap);
+  binding.holds = kOnlyWrapped;
+  binding.rooted = Truth::kMaybe;
+  binding.retired_in_line = -1;
+  binding.wrapper = runtime.Add(
+      {.name = name, .serial = serial, .mirrored = IsCanary(world.mode) && world.InScope(name)});
+}
+
+void Unmirror(RuntimeState& runtime, NodeId id) {
+  Node& node = runtime.nodes[id];
+  if (!node.mirrored) return;
+  node.possible_links = {runtime.FactsOf(id).link};
+  node.mirrored = false;
+  node.unspecified = true;
+}
+
+void Deallocate(World& world, NameId name, Place place) {
+  Object& object = world.objects[name];
+  object.alive = false;
+  object.count = 0;
+  object.died_on = place;
+  world.Touch(name);
+  for (const NameId owned : std::exchange(object.owned, {})) world.AddOwners(owned, 0, -1);
+  for (const NameId buffer : object.buffers) world.objects[buffer].retains_data = Truth::kNo;
+  for (auto& [id, runtime] : world.runtimes) {
+    const auto found = runtime.bindings.find(name);
+    if (found == runtime.bindings.end()) continue;
+    Narrow(world, runtime, name, kOnlyNone);
+    if (found->second.state != kNoNode) {
+      runtime.Count(Counter::kCanaryNativeDeaths);
+    } else if (found->second.may_have_state) {
+      runtime.Count(Counter::kCanaryNativeDeaths, Truth::kMaybe);
+    }
+  }
+  if (object.has_hook && object.extended && world.IsLive(object.maker)) {
+    world.loans_due.insert(name);
+  }
+}
+
+void BeginTurn(World& world, Place place) {
+  for (auto& [id, runtime] : world.runtimes) {
+    if (runtime.home != place) continue;
+    if (runtime.phase == RuntimeState::Phase::kClosing) TearDown(world, runtime);
+    Drain(world, runtime);
+    std::erase_if(runtime.candidates, [&](const StateLossCandidate& candidate) {
+      return !world.objects[candidate.name].alive;
+    });
+  }
+}
+
+void EndTurn(World& world, Place place) {
+  if (place.thread == Thread::kMain) world.posted_blocks = 0;
+  for (auto& [id, runtime] : world.runtimes) {
+    if (runtime.home != place) continue;
+    Drain(world, runtime);
+    for (const StateLossCandidate& candidate : std::exchange(runtime.candidates, {})) {
+      const bool certain = candidate.certain && world.objects[candidate.name].alive;
+      runtime.Count(Counter::kStateLostConfirmed, certain ? Truth::kYes : Truth::kMaybe);
+    }
+    for (const auto& [name, binding] : runtime.bindings) {
+      if (world.objects[name].shape == Shape::kBuffer &&
+          runtime.nodes[binding.value].exists == Truth::kNo) {
+        LetGoOfData(world, name);
+      }
+    }
+  }
+}
+
+void TearDown(World& world, RuntimeState& runtime) {
+  if (runtime.phase == RuntimeState::Phase::kGone) return;
+  world.ends_worker = world.ends_worker || runtime.is_worker();
+  for (const auto& [name, binding] : runtime.bindings) {
+    if (binding.holds != kOnlyNone) world.Touch(name, Cause::kTeardown);
+    LetGoOfData(world, name);
+  }
+  runtime = {.id = runtime.id, .home = runtime.home, .phase = RuntimeState::Phase::kGone};
+  if (runtime.id != kFirstRuntime) return;
+  for (auto& [id, child] : world.runtimes) {
+    if (child.is_worker()) TearDown(world, child);
+  }
+}
+
+}  // namespace bridgefuzz

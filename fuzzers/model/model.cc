@@ -1,0 +1,182 @@
+#include "fuzzers/model/model.h"
+
+#include <utility>
+#include <variant>
+
+#include "fuzzers/model/checks.h"
+#include "fuzzers/model/rules.h"
+
+namespace bridgefuzz {
+namespace {
+
+constexpr size_t kMaxNesting = 8;
+
+// Whether the operation must bring a reply or hand something over.
+bool MustAnswer(const OperationSpec& spec) {
+  return spec.traits.Has(Trait::kAddressable) && !spec.traits.Has(Trait::kAssertion) &&
+         spec.opcode != Opcode::kOnDealloc;
+}
+
+}  // namespace
+
+std::string Model::WhySkipped(const Action& action, RuntimeId runtime, Place place) const {
+  return bridgefuzz::WhySkipped(world_, {action, runtime, place});
+}
+
+bool Model::MayNest() const {
+  return !world_.failure && !world_.met_stray_collection && !world_.ends_worker &&
+         world_.frames.size() < kMaxNesting;
+}
+
+void Model::BeginLine(Place place) {
+  ++world_.line;
+  world_.place = place;
+  world_.touched.clear();
+  world_.met_stray_collection = world_.ends_worker = false;
+  expectation_.reset();
+  last_seen_.reset();
+}
+
+void Model::Begin(const Action& action, RuntimeId runtime, Place place) {
+  // An assertion is never skipped, so it may name a runtime that has not started.
+  if (!world_.runtimes.contains(runtime)) runtime = kFirstRuntime;
+  world_.frames.push_back({action, runtime, place});
+  if (world_.failure) return;
+  if (action.spec().traits.Has(Trait::kAssertion)) expectation_ = action;
+  ApplyEffects(world_, world_.frames.back());
+}
+
+void Model::Observe(const Event& event) {
+  if (world_.failure) return;
+  std::visit([&](const auto& what) { On(what, event.place); }, event.what);
+}
+
+void Model::End() {
+  const Frame& frame = world_.frames.back();
+  if (MustAnswer(frame.action.spec())) CheckAnswered(world_, frame);
+  world_.frames.pop_back();
+}
+
+void Model::BeginTurn(Place place) {
+  if (!world_.failure) bridgefuzz::BeginTurn(world_, place);
+}
+
+void Model::EndTurn(Place place) {
+  if (world_.failure) return;
+  bridgefuzz::EndTurn(world_, place);
+  for (const auto& [id, runtime] : world_.runtimes) {
+    if (runtime.home != place) continue;
+    CheckTimersFired(world_, runtime);
+    // A worker's loop cannot be seen to be idle, only to have run the tasks posted so far.
+    if (!runtime.is_worker()) CheckFinalizationsDelivered(world_, runtime);
+  }
+}
+
+void Model::EndLine(Inspector& inspector) {
+  if (world_.failure) return;
+  CheckCounts(world_, inspector);
+  CheckLoansMade(world_);
+  CheckAccessEvents(world_);
+  if (expectation_) CheckExpectation(world_, *expectation_, last_seen_, inspector);
+  expectation_.reset();
+}
+
+void Model::CheckCounters(RuntimeId runtime) {
+  if (!world_.failure) bridgefuzz::CheckCounters(world_, world_.runtimes.at(runtime));
+}
+
+bool Model::IsClean(Inspector& inspector) const { return !FindLeak(world_, inspector); }
+
+void Model::CheckClean(Inspector& inspector) {
+  if (world_.failure) return;
+  if (auto leak = FindLeak(world_, inspector)) world_.Fail(*std::move(leak));
+}
+
+RuntimeState* Model::Running(RuntimeId id) {
+  if (world_.IsLive(id)) return &world_.runtimes.at(id);
+  world_.Fail({"result", "script ran after teardown", "a script ran in a runtime that has ended"});
+  return nullptr;
+}
+
+void Model::On(const NativeCall& call, Place place) {
+  world_.Touch(call.name);
+  switch (call.kind) {
+    case LedgerEntry::Kind::kMade:
+      world_.objects[call.name].alive = true;
+      break;
+    case LedgerEntry::Kind::kRetained:
+      break;
+    case LedgerEntry::Kind::kReleased:
+      ++world_.progress;
+      break;
+    case LedgerEntry::Kind::kDeallocated:
+      ++world_.progress;
+      CheckDealloc(world_, call.name, place);
+      if (!world_.failure) Deallocate(world_, call.name, place);
+      break;
+  }
+}
+
+void Model::On(const CollectionStarted& collection, Place place) {
+  RuntimeState& runtime = world_.runtimes.at(collection.runtime);
+  Frame* frame = world_.frames.empty() ? nullptr : &world_.frames.back();
+  const bool in_gc =
+      frame != nullptr && frame->action.opcode == Opcode::kGc && frame->runtime == runtime.id;
+  const bool forced = in_gc && !std::exchange(frame->collected, true) && !world_.stressed;
+  if (!forced) world_.met_stray_collection = true;
+
+  auto thoroughness = collection.full ? Thoroughness::kFull : Thoroughness::kYoung;
+  if (forced && collection.full && frame->action.As<GcKind>(0) == GcKind::kFull &&
+      world_.frames.size() == 1 && !world_.met_stray_collection) {
+    thoroughness = Thoroughness::kExact;
+  }
+  Collect(world_, runtime, place, thoroughness);
+  if (forced) return;
+  // It may also have met a wrapper that was on its way to a script.
+  for (const Counter counter : {Counter::kResurrections, Counter::kCollected, Counter::kPromotions,
+                                Counter::kDemotions, Counter::kQueuedReleases}) {
+    runtime.Count(counter, Truth::kMaybe);
+  }
+}
+
+void Model::On(const Sighting& sighting, Place place) {
+  RuntimeState* runtime = Running(sighting.runtime);
+  if (runtime == nullptr) return;
+  if (sighting.role == Sighting::Role::kHeld) last_seen_ = sighting;
+  if (IsRooted(world_.mode)) runtime->Count(Counter::kPromotions, Truth::kMaybe);
+  CheckSighting(world_, sighting, place);
+}
+
+void Model::On(const Reply& reply, Place /*place*/) {
+  Frame& frame = world_.frames.back();
+  if (frame.action.opcode == Opcode::kExpectReleased && last_seen_) {
+    last_seen_->answered = reply.object;
+  }
+  CheckReply(world_, frame, reply);
+}
+
+void Model::On(const Callback& callback, Place /*place*/) {
+  RuntimeState* runtime = Running(callback.runtime);
+  if (runtime == nullptr) return;
+  ++world_.progress;
+  switch (callback.kind) {
+    case Callback::Kind::kFinalized:
+      return CheckFinalization(world_, *runtime, callback.id);
+    case Callback::Kind::kTimer:
+      return CheckTimer(world_, *runtime, callback.id);
+    case Callback::Kind::kAccessEvent:
+      --runtime->access_events_due;
+      return;
+  }
+}
+
+void Model::On(const CounterRead& read, Place /*place*/) {
+  world_.runtimes.at(read.runtime)[read.counter].read = read.value;
+  if (read.counter == Counter::kCollected) ++world_.progress;
+}
+
+void Model::On(const UncaughtError& error, Place /*place*/) {
+  world_.Fail({"result", "uncaught exception", "a script threw: " + error.message});
+}
+
+}  // namespace bridgefuzz

@@ -1,0 +1,67 @@
+#ifndef FUZZERS_MODEL_MODEL_H_
+#define FUZZERS_MODEL_MODEL_H_
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "fuzzers/case/case.h"
+#include "fuzzers/case/outcome.h"
+#include "fuzzers/model/observations.h"
+#include "fuzzers/model/world.h"
+
+namespace bridgefuzz {
+
+// Follows one run of a case, and says when it breaks the contract. It is written from the contract
+// alone. One thread uses it at a time, in this order for each line:
+//
+//   BeginLine  (Begin  (Observe | Begin ... End)*  End)  Observe*  EndLine  Observe*  CheckCounters
+//
+// After the first failure nothing changes any more.
+class Model {
+ public:
+  Model(const Case& input, Mode mode) : world_(input, mode) {}
+
+  const World& world() const { return world_; }
+  const std::optional<Failure>& failure() const { return world_.failure; }
+
+  // Empty if the action applies.
+  std::string WhySkipped(const Action& action, RuntimeId runtime, Place place) const;
+  // Whether a -dealloc may run an operation now. It may not where the model cannot know the order
+  // of things: in a line with a stray collection, and while a worker ends.
+  bool MayNest() const;
+
+  void BeginLine(Place place);
+  void Begin(const Action& action, RuntimeId runtime, Place place);
+  void Observe(const Event& event);
+  void End();
+  // The event loop of `place` runs between these two.
+  void BeginTurn(Place place);
+  void EndTurn(Place place);
+  void EndLine(Inspector& inspector);
+  void CheckCounters(RuntimeId runtime);
+
+  // For when everything has been let go, and every cycle broken.
+  bool IsClean(Inspector& inspector) const;
+  void CheckClean(Inspector& inspector);
+
+ private:
+  void On(const NativeCall& call, Place place);
+  void On(const CollectionStarted& collection, Place place);
+  void On(const Sighting& sighting, Place place);
+  void On(const Reply& reply, Place place);
+  void On(const Callback& callback, Place place);
+  void On(const CounterRead& read, Place place);
+  void On(const UncaughtError& error, Place place);
+  // Null, after a failure, if the runtime should no longer run scripts.
+  RuntimeState* Running(RuntimeId id);
+
+  World world_;
+  std::optional<Action> expectation_;
+  std::optional<Sighting> last_seen_;
+};
+
+}  // namespace bridgefuzz
+
+#endif  // FUZZERS_MODEL_MODEL_H_

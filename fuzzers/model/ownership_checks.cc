@@ -1,0 +1,231 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "fuzzers/model/checks.h"
+#include "fuzzers/model/rules.h"
+
+namespace bridgefuzz {
+namespace {
+
+using Verdict = World::Verdict;
+
+struct Range {
+  void Add(bool certain, bool possible) {
+    low += certain ? 1 : 0;
+    high += possible ? 1 : 0;
+  }
+
+  int low = 0;
+  int high = 0;
+};
+
+// Calls `visit(runtime, binding)` for each runtime that knows the name.
+template <typename Visitor>
+void ForEachBinding(World& world, NameId name, Visitor visit) {
+  for (auto& [id, runtime] : world.runtimes) {
+    const auto found = runtime.bindings.find(name);
+    if (found != runtime.bindings.end()) visit(runtime, found->second);
+  }
+}
+
+// An embedder cannot reach the runtime of a worker.
+bool HasCensus(const RuntimeState& runtime) { return runtime.live() && !runtime.is_worker(); }
+
+Range CountHolds(const RuntimeState& runtime, Hold hold) {
+  Range range;
+  for (const auto& [name, binding] : runtime.bindings) {
+    range.Add(binding.holds == Holds{hold}, binding.holds.Has(hold));
+  }
+  return range;
+}
+
+Verdict ReleasedOffThread(const World& world, NameId name, Place place) {
+  return {"dealloc-thread", "home-bound, but released off its thread",
+          fmt::format("{} was released on {}, but first reached JS on main", world.NameOf(name),
+                      ThreadName(place.thread)),
+          name, "queued for main"};
+}
+
+Verdict QueuedNeedlessly(const World& world, NameId name) {
+  return {"dealloc-thread", "queued, but due on the spot",
+          fmt::format("the release of {} was queued, but was due on {}", world.NameOf(name),
+                      ThreadName(world.place.thread)),
+          name, fmt::format("released on {}", ThreadName(world.place.thread))};
+}
+
+Verdict WrapperLost(const World& world, NameId name) {
+  return {"state", "wrapper retired while it had to survive",
+          fmt::format("the wrapper of {} was retired while it had to survive", world.NameOf(name)),
+          name, "the same wrapper, with its properties"};
+}
+
+Verdict WrapperKept(const World& world, NameId name) {
+  return {"leak", "wrapper kept although nothing holds it",
+          fmt::format("the wrapper of {} was kept although nothing holds it", world.NameOf(name)),
+          name, "retired"};
+}
+
+// A wrong count is a symptom. What the runtime says that it holds tells which rule it broke.
+void ExplainCount(World& world, Inspector& inspector, NameId name, Range retains) {
+  const Object& object = world.objects[name];
+  const bool too_low = object.count < object.Owners() + retains.low;
+  ForEachBinding(world, name, [&](const RuntimeState& runtime, const Binding& binding) {
+    if (!HasCensus(runtime)) return;
+    const RuntimeHoldings holdings = inspector.Holdings(runtime.id);
+    const Range wrappers = CountHolds(runtime, Hold::kWrapped);
+    const bool just_retired = binding.retired_in_line == world.line;
+    if (too_low) {
+      if (binding.holds.Has(Hold::kQueued) && just_retired) {
+        world.Fail(ReleasedOffThread(world, name, world.place));
+      } else if (binding.holds == kOnlyWrapped && holdings.wrappers < wrappers.low) {
+        world.Fail(WrapperLost(world, name));
+      }
+    } else if (just_retired && holdings.wrappers > wrappers.high && !runtime.has_strangers) {
+      world.Fail(WrapperKept(world, name));
+    } else if (just_retired &&
+               holdings.pending_releases > CountHolds(runtime, Hold::kQueued).high) {
+      world.Fail(QueuedNeedlessly(world, name));
+    }
+  });
+  const int expected = object.Owners() + (too_low ? retains.low : retains.high);
+  const bool left_over =
+      !too_low && (object.cause == Cause::kDrain || object.cause == Cause::kTeardown);
+  world.Fail(
+      {left_over ? "leak" : "retain-count", too_low ? "count too low" : "count too high",
+       fmt::format("{} has count {}, but {} native and {} bridge references", world.NameOf(name),
+                   object.count, object.Owners(), expected - object.Owners()),
+       name, fmt::format("count {}", expected)});
+}
+
+void CheckCount(World& world, Inspector& inspector, NameId name) {
+  Object& object = world.objects[name];
+  Range retains;
+  ForEachBinding(world, name, [&](const RuntimeState&, const Binding& binding) {
+    retains.Add(!binding.holds.Has(Hold::kNone), binding.holds != kOnlyNone);
+  });
+  for (const NameId buffer : object.buffers) {
+    const Truth retained = world.objects[buffer].retains_data;
+    retains.Add(retained == Truth::kYes, retained != Truth::kNo);
+  }
+  object.count = inspector.RetainCount(name);
+  const int found = object.count - object.Owners();
+  if (found < retains.low || found > retains.high) {
+    return ExplainCount(world, inspector, name, retains);
+  }
+  ForEachBinding(world, name, [&](RuntimeState& runtime, const Binding& binding) {
+    if (!binding.holds.Has(Hold::kNone) || binding.holds == kOnlyNone) return;
+    if (found == retains.low) Narrow(world, runtime, name, kOnlyNone);
+    if (found == retains.high) Narrow(world, runtime, name, {Hold::kWrapped, Hold::kQueued});
+  });
+}
+
+// A census does not say which object is amiss, so this picks the likeliest.
+template <typename Predicate>
+std::optional<NameId> Suspect(const RuntimeState& runtime, Predicate matches) {
+  const auto found = std::ranges::find_if(runtime.bindings,
+                                          [&](const auto& entry) { return matches(entry.second); });
+  return found == runtime.bindings.end() ? std::nullopt : std::optional(found->first);
+}
+
+// A wrapper and a queued release each stand for one retain, so no count tells them apart.
+void CheckHoldings(World& world, const RuntimeState& runtime, const RuntimeHoldings& holdings) {
+  const auto check = [&](std::string_view what, int found, Range range) {
+    if (found >= range.low && (found <= range.high || runtime.has_strangers)) return;
+    world.Fail({found < range.low ? "stats" : "leak", what,
+                fmt::format("the runtime counts {} {}", found, what), std::nullopt,
+                fmt::format("{}", found < range.low ? range.low : range.high)});
+  };
+  const Range wrappers = CountHolds(runtime, Hold::kWrapped);
+  if (holdings.wrappers < wrappers.low) {
+    const auto unheld = Suspect(runtime, [](const Binding& binding) {
+      return binding.holds == kOnlyWrapped && binding.variable != binding.wrapper;
+    });
+    if (unheld) world.Fail(WrapperLost(world, *unheld));
+  } else if (holdings.wrappers > wrappers.high && !runtime.has_strangers) {
+    const auto retired = Suspect(
+        runtime, [&](const Binding& binding) { return binding.retired_in_line == world.line; });
+    if (retired) world.Fail(WrapperKept(world, *retired));
+  }
+  check("wrappers", holdings.wrappers, wrappers);
+  check("pending releases", holdings.pending_releases, CountHolds(runtime, Hold::kQueued));
+}
+
+void CheckValues(World& world, const ProcessHoldings& holdings) {
+  const auto check = [&](std::string_view what, int found, int owned) {
+    if (found == owned || (found > owned && world.has_strangers)) return;
+    world.Fail({found < owned ? "early-dealloc" : "leak", what,
+                fmt::format("there are {} {}, but native code owns {}", found, what, owned)});
+  };
+  check("blocks made from functions", holdings.blocks, world.live_functions + world.posted_blocks);
+  check("adapters", holdings.adapters, world.live_adapters);
+}
+
+}  // namespace
+
+void CheckDealloc(World& world, NameId name, Place place) {
+  const Object& object = world.objects[name];
+  const auto fail = [&](std::string_view rule, std::string_view owner) {
+    world.Fail({"early-dealloc", rule,
+                fmt::format("{} was deallocated while {} owned it", world.NameOf(name), owner),
+                name, "alive"});
+  };
+  if (object.Owners() > 0) fail("died with a native owner", "native code");
+  ForEachBinding(world, name, [&](const RuntimeState& runtime, const Binding& binding) {
+    if (binding.holds.Has(Hold::kNone)) return;
+    if (binding.holds.Has(Hold::kQueued) && place != runtime.home) {
+      world.Fail(ReleasedOffThread(world, name, place));
+    }
+    fail("died with a wrapper", binding.wrapper == kNoNode ? "a queued release" : "its wrapper");
+  });
+  for (const NameId buffer : object.buffers) {
+    if (world.objects[buffer].retains_data == Truth::kYes) fail("died with a buffer", "a buffer");
+  }
+}
+
+void CheckCounts(World& world, Inspector& inspector) {
+  for (const NameId name : world.touched) {
+    const Object& object = world.objects[name];
+    if (object.alive && IsNative(object.shape)) CheckCount(world, inspector, name);
+  }
+  for (const auto& [id, runtime] : world.runtimes) {
+    if (HasCensus(runtime)) CheckHoldings(world, runtime, inspector.Holdings(id));
+  }
+  CheckValues(world, inspector.Holdings());
+}
+
+std::optional<Verdict> FindLeak(const World& world, Inspector& inspector) {
+  for (NameId name = 0; std::cmp_less(name, world.objects.size()); ++name) {
+    if (!world.objects[name].alive) continue;
+    return Verdict{"leak", "alive after everything was let go",
+                   fmt::format("{} is alive after everything was let go", world.NameOf(name)), name,
+                   "deallocated"};
+  }
+  std::optional<Verdict> leak;
+  const auto check = [&](std::string_view what, int found) {
+    if (found == 0 || leak) return;
+    leak = {"leak", what, fmt::format("{} {} remain after everything was let go", found, what)};
+  };
+  for (const auto& [id, runtime] : world.runtimes) {
+    if (!HasCensus(runtime)) continue;
+    const RuntimeHoldings holdings = inspector.Holdings(id);
+    check("wrappers", holdings.wrappers);
+    check("pending releases", holdings.pending_releases);
+    check("references to JavaScript values", holdings.references);
+    check("canary states", holdings.states);
+    check("finalization registrations",
+          static_cast<int>(std::ranges::count_if(runtime.registrations, [](const auto& entry) {
+            return !entry.delivered && !entry.cancelled;
+          })));
+  }
+  const ProcessHoldings holdings = inspector.Holdings();
+  check("unnamed fixtures", holdings.fixtures);
+  check("retains of the bridge", holdings.retains);
+  check("blocks made from functions", holdings.blocks);
+  check("adapters", holdings.adapters);
+  check("canary states", holdings.states);
+  return leak;
+}
+
+}  // namespace bridgefuzz

@@ -1,0 +1,141 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fuzzers/model/checks.h"
+
+namespace bridgefuzz {
+namespace {
+
+using Status = Reply::Status;
+
+class ReplyCheck {
+ public:
+  ReplyCheck(World& world, const Frame& frame, const Reply& reply)
+      : world_(world),
+        frame_(frame),
+        action_(frame.action),
+        reply_(reply),
+        runtime_(world.RuntimeOf(frame)),
+        x_(action_.arguments[0]) {}
+
+  void Run() {
+    using enum Opcode;
+    switch (action_.opcode) {
+      case kCall:
+      case kExpectReleased:
+        return Held(Use::kReceiver);
+      case kCallVia:
+        // A write that reaches an accessor may pass an interceptor, but is not state.
+        if (IsCanary(world_.mode)) runtime_.Count(Counter::kCanaryInterceptedWrites, Truth::kMaybe);
+        return Held(action_.As<CallWay>(1) == CallWay::kToString ? Use::kToString : Use::kReceiver);
+      case kCallAlias:
+        return CheckUse(world_, runtime_, runtime_.bindings[x_].alias, Use::kReceiver, reply_);
+      case kPass:
+      case kPassProxy:
+        return Held(Use::kArgument);
+      case kReturn:
+        return Held(Use::kReturnValue);
+      case kReleaseCounterpart:
+      case kReleaseProxy:
+        if (frame_.was_released) return CheckSecondRelease(world_, runtime_, reply_);
+        return Returned();
+      case kFreeze:
+        return Expect(reply_.status == Status::kTypeError, "a TypeError");
+      case kSend:
+        return Number(world_.IsLive(world_.objects[x_].maker) ? x_ + kOverrideBonus : 0);
+      case kRead:
+        return Number(world_.objects[x_].contents);
+      case kLoadWeak: {
+        const NameId expected = world_.objects[x_].alive ? x_ : kNil;
+        return Expect(reply_.object == expected, world_.Describe(expected));
+      }
+      case kGive:
+        Returned();
+        return Expect(world_.objects[x_].shape != Shape::kFunction || reply_.object == x_,
+                      "the block that is alive already");
+      case kUse:
+        return Value();
+      default:
+        return Returned();
+    }
+  }
+
+ private:
+  void Expect(bool holds, std::string_view expected) {
+    if (holds) return;
+    const OperationSpec& spec = action_.spec();
+    std::string subject(spec.keyword);
+    if (action_.opcode == Opcode::kExercise || action_.opcode == Opcode::kAwait) {
+      subject += fmt::format(" {}", spec.arguments[0].ChoiceWord(x_));
+    }
+    const bool threw = reply_.status >= Status::kReferenceError;
+    const std::string_view status = Reply::kStatusNames[static_cast<size_t>(reply_.status)];
+    world_.Fail({"result", fmt::format("{} {}", subject, threw ? "threw" : "gave a wrong result"),
+                 threw ? fmt::format("`{}` threw {}: {}", subject, status, reply_.text)
+                       : fmt::format("`{}` gave a wrong result ({}, {}, {})", subject, status,
+                                     reply_.number, world_.Describe(reply_.object)),
+                 std::nullopt, std::string(expected)});
+  }
+
+  void Returned() { Expect(reply_.status == Status::kReturned, "no exception"); }
+
+  void Number(int expected) {
+    Expect(reply_.status == Status::kReturned && reply_.number == expected,
+           fmt::format("{}", expected));
+  }
+
+  void Held(Use use) { CheckUse(world_, runtime_, runtime_.bindings[x_].variable, use, reply_); }
+
+  // Native code has called the block or read the adapter.
+  void Value() {
+    const Object& object = world_.objects[x_];
+    if (!world_.IsLive(object.maker)) return Expect(reply_.status == Status::kEmpty, "nothing");
+    RuntimeState& runtime = world_.runtimes.at(object.maker);
+    const Facts& facts = runtime.FactsOf(runtime.bindings[x_].value);
+    Number(facts.value.value_or(0));
+    if (object.shape == Shape::kBytes || facts.link == kNoNode) return;
+    if (!IsNativeObject(world_.objects[runtime.nodes[facts.link].name].shape)) return;
+    if (IsRooted(world_.mode)) runtime.Count(Counter::kPromotions, Truth::kMaybe);
+    CheckUse(world_, runtime, facts.link,
+             object.shape == Shape::kFunction ? Use::kReturnValue : Use::kElement, reply_);
+  }
+
+  World& world_;
+  const Frame& frame_;
+  const Action& action_;
+  const Reply& reply_;
+  RuntimeState& runtime_;
+  const NameId x_;  // The first argument, where it is a name.
+};
+
+}  // namespace
+
+void CheckReply(World& world, Frame& frame, const Reply& reply) {
+  frame.answered = true;
+  ReplyCheck(world, frame, reply).Run();
+}
+
+void CheckAnswered(World& world, const Frame& frame) {
+  if (frame.answered) return;
+  world.Fail({"result", "script did not run",
+              fmt::format("`{}` did not run to its end", frame.action.spec().keyword)});
+}
+
+void CheckTimer(World& world, RuntimeState& runtime, int id) {
+  if (!runtime.timers.empty() && runtime.timers.front().id == id) return runtime.timers.pop_front();
+  if (std::ranges::count(runtime.timers, id, &Timer::id) > 0) {
+    world.Fail({"result", "tasks out of order", "tasks did not run in the order posted"});
+  } else {
+    world.Fail({"result", "task not due", "a timer fired twice, or after it was cleared"});
+  }
+}
+
+void CheckTimersFired(World& world, const RuntimeState& runtime) {
+  if (runtime.timers.empty()) return;
+  world.Fail({"result", "task did not run",
+              fmt::format("the task that holds {} did not run",
+                          world.NameOf(runtime.timers.front().name))});
+}
+
+}  // namespace bridgefuzz

@@ -1,0 +1,54 @@
+#ifndef FUZZERS_MODEL_RULES_H_
+#define FUZZERS_MODEL_RULES_H_
+
+// The contract's rules: how operations and collections change the world.
+
+#include <string>
+
+#include "fuzzers/model/world.h"
+
+namespace bridgefuzz {
+
+// ---- applicability.cc ----
+
+// Empty if the operation applies.
+std::string WhySkipped(const World& world, const Frame& frame);
+
+// ---- effects.cc ----
+
+// What an operation does whatever the bridge answers. It counts from the moment the operation
+// begins, so the model never thinks a thing held that has already been let go.
+void ApplyEffects(World& world, Frame& frame);
+
+// ---- holds.cc ----
+
+// The bridge lets go of a wrapper at `place`, or may have.
+void Retire(World& world, RuntimeState& runtime, NameId name, Place place, Truth happened);
+
+// Leaves only `possible`, which must share a member with what was possible before.
+void Narrow(World& world, RuntimeState& runtime, NameId name, Holds possible);
+
+// A new wrapper, made at `place`.
+void Wrap(World& world, RuntimeState& runtime, NameId name, int serial, Place place);
+
+// Ends the mirroring of a canary wrapper that is being released.
+void Unmirror(RuntimeState& runtime, NodeId node);
+
+void Deallocate(World& world, NameId name, Place place);
+
+// The event loop of `place` starts to run, or has become idle.
+void BeginTurn(World& world, Place place);
+void EndTurn(World& world, Place place);
+
+void TearDown(World& world, RuntimeState& runtime);
+
+// ---- collector.cc ----
+
+// An exact collection is a forced full one with nothing else going on: it must find all garbage.
+// Any other may find any part of it.
+enum class Thoroughness : uint8_t { kYoung, kFull, kExact };
+void Collect(World& world, RuntimeState& runtime, Place place, Thoroughness thoroughness);
+
+}  // namespace bridgefuzz
+
+#endif  // FUZZERS_MODEL_RULES_H_

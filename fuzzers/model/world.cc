@@ -1,0 +1,92 @@
+#include "fuzzers/model/world.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace bridgefuzz {
+namespace {
+
+constexpr auto kCauseNames =
+    std::to_array<std::string_view>({"use", "construction", "first wrap", "re-wrap", "take-over",
+                                     "collection", "explicit release", "drain", "teardown"});
+
+std::string_view KindOf(Shape shape) {
+  if (shape == Shape::kNativeBlock) return "native block";
+  if (shape == Shape::kFunction) return "function";
+  return IsValue(shape) ? "adapter" : "object";
+}
+
+}  // namespace
+
+void RuntimeState::Count(Counter counter, Truth happened) {
+  if (happened != Truth::kNo) ++(*this)[counter].room;
+  if (happened == Truth::kYes) ++(*this)[counter].low;
+}
+
+const Facts& RuntimeState::FactsOf(NodeId node) const {
+  static constexpr Facts kNothing;
+  if (!nodes[node].mirrored) return nodes[node].facts;
+  const NodeId state = bindings.at(nodes[node].name).state;
+  return state == kNoNode ? kNothing : nodes[state].facts;
+}
+
+NodeId RuntimeState::Add(Node node) {
+  nodes.push_back(std::move(node));
+  return static_cast<NodeId>(nodes.size() - 1);
+}
+
+World::World(const Case& input, Mode mode)
+    : input(input),
+      mode(mode),
+      stressed(!(input.options & kCollectorOptions).empty()),
+      objects(input.names.size()) {
+  runtimes[kFirstRuntime] = {};
+}
+
+std::string World::Describe(NameId found) const {
+  if (found == kNil) return "nil";
+  if (found == kNSNull) return "NSNull";
+  return found >= 0 && std::cmp_less(found, objects.size()) ? NameOf(found) : "some other object";
+}
+
+bool World::InScope(NameId name) const {
+  return objects[name].extended || (HasScopeAll(mode) && IsNativeObject(objects[name].shape));
+}
+
+bool World::IsLive(RuntimeId id) const {
+  const auto found = runtimes.find(id);
+  return found != runtimes.end() && found->second.live();
+}
+
+void World::Touch(NameId name, Cause cause) {
+  Touch(name);
+  objects[name].cause = cause;
+}
+
+void World::AddOwners(NameId name, int direct, int owning_objects) {
+  Object& object = objects[name];
+  if (object.Owners() == 0) object.owned_since_line = line;
+  object.direct_owners += direct;
+  object.owning_objects += owning_objects;
+  Touch(name);
+  if (!IsValue(object.shape) || object.alive == (object.Owners() > 0)) return;
+  object.alive = !object.alive;
+  (object.shape == Shape::kFunction ? live_functions : live_adapters) += object.alive ? 1 : -1;
+}
+
+void World::Fail(Verdict verdict) {
+  if (failure) return;
+  std::string signature(verdict.rule);
+  if (verdict.about) {
+    const Object& object = objects[*verdict.about];
+    signature += fmt::format(" / {} after {}", KindOf(object.shape),
+                             kCauseNames[static_cast<size_t>(object.cause)]);
+  }
+  failure = Failure{.check = std::string(verdict.check),
+                    .title = std::move(verdict.title),
+                    .signature = std::move(signature),
+                    .expected = std::move(verdict.expected)};
+}
+
+}  // namespace bridgefuzz

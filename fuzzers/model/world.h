@@ -1,0 +1,236 @@
+#ifndef FUZZERS_MODEL_WORLD_H_
+#define FUZZERS_MODEL_WORLD_H_
+
+// What the model believes. Where the contract leaves the bridge a choice, it keeps every
+// possibility, and later observations narrow them.
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fuzzers/case/case.h"
+#include "fuzzers/case/enum_set.h"
+#include "fuzzers/case/outcome.h"
+#include "fuzzers/model/observations.h"
+
+namespace bridgefuzz {
+
+enum class Truth : uint8_t { kNo, kMaybe, kYes };
+
+// The latest thing that happened to an object. Signatures name it, to tell bugs apart.
+enum class Cause : uint8_t {
+  kUse,
+  kConstruction,
+  kFirstWrap,
+  kRewrap,
+  kTakeOver,
+  kCollection,
+  kExplicitRelease,
+  kDrain,
+  kTeardown,
+};
+
+// What the bridge does with one object in one runtime. It has a retain unless this is kNone.
+enum class Hold : uint8_t { kNone, kWrapped, kQueued };
+using Holds = EnumSet<Hold>;
+inline constexpr Holds kOnlyNone = {Hold::kNone};
+inline constexpr Holds kOnlyWrapped = {Hold::kWrapped};
+inline constexpr Holds kOnlyQueued = {Hold::kQueued};
+
+// An index into RuntimeState::nodes.
+using NodeId = int32_t;
+inline constexpr NodeId kNoNode = -1;
+
+// What scripts have attached to a JavaScript object.
+struct Facts {
+  bool HasProperties() const { return value || link != kNoNode; }
+  bool HasEntries() const { return in_weak_map || in_weak_set; }
+
+  std::optional<int> value = {};
+  bool hidden = false;
+  NodeId link = kNoNode;
+  bool in_weak_map = false;
+  bool in_weak_set = false;
+  NodeId weak_link = kNoNode;  // Its value in the WeakMap.
+};
+
+// An object on a JavaScript heap: a wrapper, a value, a view, or a canary state with its key.
+struct Node {
+  enum class Release : uint8_t { kNone, kCollected, kExplicit, kDeallocated };
+
+  NameId name = 0;
+  int serial = 0;
+  Truth exists = Truth::kYes;
+  Release release = Release::kNone;
+  bool reported = false;  // Its one releasednativeaccess event has been sent.
+  bool mirrored = false;  // A canary wrapper, whose facts are those of the state.
+  // A released canary wrapper. The contract does not say what it shows, or what it keeps alive.
+  bool unspecified = false;
+  std::vector<NodeId> possible_links = {};
+  Facts facts = {};
+};
+
+// One name in one runtime.
+struct Binding {
+  Holds holds = kOnlyNone;
+  NodeId wrapper = kNoNode;  // Valid exactly while `holds` has kWrapped.
+  Truth home_bound = Truth::kNo;
+  int retired_in_line = -1;
+  Truth rooted = Truth::kMaybe;  // At the last exact collection.
+
+  NodeId variable = kNoNode;
+  NodeId alias = kNoNode;  // The target of a Proxy, or the receiver of a `super`.
+  NodeId value = kNoNode;  // The node of a value or a view.
+  NodeId state = kNoNode;
+  bool may_have_state = false;
+  NodeId weak_target = kNoNode;  // Of its WeakRef.
+};
+
+struct Registration {
+  NodeId target;
+  bool delivered = false;
+  bool cancelled = false;
+};
+
+struct Timer {
+  int id;
+  NameId name;
+  NodeId node;
+  bool clearable;
+};
+
+// The counter must be at least `low` in all. It may be `room` above the last reading.
+struct CounterBounds {
+  int low = 0;
+  int room = 0;
+  int checked = 0;
+  int read = 0;
+};
+
+struct StateLossCandidate {
+  NameId name;
+  bool certain;
+};
+
+struct RuntimeState {
+  // kClosing refuses entries, and is torn down at the next turn.
+  enum class Phase : uint8_t { kLive, kClosing, kGone };
+
+  bool live() const { return phase == Phase::kLive; }
+  bool is_worker() const { return home.thread == Thread::kWorker; }
+  CounterBounds& operator[](Counter counter) { return counters[static_cast<size_t>(counter)]; }
+  void Count(Counter counter, Truth happened = Truth::kYes);
+
+  // Where the facts of a node are. A mirrored one has none until its state is made.
+  const Facts& FactsOf(NodeId node) const;
+  NodeId Add(Node node);
+
+  RuntimeId id = kFirstRuntime;
+  Place home = {};
+  Phase phase = Phase::kLive;
+  std::map<NameId, Binding> bindings = {};
+  std::deque<Node> nodes = {};
+  int last_serial = 0;
+  std::vector<Registration> registrations = {};
+  std::deque<Timer> timers = {};  // In the order posted.
+  int timers_posted = 0;
+  int access_events_due = 0;
+  std::array<CounterBounds, kCounterNames.size()> counters = {};
+  std::vector<StateLossCandidate> candidates = {};
+  std::array<int, 2> full_collection_lines = {};  // The last but one, and the last.
+  bool has_strangers = false;  // Scripts have made wrappers that the case has no name for.
+};
+
+// One name, on the native side. A value is there while native code owns its block or adapter.
+struct Object {
+  int Owners() const { return direct_owners + owning_objects; }
+
+  Shape shape = Shape::kUncreated;
+  bool alive = false;
+  bool extended = false;
+  RuntimeId maker = kFirstRuntime;  // The runtime of its class, or of the value or view.
+  int direct_owners = 0;
+  int owning_objects = 0;
+  int owned_since_line = 0;
+  std::set<NameId> owned = {};
+  Cause cause = Cause::kUse;
+  int count = 0;  // As last read.
+  std::optional<Place> died_on = {};
+  bool has_hook = false;
+  bool has_native_weak = false;
+  int contents = 0;  // What reading a view must give.
+
+  std::vector<NameId> buffers = {};  // Of data.
+  NameId data = kNil;                // Of a buffer.
+  Truth retains_data = Truth::kNo;
+};
+
+// An operation in progress. A -dealloc that runs another makes a stack of them.
+struct Frame {
+  Action action;
+  RuntimeId runtime;
+  Place place;
+  bool answered = false;  // The reply or sighting that it must bring has come.
+  bool collected = false;
+  bool was_released = false;  // Its wrapper, as it began.
+};
+
+struct World {
+  World(const Case& input, Mode mode);
+
+  const std::string& NameOf(NameId name) const { return input.names[name].text; }
+  // For what the bridge or a script reported, which may be anything.
+  std::string Describe(NameId found) const;
+  bool InScope(NameId name) const;
+  bool IsLive(RuntimeId id) const;
+  RuntimeState& RuntimeOf(const Frame& frame) { return runtimes.at(frame.runtime); }
+
+  // Has the count of `name` checked when the line ends.
+  void Touch(NameId name) { touched.insert(name); }
+  void Touch(NameId name, Cause cause);
+  void AddOwners(NameId name, int direct, int objects);
+
+  // Keeps the first failure. The signature is `rule`, then the kind and cause of `about`.
+  struct Verdict {
+    std::string_view check;
+    std::string_view rule;
+    std::string title;
+    std::optional<NameId> about = {};
+    std::string expected = {};
+  };
+  void Fail(Verdict verdict);
+
+  const Case& input;
+  const Mode mode;
+  const bool stressed;  // V8 collects when it likes, and not all at once.
+  std::vector<Object> objects;
+  std::map<RuntimeId, RuntimeState> runtimes;
+  std::vector<Frame> frames;
+  bool throws_on_released = false;
+  bool warnings = true;
+  int posted_blocks = 0;  // Functions that wait on the main queue.
+  int live_functions = 0;
+  int live_adapters = 0;
+  bool has_strangers = false;
+  int progress = 0;  // Releases, retirements and callbacks so far.
+
+  // Of the current line.
+  int line = 0;
+  Place place;
+  std::set<NameId> touched;
+  std::set<NameId> loans_due;
+  bool met_stray_collection = false;
+  bool ends_worker = false;
+
+  std::optional<Failure> failure;
+};
+
+}  // namespace bridgefuzz
+
+#endif  // FUZZERS_MODEL_WORLD_H_
