@@ -51,7 +51,11 @@ class Executor {
   // idle when this returns. After a failure it can be called again if Outcome::reusable says so.
   Outcome Run(const Case& input, Mode mode, const RunOptions& options = {});
 
-  // One counter for each hash of (mode, model state, operation, thread), which Run() increments.
+  // Ends the warm runtimes; the next case starts its own. Call it before LSan looks for leaks: it
+  // does not scan V8's pages, and so takes what only they point to for lost.
+  void EndRuntimes();
+
+  // One counter for each hash of (mode, model state, operation, thread), which Run() sets.
   // The memory is static: register it with libFuzzer, which clears it between inputs.
   static std::span<uint8_t> TransitionCounters();
 

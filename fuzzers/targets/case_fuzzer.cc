@@ -108,6 +108,7 @@ bool CaseFuzzer::TurnIsOver() const {
 
 void CaseFuzzer::AwaitTurn() {
   if (turn_) {
+    if (turn_->check_leaks) EndRuntimes();
     if (turn_->check_leaks && !failed_this_turn_ && sanitizers::ReportLeaks()) {
       std::_Exit(EXIT_FAILURE);
     }

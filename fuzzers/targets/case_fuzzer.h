@@ -35,6 +35,8 @@ class CaseFuzzer {
   // Whether the input may join the corpus.
   bool Test(std::string_view input);
 
+  void EndRuntimes() { executor_.EndRuntimes(); }
+
  private:
   using Clock = std::chrono::steady_clock;
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <span>
 #include <string>
 #include <vector>
@@ -71,6 +72,7 @@ CALLBACK int LLVMFuzzerInitialize(int* count, char*** values) {
   RegisterTransitionCounters();
   fuzzer = new CaseFuzzer(ChosenTarget(arguments), ChosenModes(arguments),
                           supervised ? new SupervisorLink : nullptr);
+  std::atexit([] { fuzzer->EndRuntimes(); });  // Runs before LSan's own.
   return 0;
 }
 

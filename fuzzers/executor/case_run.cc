@@ -1,0 +1,294 @@
+#include "fuzzers/executor/case_run.h"
+
+#include <utility>
+
+#include "fuzzers/executor/ledger.h"
+#include "fuzzers/executor/transitions.h"
+#include "fuzzers/model/closing.h"
+
+namespace bridgefuzz {
+namespace {
+
+int runs_started = 0;
+
+bool Looks(const World& world, const Action& assertion, RuntimeId runtime, Place place) {
+  if (!assertion.spec().traits.Has(Trait::kAddressable) || !world.IsLive(runtime)) return false;
+  const RuntimeState& state = world.runtimes.at(runtime);
+  const auto binding = state.bindings.find(assertion.arguments[0]);
+  return binding != state.bindings.end() && binding->second.variable != kNoNode &&
+         (!state.is_worker() || place == state.home);
+}
+
+}  // namespace
+
+CaseRun::CaseRun(const Case& input, Mode mode, Driver& first, Watchdog& watchdog,
+                 const RunOptions& options)
+    : input_(input),
+      mode_(mode),
+      first_(first),
+      watchdog_(watchdog),
+      traces_(options.trace),
+      number_(++runs_started),
+      model_(input, mode),
+      timeline_(model_.world(), options) {
+  natives_.emplace(world(), [this](NameId dying) { return RunHook(dying); });
+}
+
+CaseRun::~CaseRun() { first_.Leave(); }
+
+Outcome CaseRun::Run() {
+  Reset(first_);
+  baseline_ = Holdings();
+  for (size_t i = 0; i < input_.operations.size() && !model_.failure(); ++i) {
+    RunStep(input_.operations[i], i);
+  }
+  if (!model_.failure()) Close();
+  if (model_.failure()) {
+    outcome_.failure = model_.failure();
+    outcome_.failure->operation = index_;
+    Abandon();
+  }
+  outcome_.timeline = std::move(timeline_).Take();
+  return std::move(outcome_);
+}
+
+// Class names are shared by the runtimes of one case only if it asks for that.
+void CaseRun::Reset(Driver& driver) {
+  static int class_names = 0;
+  const bool shared = input_.options.Has(Option::kFreshRuntime);
+  driver.Call(Command::kReset, shared ? number_ : ++class_names, traces_ ? 1 : 0);
+  driver.Join();
+}
+
+RuntimeHoldings CaseRun::Holdings(RuntimeId live) {
+  const bridge::RuntimeCensus census = DriverOf(live).runtime().TakeCensus();
+  return {.wrappers = static_cast<int>(census.wrappers),
+          .pending_releases = static_cast<int>(census.pending_releases),
+          .states = static_cast<int>(census.states),
+          .references = static_cast<int>(census.references) - 1};  // The driver's own function.
+}
+
+ProcessHoldings CaseRun::Holdings() {
+  const bridge::ProcessCensus census = bridge::TakeProcessCensus();
+  return {.retains = static_cast<int>(census.retains) - baseline_.retains,
+          .blocks = static_cast<int>(census.blocks) - Driver::BlocksHeld() - baseline_.blocks,
+          .adapters = static_cast<int>(census.adapters) - baseline_.adapters,
+          .states = static_cast<int>(census.states) - baseline_.states,
+          .fixtures = NativeSide::FixturePopulation() - baseline_.fixtures};
+}
+
+// ---- Steps ----
+
+void CaseRun::RunStep(const Operation& operation, std::optional<size_t> index) {
+  index_ = index;
+  timeline_.BeginStep(operation, index);
+  std::string why_skipped;
+  if (operation.opcode == Opcode::kSettle) {
+    Settle();
+  } else {
+    why_skipped = RunLine(operation);
+  }
+  timeline_.EndStep(why_skipped);
+  if (index && !why_skipped.empty()) outcome_.skipped.push_back({*index, std::move(why_skipped)});
+}
+
+void CaseRun::Settle() {
+  for (int quiet_rounds = 0; quiet_rounds < 2 && !model_.failure();) {
+    // A case must be quick, so its closing stops as soon as there is nothing left to find.
+    if (closing_ && model_.IsClean(*this)) return;
+    const int progress = world().progress;
+    for (const auto& [id, runtime] : world().runtimes) {
+      if (!runtime.live()) continue;
+      Operation collect = {Action{Opcode::kGc}, runtime.home.thread};
+      if (id != kFirstRuntime) collect.runtime = id;
+      RunLine(collect);
+    }
+    RunLine({Action{Opcode::kTurn}});
+    quiet_rounds = world().progress == progress ? quiet_rounds + 1 : 0;
+  }
+}
+
+void CaseRun::RunClosingSteps(const std::vector<Operation>& operations) {
+  for (const Operation& operation : operations) {
+    if (!model_.failure()) RunStep(operation, std::nullopt);
+  }
+}
+
+// The first settling still has cycles in it, which the model excuses by seeing them reachable.
+// Deallocs can take new holds, but each object has only one dealloc, so this ends.
+void CaseRun::Close() {
+  closing_ = true;
+  index_.reset();
+  RunClosingSteps(LastLook(world()));
+  for (bool settled = false; !model_.failure() && !model_.IsClean(*this);) {
+    std::vector<Operation> steps = LettingGo(world());
+    if (steps.empty() && settled) steps = CycleBreaking(world());
+    if (steps.empty() && settled) break;
+    settled = steps.empty();
+    if (settled) steps.push_back({Action{Opcode::kSettle}});
+    RunClosingSteps(steps);
+  }
+  model_.CheckClean(*this);
+}
+
+void CaseRun::Abandon() {
+  const std::string& check = outcome_.failure->check;
+  outcome_.reusable = check != "early-dealloc" && check != "identity";
+  natives_.reset();
+  if (!outcome_.reusable) {
+    for (auto& [id, driver] : others_) std::ignore = driver.release();
+    return;
+  }
+  first_.ShutDown();
+  for (const auto& [id, driver] : others_) {
+    if (driver->is_worker()) driver->AwaitExit();
+  }
+}
+
+// ---- Lines ----
+
+Place CaseRun::PlaceOf(const Operation& operation) const {
+  const auto is_live_worker = [&](RuntimeId id) {
+    return world().IsLive(id) && world().runtimes.at(id).is_worker() &&
+           world().IsLive(kFirstRuntime);
+  };
+  // A worker closes itself on its own thread.
+  if (operation.opcode == Opcode::kTeardown && operation.arguments[1] != 0 &&
+      is_live_worker(operation.arguments[0])) {
+    return {Thread::kWorker, operation.arguments[0]};
+  }
+  if (operation.thread != Thread::kWorker) return {operation.thread};
+  return is_live_worker(*operation.runtime) ? Place{Thread::kWorker, *operation.runtime} : Place{};
+}
+
+std::string CaseRun::RunLine(const Operation& operation) {
+  if (model_.failure()) return {};
+  const RuntimeId runtime = operation.runtime.value_or(kFirstRuntime);
+  const Place place = PlaceOf(operation);
+  std::string why_skipped = model_.WhySkipped(operation, runtime, place);
+  if (!why_skipped.empty()) return why_skipped;
+
+  watchdog_.Watch(operation.spec().keyword, index_);
+  model_.BeginLine(place);
+  RunAt(place, [&] { RunAction(operation, runtime, place); });
+  for (const auto& [id, driver] : others_) {
+    if (model_.failure() || !driver->is_worker()) continue;
+    if (world().runtimes.at(id).phase == RuntimeState::Phase::kGone) driver->AwaitExit();
+  }
+  Observe();
+  if (place.thread == Thread::kWorker) model_.EndTurn(place);
+  Check(place);
+  timeline_.NoteTouched(runtime);
+  return {};
+}
+
+void CaseRun::RunAt(Place place, const std::function<void()>& work) {
+  if (place.thread != Thread::kWorker) return RunOn(place.thread, work);
+  DriverOf(place.worker).RunOnWorker([&] { first_.Call(Command::kPost, place.worker); }, work);
+}
+
+// Counts come first, since entering a runtime to read its counters could finish what the line
+// wrongly left undone.
+void CaseRun::Check(Place place) {
+  model_.EndLine(*this);
+  for (const auto& [id, runtime] : world().runtimes) {
+    if (model_.failure() || !runtime.live()) continue;
+    if (!runtime.is_worker()) {
+      DriverOf(id).Call(Command::kAudit);
+      Observe();
+    } else if (runtime.home != place) {
+      continue;  // A worker reads its own, as each of its lines ends.
+    }
+    model_.CheckCounters(id);
+  }
+  if (!world().met_stray_collection) return;
+  met_stray_collection_ = true;
+  model_.EndLine(*this);
+}
+
+void CaseRun::Observe() {
+  for (const Ledger::Entry& entry : Ledger::Get().Take()) {
+    timeline_.Note(entry);
+    model_.Observe(entry.event);
+  }
+}
+
+// ---- Actions ----
+
+void CaseRun::RunAction(const Operation& operation, RuntimeId runtime, Place place) {
+  Observe();
+  if (!closing_) NoteTransition(world(), operation, runtime, place);
+  model_.Begin(operation, runtime, place);
+  if (!operation.spec().traits.Has(Trait::kAssertion)) {
+    if (!model_.failure()) Perform(operation, runtime);
+  } else if (Looks(world(), operation, runtime, place)) {
+    DriverOf(runtime).Call(operation);
+  }
+  Observe();
+  model_.End();
+}
+
+void CaseRun::Perform(const Operation& operation, RuntimeId runtime) {
+  const NameId x = operation.arguments[0];
+  switch (operation.opcode) {
+    case Opcode::kTurn:
+      return Turn(&bridge::Runtime::RunReadyTasks);
+    case Opcode::kAwait:
+      first_.Call(operation);
+      Turn(&bridge::Runtime::RunUntilIdle);
+      return first_.Call(Command::kConclude);
+    case Opcode::kStartRuntime:
+      return Reset(*(others_[x] = Driver::Start(x, mode_)));
+    case Opcode::kStartWorker:
+      return Reset(*(others_[x] = Driver::StartWorker(x, [&] { first_.Call(operation); })));
+    case Opcode::kTeardown:
+      return TearDown(x, operation.arguments[1] != 0);
+    case Opcode::kTeardownFirst:
+      return TearDown(kFirstRuntime, operation.arguments[0] != 0);
+    case Opcode::kOnDealloc:
+      hooks_[x] = {*operation.nested, Thread::kMain, operation.runtime};
+      break;
+    case Opcode::kGc:
+      if (operation.As<GcKind>(0) == GcKind::kFull) ++outcome_.forced_collections;
+      break;
+    default:
+      break;
+  }
+  if (!natives_->Perform(operation)) DriverOf(runtime).Call(operation);
+}
+
+bool CaseRun::RunHook(NameId dying) {
+  // While a worker ends, its thread and its parent's both run, and the turn is the parent's.
+  const Place place = CurrentPlace();
+  if (place != world().place) return false;
+  Observe();
+  if (!model_.MayNest()) return false;
+  const Operation& hook = hooks_.at(dying);
+  const RuntimeId runtime = hook.runtime.value_or(kFirstRuntime);
+  const std::string why_skipped = model_.WhySkipped(hook, runtime, place);
+  timeline_.NoteNested(dying, hook, why_skipped);
+  if (why_skipped.empty()) RunAction(hook, runtime, place);
+  return model_.MayNest();
+}
+
+// Runtimes of the main thread share its queue, so any of them runs the tasks of all.
+void CaseRun::Turn(void (bridge::Runtime::*run)()) {
+  Observe();
+  model_.BeginTurn({});
+  (first_.runtime().*run)();
+  Observe();
+  model_.EndTurn({});
+}
+
+void CaseRun::TearDown(RuntimeId id, bool inside) {
+  Driver& driver = DriverOf(id);
+  if (inside) {
+    driver.Call(Command::kEnd);
+  } else if (driver.is_worker()) {
+    first_.Call(Command::kTerminate, id);
+  } else {
+    driver.ShutDown();
+  }
+}
+
+}  // namespace bridgefuzz

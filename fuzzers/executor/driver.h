@@ -1,0 +1,74 @@
+#ifndef FUZZERS_EXECUTOR_DRIVER_H_
+#define FUZZERS_EXECUTOR_DRIVER_H_
+
+#include <atomic>
+#include <functional>
+#include <memory>
+
+#include "fuzzers/case/case.h"
+#include "fuzzers/executor/scripts.h"
+#include "fuzzers/executor/threads.h"
+#include "runtime/include/bridge.h"
+
+namespace bridgefuzz {
+
+// A runtime in which driver.js has been loaded, and the block through which it is called. It owns
+// a runtime of the main thread; a worker's belongs to the script that started it.
+class Driver {
+ public:
+  using Block = void (^)(int, int, int, int);
+
+  // `start` has a script make the Worker.
+  static std::unique_ptr<Driver> StartWorker(RuntimeId id, const std::function<void()>& start);
+  static std::unique_ptr<Driver> Start(RuntimeId id, Mode mode);
+  ~Driver();
+
+  // The one whose script is loading, and one that takes part in the current case.
+  static Driver& Starting();
+  static Driver& Of(RuntimeId id);
+  static int BlocksHeld();
+
+  // Only a driver that takes part in the case reports collections and errors.
+  void Join();
+  void Leave();
+
+  RuntimeId id() const { return id_; }
+  int collections() const { return collections_; }
+  void Connect(Block block);
+
+  // Each is one JavaScript job on the calling thread.
+  void Call(const Action& action);
+  void Call(Command command, int first = 0, int second = 0);
+
+  // Of a runtime of the main thread.
+  bridge::Runtime& runtime() { return *runtime_; }
+  void ShutDown() { runtime_->Shutdown(); }
+
+  // Of a worker. `post` has its parent send it a message, whose handler calls RunPostedWork().
+  // Returns when the worker has run the tasks that `work` left it, or has ended.
+  void RunOnWorker(const std::function<void()>& post, const std::function<void()>& work);
+  void RunPostedWork();
+  void NoteIdle() { answered_.Raise(); }
+  void AwaitExit();
+
+  bool is_worker() const { return runtime_ == nullptr; }
+
+ private:
+  explicit Driver(RuntimeId id) : id_(id) {}
+
+  const RuntimeId id_;
+  std::unique_ptr<bridge::Runtime> runtime_;
+  Block block_ = nullptr;
+  std::atomic<bool> joined_ = false;
+  std::atomic<int> collections_ = 0;
+
+  const std::function<void()>* work_ = nullptr;
+  Signal posted_;
+  Signal answered_;
+  Signal exited_;
+  bool exit_awaited_ = false;
+};
+
+}  // namespace bridgefuzz
+
+#endif  // FUZZERS_EXECUTOR_DRIVER_H_

@@ -1,0 +1,435 @@
+// Runs the operations of a case through the bridge's JavaScript API, and reports what it sees. It
+// judges nothing. Only `variables`, `aliases` and what a case asks for may hold a wrapper once a
+// job has ended, so no closure here captures one by accident.
+"use strict";
+
+(() => {
+  const { operations: table, shapes, counters, nil, overrideBonus } = fuzzVocabulary;
+  const { getWrapperLifetimeStats, setConfig } = require("ns:runtime");
+  const runtime = fuzzStartingRuntime();
+  const isWorker = typeof postMessage === "function";
+
+  /** @type {(words: string[]) => Record<string, number>} */
+  const indexed = (words) => Object.fromEntries(words.map((word, index) => [word, index]));
+  const roles = indexed(fuzzVocabulary.roles);
+  const statuses = indexed(fuzzVocabulary.statuses);
+  const callbacks = indexed(fuzzVocabulary.callbacks);
+
+  // The state of one case. Maps are by name.
+  let variables, aliases, weakRefs, timers, workers;
+  let weakMap, weakSet, registry;
+  let serials, registrations, timersPosted;
+  let countersAtStart, countersReported;
+  let classNumber, tracing, conclusion;
+
+  // ---- Sightings ----
+
+  // A constructor that returns its argument lets a subclass put a private field on any object.
+  class Adopter {
+    /** @param {object} target */
+    constructor(target) {
+      return target;
+    }
+  }
+  class Serial extends Adopter {
+    #serial = ++serials;
+
+    /** @param {unknown} target */
+    static of(target) {
+      if (Object(target) !== target) return 0;
+      if (!(#serial in target)) new Serial(target);
+      return target.#serial;
+    }
+  }
+
+  /** @type {(name: number) => string} */
+  const shapeOf = (name) => shapes[fuzzShapeOf(name)];
+  /** @type {(shape: string) => boolean} */
+  const isObject = (shape) => shape === "fixture" || /^native-(?!block)/.test(shape);
+
+  /** @type {(name: number, target: any) => number} */
+  function ask(name, target) {
+    const shape = shapeOf(name);
+    if (shape === "native-block") return target();
+    if (target == null || !isObject(shape)) return nil;
+    try {
+      return target.fuzzName();
+    } catch (error) {
+      if (error instanceof ReferenceError) return nil;
+      throw error;
+    }
+  }
+
+  /** @type {(role: string, name: number, target: any) => void} */
+  function sight(role, name, target) {
+    const serial = Serial.of(target);
+    const answered = role === "held" || serial === 0 ? nil : ask(name, target);
+    const value = serial ? Object.getOwnPropertyDescriptor(target, "fuzzValue") : undefined;
+    const keyed = serial !== 0 && !role.startsWith("lent");
+    fuzzReportSighting(
+      runtime, roles[role], name, serial, answered,
+      value !== undefined, target?.fuzzValue ?? 0, value?.enumerable === false,
+      Serial.of(target?.fuzzLink),
+      keyed && weakMap.has(target), keyed && weakSet.has(target),
+      keyed ? Serial.of(weakMap.get(target)) : 0,
+    );
+  }
+
+  /** @type {(name: number, target: any) => void} */
+  function hand(name, target) {
+    sight("handed", name, target);
+    variables.set(name, target);
+  }
+
+  /** @type {(name: number) => any} */
+  const held = (name) => variables.get(name);
+
+  /** @type {(name: number, change?: (target: any) => unknown) => void} */
+  function alter(name, change) {
+    change?.(held(name));
+    sight("held", name, held(name));
+  }
+
+  // ---- Classes ----
+
+  /** @param {(receiver: any, method: string) => any} callSuper */
+  const overrides = (callSuper) => ({
+    initOverridden() {
+      return callSuper(this, "initOverridden");
+    },
+    answer() {
+      sight("receiver", this.fuzzName(), this);
+      return callSuper(this, "answer") + overrideBonus;
+    },
+    /** @param {number} name */
+    product(name) {
+      sight("receiver", this.fuzzName(), this);
+      return held(name);
+    },
+    /** @param {number} name */
+    newProduct(name) {
+      return this.product(name);
+    },
+    runDeallocHook() {
+      const name = this.fuzzName();
+      const keep = callSuper(this, "runDeallocHook") !== 0 && held(name) == null;
+      sight(keep ? "lent-and-kept" : "lent", name, this);
+      if (keep) variables.set(name, this);
+      return 0;
+    },
+  });
+  /** @type {(receiver: any, method: string) => any} */
+  const throughPrototype = (receiver, method) => FuzzObject.prototype[method].call(receiver);
+
+  /** @type {Record<string, (name: string) => any>} */
+  const classMakers = {
+    plain: () => FuzzObject,
+    extended: (name) =>
+      FuzzObject.extend(overrides((receiver, method) => receiver.super[method]()), { name }),
+    subclass(name) {
+      const made = { [name]: class extends FuzzObject {} }[name];
+      Object.assign(made.prototype, overrides(throughPrototype));
+      return made;
+    },
+    typescript(name) {
+      function Made(...rest) {
+        return FuzzObject.apply(this, rest) || this;
+      }
+      Object.defineProperty(Made, "name", { value: name });
+      __extends(Made, FuzzObject);
+      Object.assign(Made.prototype, overrides(throughPrototype));
+      return Made;
+    },
+  };
+  const classes = {};
+  /** @type {(kind: string) => any} */
+  const classOf = (kind) => (classes[kind] ??= classMakers[kind](`Fuzz_${kind}_${classNumber}_`));
+
+  // ---- Ways across the bridge ----
+
+  /** @type {Record<string, (Class: any) => any>} */
+  const makers = {
+    constructor: (Class) => new Class(),
+    "alloc-init": (Class) => Class.alloc().init(),
+    "class-new": (Class) => Class.new(),
+    "overridden-init": (Class) => Class.alloc().initOverridden(),
+    "swapping-init": (Class) => Class.alloc().initSwapping(),
+    "failing-init": (Class) => Class.alloc().initFailing(),
+    result: (Class) => Class.result(),
+    "retained-result": (Class) => Class.retainedResult(),
+  };
+
+  /** @type {(visit: Function, name: number) => any} */
+  function receiveArgument(visit, name) {
+    let received;
+    visit(name, (argument) => void (received = argument));
+    // The block outlives this job's locals, and must not keep what it was given.
+    const result = received;
+    received = undefined;
+    return result;
+  }
+
+  /** @type {Record<string, (name: number) => any>} */
+  const wrappers = {
+    retained: (name) => fuzzNamedRetained(name),
+    "shared-init": (name) => FuzzObject.alloc().initSharing(name),
+    copy: (name) => FuzzObject.copyNamed(name),
+    pointer: (name) => new FuzzObject(fuzzNamedPointer(name)),
+    argument: (name) => receiveArgument(fuzzVisit, name),
+    "out-parameter"(name) {
+      const reference = new interop.Reference();
+      fuzzStore(name, reference, 0);
+      return reference.value;
+    },
+  };
+
+  // ---- Values, which show native code a number and an object ----
+
+  /** @type {Record<string, () => any>} */
+  const valueMakers = {
+    function() {
+      const made = (index) => (index === 0 ? made.number : made.object);
+      return Object.assign(made, { number: 0, object: null });
+    },
+    array: () => [0, null],
+    object: () => ({ number: 0, object: null }),
+    map: () => new Map([["number", 0]]),
+    bytes: () => new Int32Array(1),
+  };
+
+  /** @type {(name: number, key: "number" | "object", content: any) => void} */
+  function show(name, key, content) {
+    const shape = shapeOf(name);
+    if (shape === "function" || shape === "object") held(name)[key] = content;
+    if (shape === "array") held(name)[key === "number" ? 0 : 1] = content;
+    if (shape === "map") held(name).set(key, content);
+    if (shape === "bytes" && key === "number") held(name)[0] = content;
+  }
+
+  // ---- Operations ----
+
+  /** @type {(id: number, target: object) => () => object} */
+  const holdingTask = (id, target) => () => {
+    fuzzReportCallback(runtime, callbacks.timer, id);
+    return target;
+  };
+
+  // Workers do not inherit on_collection, so there the driver speaks for the collector.
+  /** @param {string} kind */
+  function collect(kind) {
+    if (isWorker) fuzzReportCollection(runtime, kind !== "minor");
+    if (kind === "") return gc();
+    if (kind === "minor" || (isWorker && kind === "pressure")) return gc({ type: "minor" });
+    const before = fuzzCollections(runtime);
+    while (fuzzCollections(runtime) === before) globalThis.fuzzGarbage = new Array(8192);
+  }
+
+  /** @type {(target: any) => any} */
+  const proxied = (target) => new Proxy(target, {});
+  /** @type {(target: any) => {object: number}} */
+  const call = (target) => ({ object: typeof target === "function" ? target() : target.fuzzName() });
+
+  // By opcode. Each returns nothing, or fields of its reply.
+  /** @type {Record<string, (x: any, y: any, z: any) => void | object>} */
+  const operations = {
+    kNew: (x, kind) => operations.kObtain(x, "constructor", kind),
+    kObtain(x, way, kind) {
+      fuzzNameNext(x);
+      hand(x, makers[way](classOf(kind)));
+    },
+    kCreateExtended(x, kind) {
+      fuzzNameNext(x);
+      fuzzCreate(classOf(kind));
+    },
+    kCopy(x, y) {
+      fuzzNameNext(y);
+      hand(y, held(x).copy());
+    },
+    kWrap(x) {
+      const shape = shapeOf(x);
+      if (shape === "native-block") return hand(x, fuzzNamedBlock(x));
+      hand(x, shape === "function" ? fuzzNamedFunction(x) : fuzzNamed(x));
+    },
+    kWrapVia: (x, way) => hand(x, wrappers[way](x)),
+    kDrop: (x) => void variables.delete(x),
+
+    kSet: (x, number) => operations.kSetVia(x, number, "plainly"),
+    kSetVia(x, number, way) {
+      show(x, "number", number);
+      alter(x, (target) => {
+        if (way !== "hidden") return ((way === "proxy" ? proxied(target) : target).fuzzValue = number);
+        const hidden = { value: number, enumerable: false, writable: true, configurable: true };
+        Object.defineProperty(target, "fuzzValue", hidden);
+      });
+    },
+    kUnset(x) {
+      show(x, "number", 0);
+      alter(x, (target) => delete target.fuzzValue);
+    },
+    kLink(x, y) {
+      show(x, "object", isObject(shapeOf(y)) ? held(y) : null);
+      alter(x, (target) => (target.fuzzLink = held(y)));
+    },
+    kUnlink(x) {
+      show(x, "object", null);
+      alter(x, (target) => delete target.fuzzLink);
+    },
+    kFollow: (x, y, weak) => hand(y, weak ? weakMap.get(held(x)) : held(x).fuzzLink),
+    kFreeze: (x) => void Object.freeze(held(x)),
+
+    kCall: (x) => call(held(x)),
+    kCallVia(x, way) {
+      if (way === "proxy") return call(proxied(held(x)));
+      if (way === "to-string") return { text: held(x).toString() };
+      held(x).number = x;
+      return { object: held(x).number };
+    },
+    kPass: (x) => ({
+      object: shapeOf(x) === "native-block" ? fuzzNameOfBlock(held(x)) : fuzzNameOf(held(x)),
+    }),
+    kPassProxy: (x) => ({ object: fuzzNameOf(proxied(held(x))) }),
+    kReleaseCounterpart: (x) => void __releaseNativeCounterpart(held(x)),
+    kReleaseProxy: (x) => void __releaseNativeCounterpart(proxied(held(x))),
+    kAlias: (x, kind) => void aliases.set(x, kind === "proxy" ? proxied(held(x)) : held(x).super),
+    kCallAlias: (x) => call(aliases.get(x)),
+    kUnalias: (x) => void aliases.delete(x),
+
+    kWeakMapSet: (x) => alter(x, (target) => weakMap.set(target, x)),
+    kWeakMapLink: (x, y) => alter(x, (target) => weakMap.set(target, held(y))),
+    kWeakMapDelete: (x) => alter(x, (target) => weakMap.delete(target)),
+    kWeakSetAdd: (x) => alter(x, (target) => weakSet.add(target)),
+    kWeakSetDelete: (x) => alter(x, (target) => weakSet.delete(target)),
+    kWeakRef: (x) => void weakRefs.set(x, new WeakRef(held(x))),
+    kDeref: (x) => hand(x, weakRefs.get(x).deref()),
+    kRegister: (x) => void registry.register(held(x), registrations++, held(x)),
+    kUnregister: (x) => void registry.unregister(held(x)),
+
+    kGc: (kind) => void collect(kind),
+    kTimer(x, kind) {
+      const task = holdingTask(timersPosted++, held(x));
+      if (kind === "main-queue") return void dispatch_async(dispatch_get_main_queue(), task);
+      timers.set(x, [...(timers.get(x) ?? []), setTimeout(task, 0)]);
+    },
+    kClearTimer: (x) => timers.get(x)?.forEach((timer) => clearTimeout(timer)),
+    kPolicy: (policy) => void setConfig("releasedObjectPolicy", policy),
+    kWarnings: (state) => void setConfig("wrapperLifetimeWarnings", state === "on"),
+    kAutorelease: (x) => void fuzzAutorelease(x),
+
+    kValue: (x, kind) => hand(x, valueMakers[kind]()),
+    kGive(x) {
+      const same = (shapeOf(x) === "function" ? fuzzKeepFunction : fuzzKeep)(x, held(x));
+      return { object: same ? x : nil };
+    },
+    kStackBlock: (x) => hand(x, receiveArgument(fuzzVisitStackBlock, x)),
+    kInsert(x, y) {
+      if (shapeOf(x) === "native-array") held(x).addObject(held(y));
+      else held(x).setObjectForKey(held(y), `${y}`);
+    },
+    kFetch(x, y) {
+      const inArray = shapeOf(x) === "native-array";
+      hand(y, inArray ? held(x)[fuzzIndexOf(x, y)] : held(x).objectForKey(`${y}`));
+    },
+    kBuffer: (x, y) => void variables.set(y, interop.bufferFromData(held(x))),
+    kStruct: (x, number) => void variables.set(x, CGRectMake(0, 0, number, 0).size),
+    kRead: (x) => ({
+      number: shapeOf(x) === "struct" ? held(x).width : new Int32Array(held(x))[0],
+    }),
+
+    kStartWorker: (x) => void workers.set(x, new Worker(`${fuzzScriptFolder()}/driver_worker.js`)),
+    kExercise: (topic, number) => void fuzzExercises[topic](number),
+    kAwait(topic, number) {
+      conclusion = new Error("it never finished");
+      fuzzExercises[topic](number).then(
+        () => (conclusion = undefined),
+        (error) => (conclusion = error),
+      );
+    },
+
+    kExpectReleased(x) {
+      alter(x);
+      return call(held(x));
+    },
+    kExpectInWeakMap: (x) => alter(x),
+    kExpectValue: (x) => alter(x),
+    kExpectNoValue: (x) => alter(x),
+  };
+
+  /** @param {() => void | {number?: number, object?: number, text?: string}} operation */
+  function reply(operation) {
+    let fields;
+    try {
+      fields = operation();
+    } catch (error) {
+      return fuzzReportReply(statuses[error.name] ?? statuses.Error, 0, nil, `${error.message}`);
+    }
+    fuzzReportReply(statuses.returned, fields?.number ?? 0, fields?.object ?? nil, fields?.text);
+  }
+
+  // ---- Commands ----
+
+  /** @type {(number: number, traced: number) => void} */
+  function reset(number, traced) {
+    [variables, aliases, weakRefs, timers, workers] = Array.from({ length: 5 }, () => new Map());
+    weakMap = new WeakMap();
+    weakSet = new WeakSet();
+    registry = new FinalizationRegistry((id) => {
+      fuzzReportCallback(runtime, callbacks.finalized, id);
+    });
+    serials = registrations = timersPosted = 0;
+    classNumber = number;
+    tracing = traced !== 0;
+    countersAtStart = countersReported = getWrapperLifetimeStats();
+    if (runtime >= 0) return;
+    operations.kPolicy("report");
+    operations.kWarnings("on");
+  }
+
+  function audit() {
+    const now = getWrapperLifetimeStats();
+    counters.forEach((key, index) => {
+      if (now[key] === countersReported[key]) return;
+      fuzzReportCounter(runtime, index, now[key] - countersAtStart[key]);
+    });
+    countersReported = now;
+  }
+
+  // In the order of `Command` in scripts.h.
+  const commands = [
+    reset,
+    audit,
+    (worker) => workers.get(worker).postMessage(null),
+    (worker) => workers.get(worker).terminate(),
+    () => (isWorker ? close() : fuzzShutDown(runtime)),
+    () =>
+      reply(() => {
+        if (conclusion) throw conclusion;
+      }),
+  ];
+
+  addEventListener("releasednativeaccess", (event) => {
+    event.preventDefault();
+    fuzzReportCallback(runtime, callbacks["access-event"], 0);
+  });
+
+  fuzzConnect((code, ...numbers) => {
+    if (code < 0) return void commands[-1 - code](...numbers);
+    const { name, choices } = table[code];
+    const [x, y, z] = numbers.map((number, index) => choices[index]?.[number] ?? number);
+    if (!tracing) return reply(() => operations[name](x, y, z));
+    const outer = fuzzExchangeStack(new Error().stack.replace("Error", `    at ${name} (driver.js)`));
+    reply(() => operations[name](x, y, z));
+    fuzzExchangeStack(outer);
+  });
+
+  if (!isWorker) return;
+  // The second timer comes after every task that the line posted, and after those that they post.
+  const becomeIdle = (then) => setTimeout(() => setTimeout(then, 0), 0);
+  globalThis.onmessage = () => {
+    fuzzRunWorkerLine(runtime);
+    becomeIdle(function finish() {
+      audit();
+      fuzzWorkerIdle(runtime);
+    });
+  };
+  becomeIdle(() => fuzzWorkerIdle(runtime));
+})();

@@ -1,0 +1,119 @@
+#include "fuzzers/executor/script_api.h"
+
+#include "fuzzers/executor/driver.h"
+#include "fuzzers/executor/fixtures.h"
+#include "fuzzers/executor/ledger.h"
+#include "fuzzers/executor/native_side.h"
+#include "fuzzers/executor/scripts.h"
+
+namespace bridgefuzz {
+namespace {
+
+// ---- Reports ----
+
+std::string TextOf(NSString* text) { return text == nil ? "" : [text UTF8String]; }
+NSString* StringOf(const std::string& text) { return [NSString stringWithUTF8String:text.c_str()]; }
+
+void ReportSighting(int runtime, int role, int name, int serial, int answered, bool has_value,
+                    int value, bool hidden, int link, bool in_weak_map, bool in_weak_set,
+                    int weak_link) {
+  Ledger::Get().Record(Sighting{runtime, static_cast<Sighting::Role>(role), name, serial, answered,
+                                has_value ? std::optional(value) : std::nullopt, hidden, link,
+                                in_weak_map, in_weak_set, weak_link});
+}
+
+void ReportReply(int status, int number, int object, NSString* text) {
+  Ledger::Get().Record(Reply{static_cast<Reply::Status>(status), number, object, TextOf(text)});
+}
+
+void ReportCallback(int runtime, int kind, int id) {
+  Ledger::Get().Record(Callback{runtime, static_cast<Callback::Kind>(kind), id});
+}
+
+void ReportCounter(int runtime, int counter, int value) {
+  Ledger::Get().Record(CounterRead{runtime, static_cast<Counter>(counter), value});
+}
+
+void ReportCollection(int runtime, bool full) {
+  Ledger::Get().Record(CollectionStarted{runtime, full});
+}
+
+NSString* ExchangeStack(NSString* stack) {
+  return StringOf(Ledger::Get().ExchangeScriptStack(TextOf(stack)));
+}
+
+// ---- The case's objects ----
+
+int ShapeOf(int name) { return static_cast<int>(NativeSide::Current().ShapeOf(name)); }
+id Named(int name) { return static_cast<id>(NativeSide::Current().AddressOf(name)); }
+id NamedRetained(int name) { return [Named(name) retain]; }
+int NameOf(id object) { return object == nil ? kNil : Ledger::Get().NameOf(object); }
+void NameNext(int name) { [FuzzObject nameNext:name]; }
+void Create(Class fixture_class) { (void)[[fixture_class alloc] init]; }
+void Autorelease(int name) { [Named(name) autorelease]; }
+void Visit(int name, void (^visit)(id)) { visit(Named(name)); }
+void Store(int name, id* out, int /*unused*/) { *out = Named(name); }
+bool Keep(int name, id passed) { return NativeSide::Current().Keep(name, passed); }
+
+int IndexOf(int array, int element) {
+  return static_cast<int>([Named(array) indexOfObjectIdenticalTo:Named(element)]);
+}
+
+// ---- The driver ----
+
+int StartingRuntime() { return Driver::Starting().id(); }
+void Connect(Driver::Block block) { Driver::Starting().Connect(block); }
+int Collections(int runtime) { return Driver::Of(runtime).collections(); }
+void ShutDown(int runtime) { Driver::Of(runtime).ShutDown(); }
+void RunWorkerLine(int runtime) { Driver::Of(runtime).RunPostedWork(); }
+void WorkerIdle(int runtime) { Driver::Of(runtime).NoteIdle(); }
+NSString* ScriptFolder() { return StringOf(ScriptFolderPath().string()); }
+
+template <typename Function>
+bridge::FunctionDeclaration Declared(const char* name, const char* types, Function* function,
+                                     bridge::Ownership result = bridge::Ownership::kNotRetained) {
+  return {name, types, reinterpret_cast<void*>(function), result};
+}
+
+}  // namespace
+
+bridge::Metadata ScriptApi() {
+  return {.methods = {{.class_name = "FuzzObject", .selector = "-number", .accessor = true},
+                      {.class_name = "FuzzObject",
+                       .selector = "+retainedResult",
+                       .result = bridge::Ownership::kRetained}},
+          .functions = {
+              Declared("fuzzReportSighting", "viiiiiBiBiBBi", ReportSighting),
+              Declared("fuzzReportReply", "viii@", ReportReply),
+              Declared("fuzzReportCallback", "viii", ReportCallback),
+              Declared("fuzzReportCounter", "viii", ReportCounter),
+              Declared("fuzzReportCollection", "viB", ReportCollection),
+              Declared("fuzzExchangeStack", "@@", ExchangeStack),
+              Declared("fuzzShapeOf", "ii", ShapeOf),
+              Declared("fuzzNamed", "@i", Named),
+              Declared("fuzzNamedRetained", "@i", NamedRetained, bridge::Ownership::kRetained),
+              Declared("fuzzNamedPointer", "^vi", Named),
+              Declared("fuzzNamedBlock", "@?<i@?>i", Named),
+              Declared("fuzzNamedFunction", "@?<@@?i>i", Named),
+              Declared("fuzzNameOf", "i@", NameOf),
+              Declared("fuzzNameOfBlock", "i@?<i@?>", NameOf),
+              Declared("fuzzNameNext", "vi", NameNext),
+              Declared("fuzzCreate", "v#", Create),
+              Declared("fuzzAutorelease", "vi", Autorelease),
+              Declared("fuzzVisit", "vi@?<v@?@>", Visit),
+              Declared("fuzzVisitStackBlock", "vi@?<v@?@?<i@?>>", WithStackBlock),
+              Declared("fuzzStore", "vi^@i", Store),
+              Declared("fuzzKeep", "Bi@", Keep),
+              Declared("fuzzKeepFunction", "Bi@?<@@?i>", Keep),
+              Declared("fuzzIndexOf", "iii", IndexOf),
+              Declared("fuzzStartingRuntime", "i", StartingRuntime),
+              Declared("fuzzConnect", "v@?<v@?iiii>", Connect),
+              Declared("fuzzCollections", "ii", Collections),
+              Declared("fuzzShutDown", "vi", ShutDown),
+              Declared("fuzzRunWorkerLine", "vi", RunWorkerLine),
+              Declared("fuzzWorkerIdle", "vi", WorkerIdle),
+              Declared("fuzzScriptFolder", "@", ScriptFolder),
+          }};
+}
+
+}  // namespace bridgefuzz

@@ -1,0 +1,101 @@
+#include "fuzzers/executor/scripts.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
+#include <fstream>
+#include <system_error>
+#include <vector>
+
+#include "fuzzers/model/observations.h"
+
+namespace bridgefuzz {
+namespace {
+
+constexpr auto kOpcodeNames = std::to_array<std::string_view>({
+#define OPERATION(opcode, ...) #opcode,
+#include "fuzzers/case/operations.def"
+#undef OPERATION
+});
+
+// The tables that C++ and the driver share, so that the driver is written in words.
+std::string Vocabulary() {
+  std::vector<std::string> operations;
+  for (const OperationSpec& spec : AllOperations()) {
+    std::vector<std::vector<std::string_view>> choices;
+    for (const ArgumentSpec& argument : spec.Arguments()) {
+      auto& words = choices.emplace_back();
+      if (argument.kind != ArgumentKind::kChoice && argument.kind != ArgumentKind::kOptional) {
+        continue;
+      }
+      for (int32_t i = 0; i < argument.ChoiceCount(); ++i) words.push_back(argument.ChoiceWord(i));
+    }
+    operations.push_back(fmt::format("{{name: {:?}, choices: {}}}",
+                                     kOpcodeNames[static_cast<size_t>(spec.opcode)], choices));
+  }
+  return fmt::format(
+      "globalThis.fuzzVocabulary = {{operations: [{}], shapes: {}, counters: {}, roles: {}, "
+      "statuses: {}, callbacks: {}, nil: {}, overrideBonus: {}}};",
+      fmt::join(operations, ",\n"), kShapeNames, kCounterNames, Sighting::kRoleNames,
+      Reply::kStatusNames, Callback::kKindNames, kNil, kOverrideBonus);
+}
+
+class Folder {
+ public:
+  Folder() {
+    std::string pattern = std::filesystem::temp_directory_path() / "bridgefuzz-scripts-XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr) {
+      fmt::print(stderr, "cannot make {}: {}\n", pattern, std::generic_category().message(errno));
+      _exit(3);
+    }
+    path_ = pattern;
+    std::string driver_worker;
+    for (const Script& script : DriverScripts()) {
+      std::ofstream(path_ / script.file) << script.source;
+      driver_worker += fmt::format("require('./{}');\n", script.file);
+    }
+    std::ofstream(path_ / "driver_worker.js") << driver_worker;
+    std::ofstream(path_ / "echo_worker.js") <<
+#include "fuzzers/executor/echo_worker.js.inc"
+        ;
+    std::ofstream(path_ / "module.js") << "exports.id = module.id; exports.twice = (n) => 2 * n;";
+    std::ofstream(path_ / "data.json") << R"({"answer": 42})";
+    std::ofstream(path_ / "malformed.js") << "function (";
+  }
+  ~Folder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace
+
+std::span<const Script> DriverScripts() {
+  static const auto scripts = std::to_array<Script>({
+      {"vocabulary.js", Vocabulary()},
+      {
+          "exercises.js",
+#include "fuzzers/executor/exercises.js.inc"
+      },
+      {
+          "driver.js",
+#include "fuzzers/executor/driver.js.inc"
+      },
+  });
+  return scripts;
+}
+
+const std::filesystem::path& ScriptFolderPath() {
+  static const Folder folder;
+  return folder.path();
+}
+
+}  // namespace bridgefuzz

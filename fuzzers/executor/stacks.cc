@@ -1,0 +1,65 @@
+#include "fuzzers/executor/stacks.h"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <fmt/format.h>
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <thread>
+
+namespace bridgefuzz {
+namespace {
+
+// libdispatch's threads block most signals, but never the synchronous ones.
+constexpr int kSignal = SIGSYS;
+constexpr int kNoAnswer = -1;
+
+std::array<void*, 64> frames;
+std::atomic<int> depth;
+
+void RecordOwnStack(int /*signal*/) { depth = backtrace(frames.data(), frames.size()); }
+
+std::string Symbolize(void* address) {
+  using Symbolizer = void (*)(void*, const char*, char*, size_t);
+  if (const auto symbolize =
+          reinterpret_cast<Symbolizer>(dlsym(RTLD_DEFAULT, "__sanitizer_symbolize_pc"))) {
+    std::array<char, 1024> text = {};
+    symbolize(address, "in %f %L", text.data(), text.size());
+    return text.data();
+  }
+  Dl_info info = {};
+  if (dladdr(address, &info) == 0) return {};
+  return fmt::format("in {} ({})", info.dli_sname != nullptr ? info.dli_sname : "?",
+                     info.dli_fname);
+}
+
+}  // namespace
+
+std::string CaptureOtherStacks() {
+  RecordOwnStack(0);  // The first backtrace() loads the unwinder, which a handler must not do.
+  struct sigaction action = {};
+  action.sa_handler = RecordOwnStack;
+  action.sa_flags = SA_RESTART;
+  sigaction(kSignal, &action, nullptr);
+
+  std::string stacks;
+  for (const uint64_t thread : OtherThreads()) {
+    depth = kNoAnswer;
+    if (!SignalThread(thread, kSignal)) continue;
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
+    while (depth == kNoAnswer && std::chrono::steady_clock::now() < deadline) {
+      std::this_thread::yield();
+    }
+    const int count = depth;
+    stacks += fmt::format("Thread {}:{}\n", thread, count == kNoAnswer ? " did not answer" : "");
+    for (int i = 0; i < count; ++i) {
+      stacks += fmt::format("    #{} {} {}\n", i, frames[i], Symbolize(frames[i]));
+    }
+  }
+  return stacks;
+}
+
+}  // namespace bridgefuzz

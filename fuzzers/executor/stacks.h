@@ -1,0 +1,19 @@
+#ifndef FUZZERS_EXECUTOR_STACKS_H_
+#define FUZZERS_EXECUTOR_STACKS_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace bridgefuzz {
+
+// The stack of every thread but the caller's, symbolised if a sanitizer is linked.
+std::string CaptureOtherStacks();
+
+// What each platform supplies for it.
+std::vector<uint64_t> OtherThreads();
+bool SignalThread(uint64_t thread, int signal);
+
+}  // namespace bridgefuzz
+
+#endif  // FUZZERS_EXECUTOR_STACKS_H_

@@ -1,0 +1,69 @@
+#include "fuzzers/executor/threads.h"
+
+#include <dispatch/dispatch.h>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "sanitizers/annotations.h"
+
+namespace bridgefuzz {
+namespace {
+
+thread_local std::optional<Place> claimed_place;
+const char kThreadKey = 0;
+
+dispatch_queue_t QueueOf(Thread thread) {
+  static const auto queues = [] {
+    std::array<dispatch_queue_t, 1 + kBackgroundThreadCount> made = {};
+    for (uintptr_t i = 1; i < made.size(); ++i) {
+      made[i] = dispatch_queue_create(std::string(kThreadNames[i]).c_str(), DISPATCH_QUEUE_SERIAL);
+      dispatch_queue_set_specific(made[i], &kThreadKey, reinterpret_cast<void*>(i), nullptr);
+    }
+    return made;
+  }();
+  return queues[static_cast<size_t>(thread)];
+}
+
+}  // namespace
+
+void Signal::Raise() {
+  const std::scoped_lock lock(mutex_);
+  raised_ = true;
+  changed_.notify_one();
+}
+
+void Signal::Wait() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [this] { return raised_; });
+  raised_ = false;
+}
+
+Place CurrentPlace() {
+  if (claimed_place) return *claimed_place;
+  // Threads that scripts find for themselves are all background ones.
+  const auto index = reinterpret_cast<uintptr_t>(dispatch_get_specific(&kThreadKey));
+  return {.thread = index == 0 ? Thread::kBg1 : static_cast<Thread>(index)};
+}
+
+void ClaimThread(Place place) { claimed_place = place; }
+
+void RunOn(Thread thread, const std::function<void()>& work) {
+  if (thread == Thread::kMain) return work();
+  struct Job {
+    const std::function<void()>& work;
+    Signal done;
+  } job{work, {}};
+  sanitizers::HandOver(&job);  // Inside libdispatch.
+  dispatch_async_f(QueueOf(thread), &job, [](void* context) {
+    sanitizers::HandedOver(context);
+    auto& job = *static_cast<Job*>(context);
+    job.work();
+    job.done.Raise();
+  });
+  job.done.Wait();
+}
+
+}  // namespace bridgefuzz

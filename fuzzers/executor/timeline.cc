@@ -1,0 +1,78 @@
+#include "fuzzers/executor/timeline.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <utility>
+
+#include "fuzzers/case/printer.h"
+#include "fuzzers/model/summary.h"
+
+namespace bridgefuzz {
+namespace {
+
+std::string Describe(const ObjectStatus& status, const Object& object) {
+  if (object.died_on) {
+    return fmt::format("{}: deallocated on {}", status.name, ThreadName(object.died_on->thread));
+  }
+  if (!IsNative(object.shape)) {
+    return fmt::format("{}: {} by JS, {} native owners", status.name,
+                       status.wrapper == ObjectStatus::Wrapper::kHeld ? "held" : "not held",
+                       status.count);
+  }
+  return fmt::format("{}: count {}, {}", status.name, status.count,
+                     ObjectStatus::kWrapperNames[static_cast<size_t>(status.wrapper)]);
+}
+
+}  // namespace
+
+void Timeline::BeginStep(const Operation& operation, std::optional<size_t> index) {
+  if (!options_.trace) return;
+  steps_.push_back({.operation = index,
+                    .thread = operation.thread,
+                    .text = PrintOperation(world_.input, operation)});
+  if (options_.on_step_begin) options_.on_step_begin(steps_.back());
+}
+
+void Timeline::Note(const Ledger::Entry& entry) {
+  const auto* call = std::get_if<NativeCall>(&entry.event.what);
+  if (steps_.empty() || call == nullptr) return;
+  steps_.back().ledger.push_back(
+      {call->kind, world_.NameOf(call->name), entry.event.place.thread, entry.js_stack});
+}
+
+void Timeline::NoteNested(NameId dying, const Action& action, const std::string& why_skipped) {
+  if (!options_.trace) return;
+  notes_.push_back(fmt::format("-dealloc of {} {} `{}`{}{}", world_.NameOf(dying),
+                               why_skipped.empty() ? "runs" : "skips", action.spec().keyword,
+                               why_skipped.empty() ? "" : ": ", why_skipped));
+}
+
+void Timeline::NoteTouched(RuntimeId runtime) {
+  if (!options_.trace) return;
+  for (const NameId name : world_.touched) {
+    if (world_.objects[name].shape == Shape::kUncreated) continue;
+    touched_[name] = StatusOf(world_, name, runtime);
+  }
+}
+
+void Timeline::EndStep(const std::string& why_skipped) {
+  if (!options_.trace) return;
+  Step& step = steps_.back();
+  for (const auto& [name, status] : std::exchange(touched_, {})) {
+    const ObjectStatus before = std::exchange(known_[name], status);
+    if (before.alive == status.alive && before.count == status.count &&
+        before.wrapper == status.wrapper && !before.name.empty()) {
+      continue;
+    }
+    step.objects.push_back(status);
+    notes_.push_back(Describe(status, world_.objects[name]));
+  }
+  step.skipped = !why_skipped.empty();
+  step.failed = world_.failure.has_value();
+  step.note = step.skipped ? why_skipped : fmt::to_string(fmt::join(notes_, "; "));
+  notes_.clear();
+  if (options_.on_step) options_.on_step(step);
+}
+
+}  // namespace bridgefuzz

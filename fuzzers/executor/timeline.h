@@ -1,0 +1,40 @@
+#ifndef FUZZERS_EXECUTOR_TIMELINE_H_
+#define FUZZERS_EXECUTOR_TIMELINE_H_
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fuzzers/executor/executor.h"
+#include "fuzzers/executor/ledger.h"
+#include "fuzzers/model/world.h"
+
+namespace bridgefuzz {
+
+// Writes the steps of a traced run. It does nothing if the run is not traced.
+class Timeline {
+ public:
+  Timeline(const World& world, const RunOptions& options) : world_(world), options_(options) {}
+
+  // A step may span several lines of the model's, as `settle` does.
+  void BeginStep(const Operation& operation, std::optional<size_t> index);
+  void Note(const Ledger::Entry& entry);
+  void NoteNested(NameId dying, const Action& action, const std::string& why_skipped);
+  void NoteTouched(RuntimeId runtime);
+  void EndStep(const std::string& why_skipped);
+
+  std::vector<Step> Take() && { return std::move(steps_); }
+
+ private:
+  const World& world_;
+  const RunOptions& options_;
+  std::vector<Step> steps_;
+  std::vector<std::string> notes_;          // Of the current step.
+  std::map<NameId, ObjectStatus> touched_;  // By the current step.
+  std::map<NameId, ObjectStatus> known_;
+};
+
+}  // namespace bridgefuzz
+
+#endif  // FUZZERS_EXECUTOR_TIMELINE_H_

@@ -1,0 +1,54 @@
+#include "fuzzers/executor/watchdog.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "fuzzers/executor/stacks.h"
+
+namespace bridgefuzz {
+namespace {
+
+// Counting patrols, not time, means that a process stopped by a debugger or a shell has not hung.
+constexpr int kPatrolsPerTimeout = 8;
+
+}  // namespace
+
+Watchdog::Watchdog(std::chrono::milliseconds timeout, Handler on_hang)
+    : timeout_(timeout), on_hang_(std::move(on_hang)), thread_([this] { Patrol(); }) {}
+
+Watchdog::~Watchdog() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stop_ = true;
+  }
+  stopping_.notify_one();
+  thread_.join();
+}
+
+void Watchdog::Watch(std::string_view keyword, std::optional<size_t> operation) {
+  const std::scoped_lock lock(mutex_);
+  keyword_ = keyword;
+  operation_ = operation;
+  patrols_ = 0;
+}
+
+void Watchdog::Rest() { Watch({}, std::nullopt); }
+
+void Watchdog::Patrol() {
+  std::unique_lock lock(mutex_);
+  while (!stopping_.wait_for(lock, timeout_ / kPatrolsPerTimeout, [this] { return stop_; })) {
+    if (keyword_.empty() || ++patrols_ != kPatrolsPerTimeout + 1) continue;
+    const Failure failure = {
+        .check = "hang",
+        .title = fmt::format("`{}` made no progress for {} ms", keyword_, timeout_.count()),
+        .signature = fmt::format("no progress / {}", keyword_),
+        .expected = {},
+        .operation = operation_};
+    lock.unlock();
+    on_hang_(failure, CaptureOtherStacks());
+    lock.lock();
+  }
+}
+
+}  // namespace bridgefuzz
