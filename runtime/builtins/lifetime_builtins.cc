@@ -18,6 +18,7 @@ void Collect(const IsolateLock& lock, const CallInfo& info) {
   if (info[0]->IsObject() && !GetProperty(lock, info[0].As<v8::Object>(), "type").ToLocal(&type)) {
     return;
   }
+  lock.Get<Lifetime>().strategy().CatchUp(lock);
   lock.isolate()->RequestGarbageCollectionForTesting(type->StrictEquals(Text(lock, "minor"))
                                                          ? v8::Isolate::kMinorGarbageCollection
                                                          : v8::Isolate::kFullGarbageCollection);

@@ -25,16 +25,16 @@ void WorkerLink::Run(const std::string& script) {
   while (true) {
     worker->loop().RunUntilIdle([this] { return IsEnding(); });
     std::unique_lock lock(mutex_);
-    if (ending_) {
-      worker_ = nullptr;
-      break;
-    }
+    if (ending_) break;
     busy_ = nullptr;
     lock.unlock();
     worker->loop().WaitForTask();
   }
   ThreadCleanup::Drain();
+  // This waits for a script on another thread, which Terminate() must still be able to end.
   worker->Close();
+  const std::lock_guard lock(mutex_);
+  worker_ = nullptr;
 }
 
 void WorkerLink::Attach(const std::shared_ptr<Realm>& worker) {

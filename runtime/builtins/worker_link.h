@@ -44,7 +44,7 @@ class WorkerLink : public std::enable_shared_from_this<WorkerLink> {
   RuntimeOptions options_;
 
   std::mutex mutex_;
-  std::shared_ptr<Realm> worker_;  // From the end of its start-up to the start of its teardown.
+  std::shared_ptr<Realm> worker_;         // From the end of its start-up to that of its teardown.
   std::vector<Realm::Body> undelivered_;  // Until then.
   EventLoop::Hold busy_;
   bool ending_ = false;

@@ -55,5 +55,23 @@ TEST_P(Workers, StartingAndStoppingLeavesNothingBehind) {
   EXPECT_LE(AllocatedBytes(), bytes + (kCycles * kSlackPerCycle));
 }
 
+// Either would keep the loop busy for good.
+TEST_P(Workers, TerminationCannotBeCaughtOrEscaped) {
+  const Folder folder;
+  folder.Write("catches.js", R"(
+    const Spinner = NSObject.extend({init() { postMessage(0); for (;;); }});
+    for (;;) try { new Spinner(); } catch {})");
+  folder.Write("closes.js", R"(
+    dispatch_async(dispatch_get_global_queue(0, 0), () => { close(); postMessage(0); for (;;); });)");
+  ASSERT_TRUE(runtime_->RunModule(folder.Write("main.js", R"(
+    for (const script of ["catches.js", "closes.js"]) {
+      const worker = new Worker(script);
+      worker.onmessage = () => worker.terminate();
+    })")));
+  runtime_->RunUntilIdle();
+  runtime_->Shutdown();
+  EXPECT_TRUE(errors_.empty());
+}
+
 }  // namespace
 }  // namespace bridge::test

@@ -75,6 +75,7 @@ struct MethodDeclaration {
   std::string types = {};  // "v@:B". Empty keeps what reflection says.
   bool accessor = false;   // A getter, which a `setName:` method makes writable.
   Ownership result = Ownership::kByConvention;
+  bool requires_blocks = false;  // It calls its blocks without testing for nil.
 };
 
 struct FunctionDeclaration {

@@ -36,7 +36,7 @@ declare module "ns:runtime" {
     canaryStates: number;
     /** Canary states ended by their object's dealloc. */
     canaryNativeDeaths: number;
-    /** Assignments, definitions and deletions repeated on a canary state. */
+    /** Assignments, definitions and deletions copied to a canary state. */
     canaryInterceptedWrites: number;
   }
 

@@ -26,18 +26,21 @@ template <typename Read>
 void WithValue(id self, Read read) {
   const Adapted* adapted = AdapterClass::PayloadOf(self);
   if (adapted == nullptr) return;
+  // Foundation follows a value that contains itself without running any script for V8 to stop.
+  if (StackIsNearlyFull()) objc::Raise("NSGenericException", "A value is nested too deeply");
   Realm::Enter(adapted->value.realm(), [&](const IsolateLock& lock) {
     read(lock, adapted->value.Get(lock).As<v8::Object>());
   });
 }
 
-// A collection cannot hold nil, so whatever has no object is NSNull.
+// A collection cannot hold nil, so whatever has no object is NSNull. So is one that is
+// deallocating, which Foundation would go on to retain.
 id ToElement(const IsolateLock& lock, v8::MaybeLocal<v8::Value> maybe) {
   v8::Local<v8::Value> value;
   const id object = maybe.ToLocal(&value)
                         ? ObjectToNative(lock, value, ReleasedUse::kElement).value_or(nil)
                         : nil;
-  if (object == nil) return objc::NullObject();
+  if (object == nil || objc::IsDeallocating(object)) return objc::NullObject();
   lock.KeepForCaller(objc::Retained::Retain(object));
   return object;
 }

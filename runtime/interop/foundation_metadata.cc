@@ -82,10 +82,14 @@ std::vector<MethodDeclaration> Methods() {
            "-fileExistsAtPath:"});
   methods("NSNumber", "@@:B", {"+numberWithBool:", "-initWithBool:"});
 
-  methods("NSArray", "v@:@?<v@?@Q^B>", {"-enumerateObjectsUsingBlock:"});
-  methods("NSArray", "@@:@?<q@?@@>", {"-sortedArrayUsingComparator:"});
-  methods("NSSet", "v@:@?<v@?@^B>", {"-enumerateObjectsUsingBlock:"});
-  methods("NSDictionary", "v@:@?<v@?@@^B>", {"-enumerateKeysAndObjectsUsingBlock:"});
+  const auto with_block = [&](const char* cls, const char* types, const char* selector) {
+    rows.push_back(
+        {.class_name = cls, .selector = selector, .types = types, .requires_blocks = true});
+  };
+  with_block("NSArray", "v@:@?<v@?@Q^B>", "-enumerateObjectsUsingBlock:");
+  with_block("NSArray", "@@:@?<q@?@@>", "-sortedArrayUsingComparator:");
+  with_block("NSSet", "v@:@?<v@?@^B>", "-enumerateObjectsUsingBlock:");
+  with_block("NSDictionary", "v@:@?<v@?@@^B>", "-enumerateKeysAndObjectsUsingBlock:");
 
   // Variadic methods would read arguments that were never passed, so `?` puts them out of reach.
   methods("NSObject", "?@:@",

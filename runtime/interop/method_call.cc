@@ -78,13 +78,19 @@ IMP ImplementationFor(const IsolateLock& lock, id receiver, const NativeMethod& 
                           method.signature->result().size > 2 * sizeof(void*));
 }
 
-// Whether a script may send this, which it may not if that would take the bridge's own retain.
-bool CheckOwnership(const IsolateLock& lock, const NativeMethod& method, const Receiver& receiver) {
+// Throws if the message would take the bridge's own retain, or comes at the wrong time of life.
+bool MaySend(const IsolateLock& lock, const NativeMethod& method, const Receiver& receiver) {
   const bool usable = receiver.object != nil && !objc::IsDeallocating(receiver.object);
   if (method.family == Family::kDealloc) {
     ThrowTypeError(lock, "Only an object's last release may send it dealloc");
   } else if (method.family == Family::kRelease && !(usable && HasNativeOwner(receiver.object))) {
     ThrowTypeError(lock, "The only retain is the bridge's: use __releaseNativeCounterpart");
+  } else if (method.family == Family::kPerform && receiver.object == nil) {
+    ThrowTypeError(lock, "The result of alloc() must be initialized first");
+  } else if (method.family == Family::kInit && method.argument_count > 0 &&
+             receiver.object != nil && !objc::IsExtended(object_getClass(receiver.object))) {
+    // Foundation sizes some objects as it allocates them. Only an override can be handed one early.
+    ThrowTypeError(lock, "The object has been initialized already");
   } else {
     return true;
   }
@@ -122,9 +128,15 @@ v8::MaybeLocal<v8::Value> Send(const IsolateLock& lock, const NativeMethod& meth
   NativeCall call(lock, *method.signature);
   call.Use(receiver.object);
   if (!call.SetArguments(info, 2, method.ends_in_error)) return {};
+  for (size_t i = 0; method.requires_blocks && i < method.signature->parameters().size(); ++i) {
+    if (method.signature->parameters()[i].kind == Type::Kind::kBlock &&
+        Load<id>(call.Slot(i)) == nil) {
+      return ThrowTypeError(lock, fmt::format("{} needs a function", sel_getName(method.selector)));
+    }
+  }
 
   Performed performed = {.returns_object = true, .returns_retained = method.returns_retained};
-  if (method.family == Family::kPerform && receiver.object != nil) {
+  if (method.family == Family::kPerform) {
     performed =
         InspectPerformed(receiver.object, Load<SEL>(call.Slot(2)), method.argument_count - 1);
     if (!performed.takes_objects) {
@@ -149,7 +161,9 @@ v8::MaybeLocal<v8::Value> Send(const IsolateLock& lock, const NativeMethod& meth
     if (!performed.returns_object) call.DiscardResult();
     if (performed.returns_retained) call.OwnResult();
   };
-  if (!RunNative(lock, invoke)) return {};
+  const bool returned = RunNative(lock, invoke);
+  lock.Get<Lifetime>().ReleaseSoon(std::move(allocated));
+  if (!returned) return {};
   const bool constructs = method.family == Family::kInit || method.family == Family::kNew;
   return call.Finish(constructs ? Primitives::kWrap : Primitives::kConvert);
 }
@@ -170,7 +184,10 @@ v8::MaybeLocal<v8::Value> AllocateAndInitialize(const IsolateLock& lock, Class c
       object = objc::Retained::Adopt(objc::Send<"init">(allocated));
     }
   };
-  if (!RunNative(lock, make)) return {};
+  if (!RunNative(lock, make)) {
+    lock.Get<Lifetime>().ReleaseSoon(std::move(object));
+    return {};
+  }
   // `new` cannot give null.
   if (!object) return ThrowError(lock, fmt::format("-[{} init] returned nil", class_getName(cls)));
   const id made = object.get();
@@ -195,7 +212,7 @@ void CallMember(const IsolateLock& lock, const CallInfo& info) {
       objc::IsDeallocating(receiver->object)) {
     return;
   }
-  if (CheckOwnership(lock, method, *receiver)) Return(info, Send(lock, method, *receiver, info));
+  if (MaySend(lock, method, *receiver)) Return(info, Send(lock, method, *receiver, info));
 }
 
 void Construct(const IsolateLock& lock, const CallInfo& info) {

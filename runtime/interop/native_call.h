@@ -18,7 +18,7 @@ class NativeCall {
   NativeCall(const IsolateLock& lock, const Signature& signature);
   NativeCall(const NativeCall&) = delete;
   NativeCall& operator=(const NativeCall&) = delete;
-  ~NativeCall() = default;
+  ~NativeCall() { lock_.Get<Lifetime>().ReleaseSoon(std::move(owned_result_)); }
 
   // Before the script's arguments are converted, which may run its getters.
   void Use(id object) { in_use_.Add(object); }

@@ -28,7 +28,7 @@ void Throw(const IsolateLock& lock, id native, Read read) {
     Define(lock, error, "domain", Text(lock, details.domain));
   }
   Define(lock, error, "nativeException", wrapper);
-  lock.isolate()->ThrowException(error);
+  lock.Throw(error);
 }
 
 }  // namespace

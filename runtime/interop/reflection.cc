@@ -65,6 +65,7 @@ NativeMethod NativeMethod::Describe(Class cls, Class owner,
       .signature = Signature::Of(has_types ? declared->types : reflected.types),
       .argument_count = static_cast<size_t>(std::ranges::count(selector, ':')),
       .is_accessor = declared != nullptr && declared->accessor,
+      .requires_blocks = declared != nullptr && declared->requires_blocks,
   };
   if (method.signature == nullptr ||
       method.signature->parameters().size() != method.argument_count + 2) {

@@ -35,6 +35,7 @@ struct NativeMethod {
   bool returns_retained = false;
   bool ends_in_error = false;
   bool is_accessor = false;
+  bool requires_blocks = false;
 };
 
 // What one JavaScript name stands for: methods that differ in their argument count, or a getter and

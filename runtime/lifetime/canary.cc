@@ -11,21 +11,6 @@ v8::Local<v8::Object> MakeBareObject(const IsolateLock& lock) {
   return v8::Object::New(lock.isolate(), v8::Null(lock.isolate()), nullptr, nullptr, 0);
 }
 
-// Whether `wrapper[name] = value` will write an own data property. It does not if it meets an
-// accessor or a read-only property first. A Proxy decides for itself, and defines what it lets by.
-bool AssignmentWritesOwnProperty(const IsolateLock& lock, v8::Local<v8::Object> wrapper,
-                                 v8::Local<v8::Name> name) {
-  for (v8::Local<v8::Value> link = wrapper; link->IsObject();
-       link = engine::GetPrototype(link.As<v8::Object>())) {
-    if (link->IsProxy()) return false;
-    const auto holder = link.As<v8::Object>();
-    if (!holder->HasRealNamedProperty(lock.context(), name).FromMaybe(false)) continue;
-    const std::optional<OwnProperty> property = FindOwnProperty(lock, holder, name);
-    return property && property->writable;
-  }
-  return true;
-}
-
 }  // namespace
 
 Canary::Canary(Lifetime& lifetime, LifetimeScope scope)
@@ -41,18 +26,32 @@ bool Canary::Covers(Class cls) const {
 
 void Canary::PrepareTemplate(v8::Local<v8::ObjectTemplate> wrappers) const {
   // V8 also refuses to freeze or seal an object with interceptors, which no state could repeat.
-  wrappers->SetHandler(v8::NamedPropertyHandlerConfiguration(nullptr, OnSet, nullptr, OnDelete,
-                                                             nullptr, OnDefine, nullptr));
+  wrappers->SetHandler(v8::NamedPropertyHandlerConfiguration(
+      nullptr,
+      [](v8::Local<v8::Name> name, v8::Local<v8::Value>, const engine::WriteInfo& info) {
+        return TakeNote(name, Access::kWrite, info);
+      },
+      [](v8::Local<v8::Name> name, const v8::PropertyCallbackInfo<v8::Integer>& info) {
+        return TakeNote(name, Access::kQuery, info);
+      },
+      [](v8::Local<v8::Name> name, const v8::PropertyCallbackInfo<v8::Boolean>& info) {
+        return TakeNote(name, Access::kWrite, info);
+      },
+      nullptr,
+      [](v8::Local<v8::Name> name, const v8::PropertyDescriptor&, const engine::WriteInfo& info) {
+        return TakeNote(name, Access::kWrite, info);
+      },
+      nullptr));
 }
 
 void Canary::Adopt(const IsolateLock& lock, Wrapper& wrapper) {
   const CanaryStates::State* state =
       wrapper.in_scope ? states_.Find(lock, wrapper.object) : nullptr;
   if (state != nullptr && !state->properties.IsEmpty()) {
-    restoring_ = true;
+    copying_ = true;
     std::ignore = CopyOwnProperties(lock, state->properties.Get(lock.isolate()),
                                     wrapper.handle.Get(lock.isolate()));
-    restoring_ = false;
+    copying_ = false;
   }
   if (!wrapper.is_lent()) Lifetime::MakePhantom(wrapper);
 }
@@ -62,59 +61,59 @@ void Canary::BeforeCollection(const IsolateLock& lock, Collection /*kind*/) {
 }
 
 size_t Canary::CountStates(const IsolateLock& lock) {
+  CatchUp(lock);
   states_.EndDeadStates(lock);
   return states_.size();
 }
 
-id Canary::ObjectInScope(v8::Local<v8::Value> value) const {
-  if (restoring_ || value->IsProxy()) return nil;
+id Canary::ObjectInScope(v8::Local<v8::Value> value) {
+  if (value->IsProxy()) return nil;
   const std::optional<HostObject> host = HostObject::From(value, HostObject::Kind::kWrapper);
   return host && host->pointer<Wrapper>()->in_scope ? host->pointer<Wrapper>()->object : nil;
 }
 
-v8::Local<v8::Object> Canary::PropertiesToWrite(const IsolateLock& lock, id object) {
-  ++stats_.canary_intercepted_writes;
-  CanaryStates::State& state = states_.FindOrMake(lock, object);
-  if (state.properties.IsEmpty()) state.properties.Reset(lock.isolate(), MakeBareObject(lock));
-  return state.properties.Get(lock.isolate());
-}
-
-engine::Intercepted Canary::OnSet(v8::Local<v8::Name> name, v8::Local<v8::Value> value,
-                                  const engine::WriteInfo& info) {
+template <typename T>
+engine::Intercepted Canary::TakeNote(v8::Local<v8::Name> name, Access access,
+                                     const v8::PropertyCallbackInfo<T>& info) {
   const IsolateLock& lock = IsolateLock::Current(info.GetIsolate());
   Canary& self = Of(lock);
-  const id object = self.ObjectInScope(engine::HolderOf(info));
-  if (object != nil && AssignmentWritesOwnProperty(lock, engine::HolderOf(info), name)) {
-    std::ignore = self.PropertiesToWrite(lock, object)->Set(lock.context(), name, value);
+  if (!self.copying_) {
+    self.CatchUp(lock);
+    self.note_ = {{lock.isolate(), engine::HolderOf(info)}, {lock.isolate(), name}, access};
   }
   return engine::PassOn();
 }
 
-// The state has the same properties as the wrapper, so it refuses just what the wrapper will.
-engine::Intercepted Canary::OnDefine(v8::Local<v8::Name> name,
-                                     const v8::PropertyDescriptor& descriptor,
-                                     const engine::WriteInfo& info) {
-  const IsolateLock& lock = IsolateLock::Current(info.GetIsolate());
-  Canary& self = Of(lock);
-  if (const id object = self.ObjectInScope(engine::HolderOf(info))) {
-    // V8 takes the descriptor as mutable only to complete its own copy of it.
-    std::ignore =
-        self.PropertiesToWrite(lock, object)
-            ->DefineProperty(lock.context(), name, const_cast<v8::PropertyDescriptor&>(descriptor));
-  }
-  return engine::PassOn();
+void Canary::CatchUp(const IsolateLock& lock) {
+  const std::optional<Note> note = std::exchange(note_, std::nullopt);
+  if (!note) return;
+  const v8::HandleScope handles(lock.isolate());
+  copying_ = true;
+  CopyToState(lock, *note);
+  copying_ = false;
 }
 
-engine::Intercepted Canary::OnDelete(v8::Local<v8::Name> name,
-                                     const v8::PropertyCallbackInfo<v8::Boolean>& info) {
-  const IsolateLock& lock = IsolateLock::Current(info.GetIsolate());
-  Canary& self = Of(lock);
-  const id object = self.ObjectInScope(engine::HolderOf(info));
-  if (object != nil &&
-      engine::HolderOf(info)->HasRealNamedProperty(lock.context(), name).FromMaybe(false)) {
-    std::ignore = self.PropertiesToWrite(lock, object)->Delete(lock.context(), name);
+void Canary::CopyToState(const IsolateLock& lock, const Note& note) {
+  const v8::Local<v8::Object> wrapper = note.wrapper.Get(lock.isolate());
+  const v8::Local<v8::Name> name = note.name.Get(lock.isolate());
+  const id object = ObjectInScope(wrapper);
+  if (object == nil) return;
+  const std::optional<OwnProperty> property = FindOwnProperty(lock, wrapper, name);
+  // A write that reached an inherited accessor has left none, and makes no state.
+  CanaryStates::State* state =
+      property ? &states_.FindOrMake(lock, object) : states_.Find(lock, object);
+  if (state == nullptr) return;
+  if (state->properties.IsEmpty()) state->properties.Reset(lock.isolate(), MakeBareObject(lock));
+  const v8::Local<v8::Object> properties = state->properties.Get(lock.isolate());
+  const bool known = properties->HasOwnProperty(lock.context(), name).FromMaybe(false);
+  if (property.has_value() != known || (known && note.access == Access::kWrite)) {
+    ++stats_.canary_intercepted_writes;
   }
-  return engine::PassOn();
+  if (property) {
+    std::ignore = DefineOwnProperty(lock, properties, name, *property);
+  } else {
+    std::ignore = properties->Delete(lock.context(), name);
+  }
 }
 
 v8::Local<v8::Object> Canary::KeyOf(const IsolateLock& lock, v8::Local<v8::Value> value,

@@ -7,8 +7,12 @@
 namespace bridge {
 
 // Canary mode: a wrapper is always weak, and what scripts attach to one in scope is kept in a state
-// that lasts as long as the object. Interceptors repeat each write on the state and let it go on to
-// the wrapper, so reads cost nothing; a later wrapper starts as a copy of the state.
+// that lasts as long as the object. A later wrapper starts as a copy of the state.
+//
+// Writes go to the wrapper as usual, so reads cost nothing. An interceptor only notes the name, and
+// the property is copied once the write has landed; until then the note keeps the wrapper alive.
+// What V8 tells an interceptor is not enough to repeat a write: it inverts the attributes of a
+// class field, and announces some definitions with no more than a query.
 class Canary final : public Strategy {
  public:
   Canary(Lifetime& lifetime, LifetimeScope scope);
@@ -29,25 +33,30 @@ class Canary final : public Strategy {
   void PrepareTemplate(v8::Local<v8::ObjectTemplate> wrappers) const override;
   void Adopt(const IsolateLock& lock, Wrapper& wrapper) override;
   void BeforeCollection(const IsolateLock& lock, Collection kind) override;
+  void CatchUp(const IsolateLock& lock) override;
   size_t CountStates(const IsolateLock& lock) override;
 
  private:
-  static engine::Intercepted OnSet(v8::Local<v8::Name> name, v8::Local<v8::Value> value,
-                                   const engine::WriteInfo& info);
-  static engine::Intercepted OnDefine(v8::Local<v8::Name> name,
-                                      const v8::PropertyDescriptor& descriptor,
-                                      const engine::WriteInfo& info);
-  static engine::Intercepted OnDelete(v8::Local<v8::Name> name,
-                                      const v8::PropertyCallbackInfo<v8::Boolean>& info);
+  enum class Access : uint8_t { kQuery, kWrite };
+  struct Note {
+    v8::Global<v8::Object> wrapper;
+    v8::Global<v8::Name> name;
+    Access access;
+  };
 
-  // The object behind `value`, if it is a usable wrapper in scope whose writes count. Else nil.
-  id ObjectInScope(v8::Local<v8::Value> value) const;
-  v8::Local<v8::Object> PropertiesToWrite(const IsolateLock& lock, id object);
+  template <typename T>
+  static engine::Intercepted TakeNote(v8::Local<v8::Name> name, Access access,
+                                      const v8::PropertyCallbackInfo<T>& info);
+  void CopyToState(const IsolateLock& lock, const Note& note);
+
+  // The object behind `value`, if it is a usable wrapper in scope. Else nil.
+  static id ObjectInScope(v8::Local<v8::Value> value);
 
   LifetimeStats& stats_;
   const LifetimeScope scope_;
   CanaryStates states_;
-  bool restoring_ = false;
+  std::optional<Note> note_;
+  bool copying_ = false;  // The accesses are this class's own.
 };
 
 }  // namespace bridge

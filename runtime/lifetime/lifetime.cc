@@ -80,6 +80,7 @@ void Lifetime::Retire(const IsolateLock& lock, Wrapper& wrapper, ReleaseReason r
 }
 
 void Lifetime::ReleaseExplicitly(const IsolateLock& lock, Wrapper& wrapper) {
+  strategy_->CatchUp(lock);
   const auto use = std::ranges::find(in_use_, wrapper.object, &Use::object);
   if (use != in_use_.end() && !use->kept && !wrapper.is_lent()) {
     use->kept = objc::Retained::Retain(wrapper.object);
@@ -91,8 +92,7 @@ void Lifetime::ReleaseExplicitly(const IsolateLock& lock, Wrapper& wrapper) {
 
 Lifetime::InUse::~InUse() {
   while (lifetime_.in_use_.size() > first_) {
-    // Its -dealloc may make native calls of its own, which use the list.
-    const objc::Retained kept = std::move(lifetime_.in_use_.back().kept);
+    lifetime_.ReleaseSoon(std::move(lifetime_.in_use_.back().kept));
     lifetime_.in_use_.pop_back();
   }
 }
@@ -102,13 +102,14 @@ void Lifetime::BeforeCollection(const IsolateLock& lock, Collection kind) {
 }
 
 void Lifetime::EndEntry(const IsolateLock& lock) {
+  strategy_->CatchUp(lock);
   while (!loans_.empty() && loans_.back().entry == &lock) {
     Retire(lock, *loans_.back().wrapper, ReleaseReason::kDeallocated);
   }
 }
 
 bool Lifetime::EndJob(const IsolateLock& lock) {
-  EndEntry(lock);  // For what the microtasks were lent.
+  EndEntry(lock);  // For what the microtasks wrote, or were lent.
   return releases_.Flush(lock);
 }
 

@@ -47,6 +47,10 @@ class Lifetime final : public Realm::Part {
 
   void FlushReleases(const IsolateLock& lock) { releases_.Flush(lock); }
 
+  // Releases at the next flush. A -dealloc may run a script, which must not start while the caller
+  // has an exception pending.
+  void ReleaseSoon(objc::Retained object) { releases_.LetGoHere(std::move(object)); }
+
   // The objects that one native call works on. A callback may release their wrappers explicitly;
   // the objects then last until the call is over.
   class InUse {

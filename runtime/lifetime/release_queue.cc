@@ -19,6 +19,12 @@ void ReleaseQueue::LetGo(const IsolateLock& lock, BridgeRetain retain, bool home
   batch_.push_back(object);
 }
 
+void ReleaseQueue::LetGoHere(objc::Retained object) {
+  if (!object) return;
+  temporaries_.push_back(std::move(object));
+  needs_flush_ = true;
+}
+
 std::optional<ReleaseQueue::Pending> ReleaseQueue::TakeOver(const IsolateLock& /*lock*/,
                                                             id object) {
   const auto found = pending_.find(object);
@@ -31,14 +37,19 @@ std::optional<ReleaseQueue::Pending> ReleaseQueue::TakeOver(const IsolateLock& /
 bool ReleaseQueue::FlushNow(const IsolateLock& lock) {
   flushing_ = true;
   bool released = false;
-  for (before_release_(lock); !staying_.empty(); before_release_(lock)) {
+  for (before_release_(lock); !staying_.empty() || !temporaries_.empty(); before_release_(lock)) {
+    released = true;
+    if (!temporaries_.empty()) {
+      const objc::Retained temporary = std::move(temporaries_.back());
+      temporaries_.pop_back();
+      continue;
+    }
     const id object = staying_.front();
     staying_.pop_front();
     const auto found = pending_.find(object);
     if (found == pending_.end() || found->second.handed_over) continue;
     // The entry is gone before -dealloc runs, which may let go of others or wrap them again.
     TakeOver(lock, object).reset();
-    released = true;
   }
   needs_flush_ = flushing_ = false;
   return released;

@@ -32,6 +32,9 @@ class ReleaseQueue {
   // Only records the release, so a weak callback may call it.
   void LetGo(const IsolateLock& lock, BridgeRetain retain, bool home_bound);
 
+  // For a temporary ownership, which no wrapper can take over.
+  void LetGoHere(objc::Retained object);
+
   std::optional<Pending> TakeOver(const IsolateLock& lock, id object);
 
   // Makes the releases that stay on this thread, and says whether there were any. It does not nest:
@@ -53,6 +56,7 @@ class ReleaseQueue {
   // The order of release. A take-over leaves its address here, so each is checked against pending_.
   std::deque<id> staying_;
   std::vector<id> batch_;  // Not empty exactly while a drain is posted.
+  std::vector<objc::Retained> temporaries_;
 
   bool needs_flush_ = false;
   bool flushing_ = false;

@@ -44,7 +44,7 @@ bool UseReleased(const IsolateLock& lock, HostObject released, ReleasedUse use) 
   const v8::Local<v8::Value> error = v8::Exception::ReferenceError(
       Text(lock, fmt::format("The native object was {} ({})", reason, operation)));
   if (throws) {
-    lock.isolate()->ThrowException(error);
+    lock.Throw(error);
     return false;
   }
   return !CallHook(lock, "reportReleasedAccess", {error, Text(lock, operation)}).IsEmpty();

@@ -38,6 +38,10 @@ class Strategy {
 
   virtual void BeforeCollection(const IsolateLock& /*lock*/, Collection /*kind*/) {}
 
+  // Finishes what it has put off. It is called as each entry ends, and before a wrapper is released
+  // explicitly or a collection is forced.
+  virtual void CatchUp(const IsolateLock& /*lock*/) {}
+
   // Outside any collection, and before the next pending release is made.
   virtual void BeforeRelease(const IsolateLock& /*lock*/) {}
 

@@ -66,8 +66,9 @@ std::vector<Property> DeclaredProperties(Class cls) {
         .name = name,
         .getter = Attribute(declared, "G").value_or(name),
         .setter = Attribute(declared, "R") ? "" : Attribute(declared, "S").value_or(SetterOf(name)),
-        // BOOL is a signed char on x86-64, and hardly any property is a real one.
-        .is_boolean = Attribute(declared, "T") == "c",
+        // Where BOOL is a signed char, hardly any property is a real one.
+        .is_boolean =
+            std::is_signed_v<BOOL> && Attribute(declared, "T") == "c" && name != "charValue",
     });
   }
   return properties;

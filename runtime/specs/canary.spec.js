@@ -17,6 +17,30 @@ for (const [kind, Class] of inScope) {
   describe(`Canary state of ${kind} objects`, () => {
     if (mode !== "canary") return;
 
+    // V8 takes other paths once a site has run some ten times.
+    it("keeps class fields, and writes that come from another object, from warm code too", () => {
+      class WithFields extends Class {
+        field = 1;
+      }
+      const serials = Array.from({ length: 40 }, () => {
+        const object = new WithFields();
+        object.field++;
+        Reflect.set({}, "reflected", 3, object);
+        BFTracked.keep(object.serial);
+        return object.serial;
+      });
+      gc();
+      const plain = { writable: true, enumerable: true, configurable: true };
+      for (const serial of serials) {
+        expect(BFTracked.countOf(serial)).withContext("count without a wrapper").toBe(1);
+        expect(peek(serial, Object.getOwnPropertyDescriptors)).toEqual({
+          field: { value: 2, ...plain },
+          reflected: { value: 3, ...plain },
+        });
+        BFTracked.letGo(serial);
+      }
+    });
+
     it("mirrors writes, definitions and deletions", async () => {
       const symbol = Symbol("key");
       const getter = () => "computed";

@@ -115,4 +115,46 @@ describe("Misuse from JavaScript", () => {
     });
     expect(seen).toEqual([1, 2, 3]);
   });
+
+  it("keeps an exception from the -dealloc that its call leads to", () => {
+    let deallocs = 0;
+    const receiver = TNSObjCTypes.extend({ dealloc: () => void deallocs++ }).new();
+    const releaseAndThrow = () => {
+      __releaseNativeCounterpart(receiver);
+      throw new Error("from the block");
+    };
+    expect(() => receiver.methodWithSimpleBlock(releaseAndThrow)).toThrowError("from the block");
+    const Api = TNSApi.extend({ methodCalledInDealloc: () => void deallocs++ });
+    expect(() => Api.alloc().methodThrowsException()).toThrowError();
+    gc();
+    expect(deallocs).toBe(2);
+  });
+
+  it("gives Foundation NSNull for an element that is deallocating", () => {
+    let copied;
+    const Api = TNSApi.extend({
+      methodCalledInDealloc() {
+        copied = NSArray.arrayWithArray([this]);
+      },
+    });
+    __releaseNativeCounterpart(Api.new());
+    expect([...copied]).toEqual([null]);
+  });
+
+  it("throws when Foundation follows a value that contains itself", () => {
+    const array = [];
+    array.push(array);
+    expect(() => NSJSONSerialization.isValidJSONObject(array)).toThrowError(/nested too deeply/);
+  });
+
+  it("refuses nil for a block that Foundation would call", () => {
+    expect(() => NSArray.arrayWithArray([1]).enumerateObjectsUsingBlock(null)).toThrowError(
+      TypeError,
+    );
+  });
+
+  it("refuses to perform a selector before init, or to initialize twice", () => {
+    expect(() => NSObject.alloc().performSelector("hash")).toThrowError(TypeError);
+    expect(() => NSArray.arrayWithArray([1]).initWithArray([1, 2, 3])).toThrowError(TypeError);
+  });
 });

@@ -40,16 +40,24 @@ class VisitedRealms {
 
 const PerThread<VisitedRealms> kVisitedRealms("visited-isolates");
 
+constexpr uintptr_t kStackForNativeCode = uintptr_t{160} * 1024;
+
+uintptr_t StackPosition() { return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)); }
+
+uintptr_t StackEnd() {
+  thread_local const uintptr_t end = objc::StackEnd();
+  return end;
+}
+
 // V8 assumes a megabyte of stack, and Apple's dispatch threads have half of that.
 void LimitStack(v8::Isolate* isolate) {
-  constexpr uintptr_t kForNativeCode = uintptr_t{160} * 1024;
   constexpr uintptr_t kForScripts = uintptr_t{960} * 1024;
-  thread_local const uintptr_t end = objc::StackEnd();
-  const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  isolate->SetStackLimit(std::max(end + kForNativeCode, here - kForScripts));
+  isolate->SetStackLimit(std::max(StackEnd() + kStackForNativeCode, StackPosition() - kForScripts));
 }
 
 }  // namespace
+
+bool StackIsNearlyFull() { return StackPosition() < StackEnd() + kStackForNativeCode; }
 
 std::shared_ptr<Realm> Realm::Create(RuntimeOptions options) {
   // Not make_shared: each extended class keeps a weak_ptr for good, and would keep the whole
@@ -230,9 +238,17 @@ const IsolateLock& IsolateLock::Current(v8::Isolate* isolate) {
   return *Realm::Of(isolate).innermost_;
 }
 
+void IsolateLock::Throw(v8::Local<v8::Value> exception) const {
+  if (realm_.interrupted_) {
+    isolate()->TerminateExecution();
+  } else {
+    isolate()->ThrowException(exception);
+  }
+}
+
 bool IsolateLock::CallbackException::Rethrow() const {
   if (exception_.IsEmpty()) return false;
-  lock_.isolate()->ThrowException(exception_.Get(lock_.isolate()));
+  lock_.Throw(exception_.Get(lock_.isolate()));
   return true;
 }
 

@@ -138,6 +138,9 @@ class Realm : public std::enable_shared_from_this<Realm> {
   bool engine_tasks_posted_ = false;
 };
 
+// Whether the calling thread is past where V8 would have thrown a RangeError for want of stack.
+bool StackIsNearlyFull();
+
 // Proof that the calling thread is inside a realm: it holds the Locker, and the context is entered.
 // There is one for each entry, nested ones included.
 class IsolateLock {
@@ -161,6 +164,10 @@ class IsolateLock {
   // Autoreleases an object into the pool of the native code that made this entry, so that it
   // outlives both the entry's own pool and any collection once the Locker is given up.
   void KeepForCaller(objc::Retained object) const { for_caller_.push_back(std::move(object)); }
+
+  // In an interrupted realm this ends the script instead: an exception would replace the
+  // termination, and could be caught.
+  void Throw(v8::Local<v8::Value> exception) const;
 
   // While one exists, the first exception that escapes a callback into JavaScript is kept for the
   // native call that it interrupted, to be thrown again when no native frame is in the way.

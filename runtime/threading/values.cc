@@ -19,17 +19,17 @@ std::string Display(const IsolateLock& lock, v8::Local<v8::Value> value) {
 }
 
 Thrown ThrowError(const IsolateLock& lock, std::string_view message) {
-  lock.isolate()->ThrowException(v8::Exception::Error(Text(lock, message)));
+  lock.Throw(v8::Exception::Error(Text(lock, message)));
   return {};
 }
 
 Thrown ThrowTypeError(const IsolateLock& lock, std::string_view message) {
-  lock.isolate()->ThrowException(v8::Exception::TypeError(Text(lock, message)));
+  lock.Throw(v8::Exception::TypeError(Text(lock, message)));
   return {};
 }
 
 Thrown ThrowRangeError(const IsolateLock& lock, std::string_view message) {
-  lock.isolate()->ThrowException(v8::Exception::RangeError(Text(lock, message)));
+  lock.Throw(v8::Exception::RangeError(Text(lock, message)));
   return {};
 }
 
@@ -80,6 +80,16 @@ std::optional<OwnProperty> FindOwnProperty(const IsolateLock& lock, v8::Local<v8
   return property;
 }
 
+bool DefineOwnProperty(const IsolateLock& lock, v8::Local<v8::Object> object,
+                       v8::Local<v8::Name> name, const OwnProperty& property) {
+  v8::PropertyDescriptor descriptor =
+      property.value.IsEmpty() ? v8::PropertyDescriptor(property.getter, property.setter)
+                               : v8::PropertyDescriptor(property.value, property.writable);
+  descriptor.set_enumerable(property.enumerable);
+  descriptor.set_configurable(property.configurable);
+  return object->DefineProperty(lock.context(), name, descriptor).IsJust();
+}
+
 bool CopyOwnProperties(const IsolateLock& lock, v8::Local<v8::Object> from,
                        v8::Local<v8::Object> to) {
   v8::Local<v8::Array> names;
@@ -88,15 +98,7 @@ bool CopyOwnProperties(const IsolateLock& lock, v8::Local<v8::Object> from,
     v8::Local<v8::Value> name;
     if (!names->Get(lock.context(), i).ToLocal(&name)) return false;
     const std::optional<OwnProperty> property = FindOwnProperty(lock, from, name.As<v8::Name>());
-    if (!property) continue;
-    v8::PropertyDescriptor descriptor =
-        property->value.IsEmpty() ? v8::PropertyDescriptor(property->getter, property->setter)
-                                  : v8::PropertyDescriptor(property->value, property->writable);
-    descriptor.set_enumerable(property->enumerable);
-    descriptor.set_configurable(property->configurable);
-    if (to->DefineProperty(lock.context(), name.As<v8::Name>(), descriptor).IsNothing()) {
-      return false;
-    }
+    if (property && !DefineOwnProperty(lock, to, name.As<v8::Name>(), *property)) return false;
   }
   return true;
 }

@@ -69,6 +69,8 @@ struct OwnProperty {
 };
 std::optional<OwnProperty> FindOwnProperty(const IsolateLock& lock, v8::Local<v8::Object> object,
                                            v8::Local<v8::Name> name);
+[[nodiscard]] bool DefineOwnProperty(const IsolateLock& lock, v8::Local<v8::Object> object,
+                                     v8::Local<v8::Name> name, const OwnProperty& property);
 [[nodiscard]] bool CopyOwnProperties(const IsolateLock& lock, v8::Local<v8::Object> from,
                                      v8::Local<v8::Object> to);
 
