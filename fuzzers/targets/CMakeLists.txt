@@ -7,11 +7,9 @@ function(bridgefuzz_fuzzer name)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 endfunction()
 
-if(TARGET executor)
-  bridgefuzz_library(supervisor_link SOURCES supervisor_link.cc LINK worker_protocol executor bridge)
-  bridgefuzz_fuzzer(fuzz_cases SOURCES fuzz_cases.cc case_fuzzer.cc LINK supervisor_link)
-  bridgefuzz_executable(replay_cases SOURCES replay_cases.cc LINK supervisor_link sanitizer_defects)
-endif()
+bridgefuzz_library(supervisor_link SOURCES supervisor_link.cc LINK worker_protocol executor bridge)
+bridgefuzz_fuzzer(fuzz_cases SOURCES fuzz_cases.cc case_fuzzer.cc LINK supervisor_link)
+bridgefuzz_executable(replay_cases SOURCES replay_cases.cc LINK supervisor_link sanitizer_defects)
 
 # These compile their parsers again, with coverage of comparisons too.
 get_target_property(case_sources case_format SOURCES)
