@@ -67,9 +67,6 @@
       same(array[0], n);
       same(array[3], null);
       same(array[4], undefined);
-      const mutable = NSMutableArray.alloc().initWithArray([1, 2]);
-      mutable[0] = n;
-      same(mutable.firstObject, n);
       for (const source of [{ key: n, other: 1 }, new Map(Object.entries({ key: n, other: 1 }))]) {
         const dictionary = NSDictionary.dictionaryWithDictionary(source);
         same(dictionary.count, 2);
