@@ -13,6 +13,7 @@
 #include "cli/values.h"
 #include "fuzzers/case/words.h"
 #include "reports/errors.h"
+#include "reports/text.h"
 
 namespace bridgefuzz {
 namespace {
@@ -45,7 +46,7 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"--engine", "NAME", "10, 14 or all; by default the newest V8 that has the mode",
      [](Options& options, Text value) { options.engine = value; }},
     {"--target", "T[,T...]", "Only these fuzz targets; `operations` lists them",
-     [](Options& options, Text value) { AddEach(options.targets, ParseList(value)); }},
+     [](Options& options, Text value) { AddEach(options.targets, ParseList(Lowercase(value))); }},
     {"--fault", "NAME|FILE.patch", "Plant a bug in a scratch copy of the runtime; may be repeated",
      [](Options& options, Text value) { AddOnce(options.faults, value); }},
     {"--no-build", "", "Use the binaries as they are, and fail if one is missing",

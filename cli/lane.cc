@@ -18,11 +18,11 @@ namespace bridgefuzz {
 namespace {
 
 // A process loads this much before it first fuzzes, and afterwards about as much as it fuzzes.
-constexpr size_t kFirstLoad = 160;
-constexpr size_t kLeastLoad = 16;
-constexpr uint64_t kRunsPerTurn = 100;
+constexpr size_t kFirstLoad = 48;
+constexpr size_t kLeastLoad = 8;
+constexpr uint64_t kRunsPerTurn = 50;
 // The history reaches back to the last leak check, so it holds the case that leaked.
-constexpr uint64_t kCasesPerLeakCheck = 1'500;
+constexpr uint64_t kCasesPerLeakCheck = 400;
 constexpr size_t kHistoryLength = 2 * kCasesPerLeakCheck;
 // The executor abandons a runtime at each failure.
 constexpr uint64_t kFailuresPerProcess = 25;

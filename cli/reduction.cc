@@ -23,9 +23,9 @@ bool IsHang(const Failure& failure) { return failure.check == "hang"; }
 
 }  // namespace
 
-std::optional<Reproducer> Reducer::Confirm(const std::vector<Case>& cases) {
+std::optional<Reproducer> Reducer::Confirm(const std::vector<Case>& cases, bool hung) {
   for (int i = 0; i < kFlakyTries; ++i) {
-    Attempt attempt = Replayer(session_, variant_).RunAlone(cases);
+    Attempt attempt = Replayer(session_, variant_, {.impatient = hung}).RunAlone(cases);
     if (!attempt.failure) continue;
     return Reproducer{{cases.begin(), cases.begin() + attempt.cases}, std::move(attempt), i > 0};
   }

@@ -28,8 +28,9 @@ class Reducer {
  public:
   Reducer(Session& session, Variant variant) : session_(session), variant_(std::move(variant)) {}
 
-  // Runs the cases a few times, until they fail in any way.
-  std::optional<Reproducer> Confirm(const std::vector<Case>& cases);
+  // Runs the cases a few times, until they fail in any way. If they have `hung` once for the whole
+  // timeout, a short one will do.
+  std::optional<Reproducer> Confirm(const std::vector<Case>& cases, bool hung = false);
 
   // For a failure that the last of `history` does not show alone: looks for the same failure after
   // the cases before it, and leaves out as many of those as it can.

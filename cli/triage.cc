@@ -113,7 +113,8 @@ void Investigate(Session& session, const Suspect& suspect) {
                    suspect.file != nullptr ? "" : " and shrinking"));
 
   Reducer reducer(session, suspect.configuration.variant);
-  std::optional<Reproducer> confirmed = reducer.Confirm(as_seen.cases);
+  std::optional<Reproducer> confirmed =
+      reducer.Confirm(as_seen.cases, suspect.failure.check == "hang");
   if (!confirmed) confirmed = reducer.ConfirmWithHistory(suspect.history, suspect.failure);
   if (!confirmed) {
     // What ran before it may be all there is to go on.

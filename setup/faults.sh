@@ -39,8 +39,9 @@ plant_patches() {
   shift 3
   # ccache sees only the checkout's files, so each set of patches has a cache of its own.
   CCACHE_NAMESPACE=fault-$(cat "$@" | cksum | tr ' ' -)
-  # The last edit makes each compilation use the copy's precompiled header.
-  CCC_OVERRIDE_OPTIONS="# +-ivfsoverlay +overlay.yaml +-Qunused-arguments +-Wno-pch-vfs-diff"
+  # A patch may leave a variable unused, hence -w. The last edit makes each compilation use
+  # the copy's precompiled header.
+  CCC_OVERRIDE_OPTIONS="# +-ivfsoverlay +overlay.yaml +-Qunused-arguments +-w"
   CCC_OVERRIDE_OPTIONS+=" s/^.*${build##*/}.(.*\\.pch)\$/\\1/"
   export CCACHE_NAMESPACE CCC_OVERRIDE_OPTIONS
   stamp="$root $(cat "$@" "$build/.ninja_log" | cksum)"

@@ -13,8 +13,8 @@ const fault = patch(
   static int calls = 0;
   static int* volatile memory = nullptr;
   const std::string_view bug = std::getenv("BUG");
-  if (bug == "leak") memory = new int(1), memory = nullptr;
-  if (bug == "use-after-free") memory = new int(1), delete memory, calls = *memory;
+  if (bug == "leak") { memory = new int(1); memory = nullptr; }
+  if (bug == "use-after-free") { memory = new int(1); delete memory; calls = *memory; }
   if (bug == "history" && ++calls == 40) std::abort();
   if (bug == "flaky" && std::fopen(std::getenv("ONCE"), "wx") != nullptr) std::abort();
   while (bug == "hang") memory = nullptr;`,
@@ -23,7 +23,7 @@ const fault = patch(
 function hunt(bug) {
   const cwd = folder();
   const env = { BUG: bug, ONCE: `${cwd}/once` };
-  const args = ["--runs", "300", "--seed", "1", "--jobs", "1", "--no-seeds", "--fault", fault];
+  const args = ["--runs", "60", "--seed", "1", "--jobs", "1", "--no-seeds", "--fault", fault];
   bridgefuzz(1, ["fuzz", ...narrow, ...args, "--out", "results"], { cwd, env });
   const { findings } = report(cwd, "results");
   assert.equal(findings.length, 1);

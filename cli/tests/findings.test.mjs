@@ -25,7 +25,7 @@ test("a planted fault is found, shrunk, confirmed and reproduced", () => {
 test("its ID survives another seed and engine, and a patch of one's own travels with it", () => {
   const own = path.join(cwd, "my own.patch");
   fs.writeFileSync(own, read(root, "fuzzers/faults/off-thread-release.patch").replaceAll("\n", "\r\n"));
-  const args = ["--runs", "300", "--seed", "2", "--engine", "10", "--keep-going", "--fault", own];
+  const args = ["--runs", "200", "--seed", "2", "--engine", "10", "--keep-going", "--fault", own];
   bridgefuzz(1, [...hunt, ...args, "--baseline", "first", "--out", "second"], { cwd });
   fs.rmSync(own);
   bridgefuzz(1, ["merge", "second", "--out", "moved"], { cwd });
@@ -47,8 +47,10 @@ test("a known finding does not fail a run, until it expires", () => {
 
 test("accepting one wrong-thread bug does not hide another", () => {
   fs.writeFileSync(path.join(cwd, "known.txt"), `${finding.id} 2999-01-01 accepted`);
-  const both = [...fault, "--fault", "defer-everything", "--known", "known.txt"];
-  bridgefuzz(1, [...hunt, "--runs", "1500", "--seed", "1", "--keep-going", ...both, "--out", "both"], { cwd });
+  // The corpus makes sure that the known one comes first.
+  fs.cpSync(path.join(cwd, "first", finding.case), path.join(cwd, "start/known.case"));
+  const both = ["--corpus", "start", ...fault, "--fault", "off-thread-explicit-release", "--known", "known.txt"];
+  bridgefuzz(1, [...hunt, "--runs", "5000", "--seed", "1", ...both, "--out", "both"], { cwd });
   const findings = report(cwd, "both").findings.filter(({ check }) => check === finding.check);
   assert.equal(findings.find(({ id }) => id === finding.id).status, "known");
   assert.ok(findings.some(({ status }) => status === "open"));

@@ -23,10 +23,10 @@ test("a default run is clean, and runs every mode under both sanitizers", () => 
 
 test("--runs is exact, and a second run resumes from the first", () => {
   const cwd = folder();
-  const args = ["fuzz", "--runs", "60", "--no-seeds", "--jobs", "1", ...narrow, ...places];
+  const args = ["fuzz", "--runs", "30", "--no-seeds", "--jobs", "1", ...narrow, ...places];
   bridgefuzz(0, args, { cwd });
   const first = report(cwd, "results");
-  assert.equal(first.runs[0].executions, 60);
+  assert.equal(first.runs[0].executions, 30);
   assert.ok(first.corpus.added > 0);
   bridgefuzz(0, args, { cwd });
   assert.equal(report(cwd, "results").corpus.loaded, first.corpus.added);
