@@ -10,7 +10,7 @@ namespace {
 TEST(GeneratorTest, CasesRoundTripAndReachEveryOperationButAssertions) {
   std::set<Opcode> opcodes;
   std::set<Thread> threads;
-  for (uint64_t seed = 0; seed < 1000; ++seed) {
+  for (uint64_t seed = 0; seed < 4000; ++seed) {
     const Case generated = GenerateCase(kEveryArea, seed);
     ASSERT_TRUE(RoundTrips(generated)) << "seed " << seed;
     for (const Operation& operation : generated.operations) {

@@ -2,7 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <fstream>
 #include <set>
+#include <sstream>
 
 namespace bridgefuzz {
 namespace {
@@ -31,6 +33,14 @@ TEST(OperationTableTest, HelpAndReferenceCoverEveryRow) {
     EXPECT_NE(reference.find(spec.help), std::string::npos);
   }
   EXPECT_NE(reference.find("| `gc [minor\\|pressure]` |"), std::string::npos);
+}
+
+TEST(OperationTableTest, ReferencePageIsCurrent) {
+  std::stringstream page;
+  page << std::ifstream("docs/cases.md").rdbuf();
+  EXPECT_NE(page.str().find(OperationReference()), std::string::npos)
+      << "docs/cases.md should have these tables:\n"
+      << OperationReference();
 }
 
 }  // namespace

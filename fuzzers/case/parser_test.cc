@@ -91,7 +91,7 @@ TEST(ParserTest, SaysWhereAndWhatIsWrong) {
       {"main drop a a", "3:13: unexpected 'a'; write 'drop X'"},
       {"main drop <b>", "3:11: '<b>' is not a name"},
       {"main drop A", "3:11: nothing creates 'A'; did you mean 'a'?"},
-      {"main set a 2147483648", "3:12: unexpected '2147483648'; write 'set X N', where N is"},
+      {"main set a 2147483648", "3:12: unexpected '2147483648'; write 'set X N' or 'set X N"},
       {"main expect a count -1", "3:21: unexpected '-1'"},
       {"main expect a alvie", "3:15: unexpected 'alvie'; did you mean 'alive'?"},
       {"main expect a died-on man", "3:23: unexpected 'man'; did you mean 'main'?"},

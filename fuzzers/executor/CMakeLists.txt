@@ -5,3 +5,5 @@ bridgefuzz_library(executor
   LINK model bridge ${CMAKE_DL_LIBS})
 bridgefuzz_embed(executor driver.js echo_worker.js exercises.js)
 bridgefuzz_precompile(executor <fmt/format.h> <filesystem> <functional> <map> <mutex> <set> <variant>)
+
+bridgefuzz_test(executor_test SOURCES executor_test.cc LINK executor)

@@ -55,6 +55,7 @@ struct Executor::State {
 Executor::Executor(ExecutorOptions options) {
   bridge::Initialize(V8Flags(options.options));
   ClaimThread({});
+  NativeSide::Prepare();
   if (const std::optional<std::string> error = bridge::Declare(ScriptApi())) {
     fmt::print(stderr, "the bridge refused the fixtures' declarations: {}\n", *error);
     std::abort();

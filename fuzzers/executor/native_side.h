@@ -21,6 +21,8 @@ class NativeSide {
   // Objects that are still alive, as after a failure, become immortal and leave the ledger.
   ~NativeSide();
 
+  // Once, before the first case.
+  static void Prepare();
   static NativeSide& Current();
   static int FixturePopulation();
 

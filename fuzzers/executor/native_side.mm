@@ -4,6 +4,7 @@
 
 #include "fuzzers/executor/fixtures.h"
 #include "fuzzers/executor/ledger.h"
+#include "sanitizers/annotations.h"
 
 namespace bridgefuzz {
 namespace {
@@ -22,12 +23,17 @@ Reply Contents(id number, id object) {
   return {.number = [number intValue], .object = Identify(object)};
 }
 
+// What a failed case abandons stays reachable, so that LSan does not report it as well.
+void KeepReachable(void* address) {
+  static auto* const abandoned = new std::vector<void*>;
+  abandoned->push_back(address);
+}
+
 // A failed case may have left counts too low, and the bridge may yet release what it holds.
 void Immortalize(void* address) {
   constexpr int kSpareRetains = 64;
-  static auto* const immortals = new std::vector<void*>;  // Keeps them reachable for LSan.
   for (int i = 0; i < kSpareRetains; ++i) [static_cast<id>(address) retain];
-  immortals->push_back(address);
+  KeepReachable(address);
 }
 
 }  // namespace
@@ -41,7 +47,18 @@ NativeSide::NativeSide(const World& world, std::function<bool(NameId)> run_hook)
 
 NativeSide::~NativeSide() {
   for (void* address : Ledger::Get().Clear()) Immortalize(address);
+  for (const auto& [name, address] : counterparts_) {
+    if (world_.objects[name].alive) KeepReachable(address);
+  }
   current = nullptr;
+}
+
+// GNUstep reads the user's defaults at the first method that depends on one, and loses a string.
+void NativeSide::Prepare() {
+  const sanitizers::IgnoreLeaks inside_gnustep;
+  @autoreleasepool {
+    [NSUserDefaults standardUserDefaults];
+  }
 }
 
 NativeSide& NativeSide::Current() { return *current; }

@@ -1,0 +1,94 @@
+#include "fuzzers/executor/executor.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <string>
+
+#include "fuzzers/case/parser.h"
+#include "fuzzers/executor/threads.h"
+#include "fuzzers/executor/watchdog.h"
+
+namespace bridgefuzz {
+namespace {
+
+class ExecutorTest : public testing::Test {
+ protected:
+  static void SetUpTestSuite() { executor_.emplace(ExecutorOptions{}); }
+  static void TearDownTestSuite() { executor_.reset(); }
+
+  static Outcome Execute(const std::string& lines, const RunOptions& options = {}) {
+    return executor_->Run(*ParseCase("bridgefuzz 1\n" + lines, Strictness::kStrict).parsed,
+                          Mode::kRootedAll, options);
+  }
+
+ private:
+  static inline std::optional<Executor> executor_;
+};
+
+TEST_F(ExecutorTest, TracesThreadsCountsAndSkips) {
+  const Outcome outcome =
+      Execute("main new a plain\nmain drop a\nbg2 gc\nmain turn\nmain retain a", {.trace = true});
+  ASSERT_FALSE(outcome.failure) << outcome.failure->title;
+  EXPECT_EQ(outcome.reported_mode, "rooted/all");
+  EXPECT_EQ(outcome.forced_collections, 1);
+  ASSERT_EQ(outcome.timeline.size(), 5);
+  EXPECT_EQ(outcome.timeline[0].note, "a: count 1, wrapped");
+  EXPECT_NE(outcome.timeline[0].ledger.front().js_stack, "");
+  EXPECT_EQ(outcome.timeline[2].note, "a: count 1, release queued");
+  EXPECT_EQ(outcome.timeline[3].ledger.back().kind, LedgerEntry::Kind::kDeallocated);
+  ASSERT_EQ(outcome.skipped.size(), 1);
+  EXPECT_EQ(outcome.skipped[0].reason, "a is dead");
+}
+
+TEST_F(ExecutorTest, StaysUsableAfterAFailure) {
+  const Outcome failed = Execute(
+      "main new a extended\nmain value v function\nmain give v\nmain start-worker w\n"
+      "worker@w wrap a\nmain timer a main-queue\nmain expect a dead");
+  ASSERT_TRUE(failed.failure);
+  EXPECT_EQ(failed.failure->check, "expect");
+  EXPECT_EQ(failed.failure->operation, 6);
+  EXPECT_TRUE(failed.reusable);
+  EXPECT_FALSE(Execute("main new a extended\nmain turn").failure);
+}
+
+TEST_F(ExecutorTest, RerunsACaseThatMeetsAStrayCollection) {
+  std::string lines = "main new a plain\n";
+  for (int i = 0; i < 8000; ++i) lines += "main set a 1\n";
+  int reruns = 0;
+  EXPECT_FALSE(Execute(lines, {.on_rerun = [&] { ++reruns; }}).failure);
+  EXPECT_GT(reruns, 0);
+}
+
+TEST_F(ExecutorTest, RewardsAnOperationOnAnotherThread) {
+  const std::span<uint8_t> counters = Executor::TransitionCounters();
+  const auto seen_after = [&](const std::string& thread) {
+    Execute("main new a plain\n" + thread + " drop a");
+    return std::ranges::count(counters, 1);
+  };
+  std::ranges::fill(counters, 0);
+  const auto seen = seen_after("main");
+  EXPECT_EQ(seen_after("main"), seen);
+  EXPECT_EQ(seen_after("bg1"), seen + 1);
+}
+
+TEST(WatchdogTest, ReportsAStuckLineWithTheStacksOfOtherThreads) {
+  Signal reported;
+  Failure failure;
+  std::string stacks;
+  Watchdog watchdog(std::chrono::milliseconds(16), [&](const Failure& hang, const auto& text) {
+    failure = hang;
+    stacks = text;
+    reported.Raise();
+  });
+  RunOn(Thread::kBg1, [&] {
+    watchdog.Watch("gc", 3);
+    reported.Wait();
+  });
+  EXPECT_EQ(failure.check, "hang");
+  EXPECT_EQ(failure.operation, 3);
+  EXPECT_NE(stacks.find("#0", stacks.find("#0") + 1), std::string::npos) << stacks;
+}
+
+}  // namespace
+}  // namespace bridgefuzz

@@ -1,0 +1,330 @@
+// Plays the bridge's part by hand, rightly and wrongly, to show that each check can fail.
+
+#include "fuzzers/model/model.h"
+
+#include <gtest/gtest.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "fuzzers/case/parser.h"
+#include "fuzzers/model/closing.h"
+
+namespace bridgefuzz {
+namespace {
+
+using What = decltype(Event::what);
+using Status = Reply::Status;
+
+constexpr NameId kA = 0;
+constexpr NameId kB = 1;
+const What kDone = Reply{};
+const What kFull = CollectionStarted{kFirstRuntime, true};
+const What kYoung = CollectionStarted{kFirstRuntime, false};
+
+What Made(NameId name) { return NativeCall{LedgerEntry::Kind::kMade, name}; }
+What Died(NameId name) { return NativeCall{LedgerEntry::Kind::kDeallocated, name}; }
+Sighting Handed(NameId name, int serial) {
+  return {.name = name, .serial = serial, .answered = serial == 0 ? kNil : name};
+}
+
+class ModelTest : public testing::Test, protected Inspector {
+ protected:
+  void Start(Mode mode, const std::string& lines) {
+    model_.reset();
+    input_ = *ParseCase("bridgefuzz 1\n" + lines, Strictness::kStrict).parsed;
+    model_.emplace(input_, mode);
+    next_ = 0;
+    counts_.clear();
+    holdings_ = {};
+  }
+
+  // Each plays the next line, and returns the check that failed, if one did.
+  std::string Play(const std::vector<What>& events = {kDone}) {
+    const Operation& line = input_.operations.at(next_++);
+    const Place place = {line.thread};
+    EXPECT_EQ(model_->WhySkipped(line, kFirstRuntime, place), "");
+    model_->BeginLine(place);
+    model_->Begin(line, kFirstRuntime, place);
+    if (line.opcode == Opcode::kTurn) model_->BeginTurn(place);
+    for (const What& what : events) model_->Observe({place, what});
+    if (line.opcode == Opcode::kTurn) model_->EndTurn(place);
+    model_->End();
+    model_->EndLine(*this);
+    return Failed();
+  }
+  std::string PlayNew(NameId name) {
+    counts_[name] = 1;
+    ++holdings_.wrappers;
+    return Play({Made(name), Handed(name, name + 1)});
+  }
+  void PlayQuietly(int lines) {
+    for (int i = 0; i < lines; ++i) ASSERT_EQ(Play(), "");
+  }
+  std::string Failed() const { return model_->failure() ? model_->failure()->check : ""; }
+
+  // Up to the last line of `tail`, with a's wrapper made and let go.
+  void StartDropped(Mode mode, const std::string& tail, const std::string& thread = "main") {
+    Start(mode, thread + " new a plain\nmain drop a\n" + tail);
+    PlayNew(kA);
+    PlayQuietly(1);
+  }
+
+  // An extended a, which native code owns, has been given `use` and has lost its canary wrapper.
+  void StartWithLostCanary(const std::string& use, const std::string& tail) {
+    Start(Mode::kCanaryExtended,
+          "main new a extended\nmain retain a\n" + use + "\nmain drop a\nmain gc\n" + tail);
+    PlayNew(kA);
+    counts_[kA] = 2;
+    Play({});
+    PlayQuietly(2);
+    counts_[kA] = 1;
+    holdings_.wrappers = 0;
+    ASSERT_EQ(Play({kFull, kDone}), "");
+  }
+  std::string PlayRewrap(const Sighting& sighting) {
+    counts_[kA] = 2;
+    holdings_.wrappers = 1;
+    return Play({sighting});
+  }
+
+  void StartReleased(const std::string& tail) {
+    Start(Mode::kResurrecting, "main new a plain\nmain release-counterpart a\n" + tail);
+    PlayNew(kA);
+    holdings_.wrappers = 0;
+    ASSERT_EQ(Play({Died(kA), kDone}), "");
+  }
+
+  int RetainCount(NameId alive) override { return counts_.at(alive); }
+  RuntimeHoldings Holdings(RuntimeId /*live*/) override { return holdings_; }
+  ProcessHoldings Holdings() override { return process_; }
+
+  Case input_;
+  std::optional<Model> model_;
+  size_t next_ = 0;
+  std::map<NameId, int> counts_;
+  RuntimeHoldings holdings_;
+  ProcessHoldings process_;
+};
+
+TEST_F(ModelTest, RetainCountIsOwnersPlusOne) {
+  for (const int count : {1, 2, 3}) {
+    Start(Mode::kResurrecting, "main new a plain\nbg1 retain a");
+    PlayNew(kA);
+    counts_[kA] = count;
+    EXPECT_EQ(Play({}), count == 2 ? "" : "retain-count");
+  }
+}
+
+TEST_F(ModelTest, EarlyDeallocUnderAWrapperOrAnOwner) {
+  Start(Mode::kRootedAll, "main new a plain\nmain gc");
+  PlayNew(kA);
+  EXPECT_EQ(Play({kFull, Died(kA), kDone}), "early-dealloc");
+
+  Start(Mode::kRootedAll, "main create a");
+  EXPECT_EQ(Play({Made(kA), Died(kA)}), "early-dealloc");
+}
+
+TEST_F(ModelTest, FullCollectionMustFindGarbageAndYoungOneMay) {
+  StartDropped(Mode::kRootedExtended, "main gc");
+  EXPECT_EQ(Play({kFull, kDone}), "leak");
+
+  StartDropped(Mode::kRootedExtended, "main gc minor\nmain gc minor");
+  EXPECT_EQ(Play({kYoung, kDone}), "");
+  holdings_.wrappers = 0;
+  EXPECT_EQ(Play({kYoung, Died(kA), kDone}), "");
+}
+
+TEST_F(ModelTest, DeallocThreadGoesBothWays) {
+  for (const std::string born : {"main", "bg2"}) {
+    StartDropped(Mode::kResurrecting, "bg1 gc", born);
+    holdings_ = {};
+    EXPECT_EQ(Play({kFull, Died(kA), kDone}), born == "main" ? "dealloc-thread" : "");
+
+    StartDropped(Mode::kResurrecting, "bg1 gc", born);
+    holdings_ = {.pending_releases = 1};
+    EXPECT_EQ(Play({kFull, kDone}), born == "main" ? "" : "dealloc-thread");
+  }
+}
+
+TEST_F(ModelTest, SignatureTellsPathsApartAndNamesNothing) {
+  StartDropped(Mode::kResurrecting, "bg1 gc");
+  Play({kFull, Died(kA), kDone});
+  const std::string collected = model_->failure()->signature;
+
+  StartDropped(Mode::kCanaryAll, "bg3 gc minor");
+  Play({kYoung, Died(kA), kDone});
+  EXPECT_EQ(model_->failure()->signature, collected);
+
+  Start(Mode::kResurrecting, "main new a plain\nbg1 release-counterpart a");
+  PlayNew(kA);
+  EXPECT_EQ(Play({Died(kA), kDone}), "dealloc-thread");
+  EXPECT_NE(model_->failure()->signature, collected);
+}
+
+TEST_F(ModelTest, QueuedReleaseLeaksIfTheTurnLeavesIt) {
+  StartDropped(Mode::kResurrecting, "bg1 gc\nmain turn");
+  holdings_ = {.pending_releases = 1};
+  Play({kFull, kDone});
+  EXPECT_EQ(Play({}), "leak");
+}
+
+TEST_F(ModelTest, CycleIsExcusedOnlyUntilItIsBroken) {
+  Start(Mode::kRootedAll, "main new a plain\nmain own a a\nmain drop a\nmain gc");
+  PlayNew(kA);
+  counts_[kA] = 2;
+  PlayQuietly(2);
+  EXPECT_EQ(Play({kFull, kDone}), "");
+  ASSERT_EQ(CycleBreaking(model_->world()).size(), 1);
+  model_->CheckClean(*this);
+  EXPECT_EQ(Failed(), "leak");
+}
+
+TEST_F(ModelTest, BlockMustLiveExactlyWhileOwned) {
+  for (const int blocks : {0, 1, 2}) {
+    process_ = {};
+    Start(Mode::kCanaryAll, "main value v function\nmain give v");
+    Play({Handed(kA, 1)});
+    process_.blocks = blocks;
+    EXPECT_EQ(Play({Reply{.object = kA}}), (std::array{"early-dealloc", "", "leak"}[blocks]));
+  }
+}
+
+TEST_F(ModelTest, IdentityAllowsOneWrapperForTheRightObject) {
+  const auto rewrap = [this](const Sighting& sighting) {
+    Start(Mode::kResurrecting, "main new a plain\nmain wrap a");
+    PlayNew(kA);
+    return Play({sighting});
+  };
+  EXPECT_EQ(rewrap(Handed(kA, 1)), "");
+  EXPECT_EQ(rewrap(Handed(kA, 2)), "identity");
+  EXPECT_EQ(rewrap({.name = kA, .serial = 1, .answered = kStranger}), "identity");
+}
+
+TEST_F(ModelTest, StateOfACanaryOutlivesItsWrapper) {
+  for (const std::optional<int> value : {std::optional<int>(), {7}, {8}}) {
+    StartWithLostCanary("main set a 7", "main wrap a");
+    Sighting sighting = Handed(kA, 2);
+    sighting.value = value;
+    EXPECT_EQ(PlayRewrap(sighting), value == 7 ? "" : "state");
+  }
+}
+
+TEST_F(ModelTest, ProtectionIsAVetoAndRootingIsARoot) {
+  for (const Mode mode : {Mode::kResurrecting, Mode::kRootedExtended}) {
+    Start(mode,
+          "main new a extended\nmain new b plain\nmain link a b\nmain retain a\n"
+          "main drop a\nmain drop b\nmain gc");
+    PlayNew(kA);
+    PlayNew(kB);
+    Play();
+    counts_[kA] = 2;
+    PlayQuietly(3);
+    holdings_.wrappers = 1;
+    EXPECT_EQ(Play({kFull, Died(kB), kDone}), mode == Mode::kResurrecting ? "" : "early-dealloc");
+  }
+}
+
+TEST_F(ModelTest, ProtectedWrapperMustSurvive) {
+  Start(Mode::kResurrecting, "main new a extended\nmain retain a\nmain drop a\nbg1 gc");
+  PlayNew(kA);
+  counts_[kA] = 2;
+  PlayQuietly(2);
+  holdings_ = {.pending_releases = 1};
+  EXPECT_EQ(Play({kFull, kDone}), "state");
+}
+
+TEST_F(ModelTest, WeakEntriesMustNotEndEarly) {
+  StartWithLostCanary("main weakmap-set a", "main wrap a");
+  EXPECT_EQ(PlayRewrap(Handed(kA, 2)), "weak-collection");
+
+  StartWithLostCanary("main weakref a", "main deref a");
+  EXPECT_EQ(Play({Handed(kA, 0)}), "weak-collection");
+
+  StartWithLostCanary("main register a", "main turn");
+  EXPECT_EQ(Play({Callback{kFirstRuntime, Callback::Kind::kFinalized}}), "weak-collection");
+}
+
+TEST_F(ModelTest, FinalizationComesExactlyOnce) {
+  for (const size_t calls : {0, 1, 2}) {
+    StartWithLostCanary("main register a", "main release a\nmain gc\nmain turn");
+    Play({Died(kA)});
+    Play({kFull, kDone});
+    const std::vector<What> events(calls, Callback{kFirstRuntime, Callback::Kind::kFinalized});
+    EXPECT_EQ(Play(events), calls == 1 ? "" : "weak-collection");
+  }
+}
+
+TEST_F(ModelTest, ReleasedAccessFollowsThePolicyTable) {
+  const What event = Callback{kFirstRuntime, Callback::Kind::kAccessEvent};
+  const What thrown = Reply{.status = Status::kReferenceError,
+                            .text = "The native object was released by __releaseNativeCounterpart"};
+  const auto use = [this](const std::string& line, const std::vector<What>& events) {
+    StartReleased(line);
+    return Play(events);
+  };
+  EXPECT_EQ(use("main pass a", {kDone, event}), "");
+  EXPECT_EQ(use("main pass a", {kDone}), "released-access");
+  EXPECT_EQ(use("main pass a", {kDone, event, event}), "released-access");
+  EXPECT_EQ(use("main pass a", {Reply{.object = kStranger}, event}), "released-access");
+  EXPECT_EQ(use("main pass a", {thrown}), "released-access");
+  EXPECT_EQ(use("main call a", {thrown}), "");
+  EXPECT_EQ(use("main call a", {Reply{.object = kA}}), "released-access");
+  EXPECT_EQ(use("main call a", {Reply{.status = Status::kReferenceError}}), "released-access");
+  EXPECT_EQ(use("main release-counterpart a", {kDone}), "released-access");
+}
+
+TEST_F(ModelTest, StatsMustAgreeWithWhatHappened) {
+  for (const int count : {0, 1, 2}) {
+    StartReleased("");
+    model_->Observe({{}, CounterRead{kFirstRuntime, Counter::kReleasedExplicitly, count}});
+    model_->CheckCounters(kFirstRuntime);
+    EXPECT_EQ(Failed(), count == 1 ? "" : "stats");
+  }
+}
+
+TEST_F(ModelTest, ResultCoversExceptionsSilenceAndOrder) {
+  const auto timer = [](int id) { return Callback{kFirstRuntime, Callback::Kind::kTimer, id}; };
+  const auto turn = [this](const std::vector<What>& events) {
+    Start(Mode::kRootedAll,
+          "main new a plain\nmain timer a timeout\nmain timer a timeout\nmain turn");
+    PlayNew(kA);
+    PlayQuietly(2);
+    return Play(events);
+  };
+  EXPECT_EQ(turn({timer(0), timer(1)}), "");
+  EXPECT_EQ(turn({timer(1), timer(0)}), "result");
+  EXPECT_EQ(turn({timer(0)}), "result");
+
+  Start(Mode::kRootedAll, "main exercise structs 1");
+  EXPECT_EQ(Play({Reply{.status = Status::kError}}), "result");
+  Start(Mode::kRootedAll, "main exercise structs 1");
+  EXPECT_EQ(Play({}), "result");
+}
+
+TEST_F(ModelTest, ExpectJudgesWhatWasObserved) {
+  for (const std::string claim : {"alive", "count 1"}) {
+    StartDropped(Mode::kRootedAll, "main expect a " + claim);
+    EXPECT_EQ(Play({}), "") << claim;
+  }
+  for (const std::string claim :
+       {"dead", "count 2", "died-on main", "released", "in-weakmap", "value 1", "value none"}) {
+    StartDropped(Mode::kRootedAll, "main expect a " + claim);
+    EXPECT_EQ(Play({}), "expect") << claim;
+  }
+}
+
+TEST_F(ModelTest, SaysWhyALineIsSkipped) {
+  StartDropped(Mode::kRootedAll, "main set a 1\nmain release a\nmain new a plain\nmain deref a");
+  std::vector<std::string> reasons;
+  for (size_t i = next_; i < input_.operations.size(); ++i) {
+    reasons.push_back(model_->WhySkipped(input_.operations[i], kFirstRuntime, {}));
+  }
+  EXPECT_EQ(reasons,
+            (std::vector<std::string>{"a is not in its variable", "a is not retained by the case",
+                                      "a was created before", "a has no WeakRef"}));
+}
+
+}  // namespace
+}  // namespace bridgefuzz
