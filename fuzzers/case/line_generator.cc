@@ -15,6 +15,15 @@ bool IsInSpace(const Action& action, const CaseSpace& space) {
   return space.areas.Has(action.spec().area) && !action.spec().traits.Has(Trait::kAssertion);
 }
 
+// A row that needs a rare kind of name, or an earlier line, is seldom able to apply, and is drawn
+// again when it cannot. So it should take the chances that it gets.
+uint32_t Eagerness(const OperationSpec& spec) {
+  if (spec.area == Area::kCore || spec.area == Area::kRuntimes) return 1;
+  const ArgumentSpec& first = spec.arguments[0];
+  const bool rare = first.kind == ArgumentKind::kName && !first.name_kinds.Has(NameKind::kObject);
+  return (rare ? 4 : 1) * (spec.follows ? 3 : 1);
+}
+
 // Removes what lies outside `space`, second creations, and mentions that precede the creation.
 void RemoveUselessLines(Case& edited, const CaseSpace& space) {
   std::vector<bool> created(edited.names.size());
@@ -50,7 +59,7 @@ LineGenerator::LineGenerator(Case& edited, const CaseSpace& space, Random& rando
     const bool essential = enabled && !can_start && spec.CreatesName();
     can_start = can_start || essential;
     const bool omitted = random.Below(8 + spec.weight) < omission && !essential;
-    weights_.push_back(enabled && !omitted ? spec.weight : 0);
+    weights_.push_back(enabled && !omitted ? spec.weight * Eagerness(spec) : 0);
   }
 }
 
