@@ -15,15 +15,19 @@ const fault = patch(
   const std::string_view bug = std::getenv("BUG");
   if (bug == "leak") { memory = new int(1); memory = nullptr; }
   if (bug == "use-after-free") { memory = new int(1); delete memory; calls = *memory; }
-  if (bug == "history" && ++calls == 40) std::abort();
+  if (bug == "history" && !wrapper.home_bound) ++calls;
+  if (bug == "history" && wrapper.home_bound && calls > 0) std::abort();
   if (bug == "flaky" && std::fopen(std::getenv("ONCE"), "wx") != nullptr) std::abort();
   while (bug == "hang") memory = nullptr;`,
 );
 
+const header = "bridgefuzz 1\nmode rooted\n";
+const release = "main new a plain\nmain release-counterpart a\n";
+
 function hunt(bug) {
-  const cwd = folder();
+  const cwd = folder({ "corpus/a.case": `${header}main new b extended\nbg1 gc\n${release}main drop b\n` });
   const env = { BUG: bug, ONCE: `${cwd}/once` };
-  const args = ["--runs", "60", "--seed", "1", "--jobs", "1", "--no-seeds", "--fault", fault];
+  const args = ["--runs", "10", "--seed", "1", "--jobs", "1", "--no-seeds", "--corpus", "corpus", "--fault", fault];
   bridgefuzz(1, ["fuzz", ...narrow, ...args, "--out", "results"], { cwd, env });
   const { findings } = report(cwd, "results");
   assert.equal(findings.length, 1);
@@ -59,13 +63,11 @@ test("a failure that never comes back is kept, and marked", () => {
 });
 
 test("a case that fails only after another is saved with that one", () => {
-  const header = "bridgefuzz 1\nmode rooted\n";
-  const releases = Array.from({ length: 20 }, (_, i) => `main new o${i} plain\nmain release-counterpart o${i}\n`);
   const cwd = folder({
     "1.case": `${header}main new a plain\n`,
-    "2.case": header + releases.join(""),
+    "2.case": header + release.replaceAll("main", "bg1"),
     "3.case": `${header}main gc\n`,
-    "4.case": header + releases.join(""),
+    "4.case": header + release,
   });
   const env = { BUG: "history" };
   bridgefuzz(1, ["replay", ".", "--jobs", "1", "--fault", fault, "--out", "results"], { cwd, env });

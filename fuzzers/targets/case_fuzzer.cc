@@ -14,7 +14,8 @@ namespace bridgefuzz {
 namespace {
 
 constexpr size_t kModeLineBytes = 32;
-constexpr size_t kFreshCaseOdds = 16;
+// Each fresh case has its own part of the operations, which its mutations mostly stay within.
+constexpr size_t kFreshCaseOdds = 4;
 constexpr size_t kModeChangeOdds = 3;
 
 std::optional<Case> Parse(std::string_view text) {
