@@ -1,13 +1,28 @@
+#include <set>
+
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/spec_suite.h"
+#include "reports/files.h"
+#include "reports/spec_export.h"
 
 namespace bridgefuzz {
 namespace {
 
+// An exported case would only be pending in a mode that it has no expectations for.
+std::vector<Mode> DefaultModes(const std::vector<std::filesystem::path>& files) {
+  std::set<Mode> modes;
+  for (const std::filesystem::path& file : files) {
+    const std::vector<Mode> exported = ModesOfExport(ReadFile(file));
+    modes.insert(exported.begin(), exported.end());
+    if (exported.empty()) modes.insert(kDefaultMode);
+  }
+  return {modes.begin(), modes.end()};
+}
+
 int SpecMain(const Options& options) {
   const std::vector<std::filesystem::path> files = FindSpecs(options.operands);
-  const std::vector<Configuration> configurations = Select(options, {.modes = {kDefaultMode}});
+  const std::vector<Configuration> configurations = Select(options, {.modes = DefaultModes(files)});
   Session session(options, "spec", Session::Purpose::kCheck);
   const int code = session.Conduct([&] { RunSpecs(session, files, configurations, true); });
   Print(DescribeTally(TallyOf(session.Snapshot())));

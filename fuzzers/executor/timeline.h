@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,8 @@ class Timeline {
   std::vector<std::string> notes_;          // Of the current step.
   std::map<NameId, ObjectStatus> touched_;  // By the current step.
   std::map<NameId, ObjectStatus> known_;
+  std::set<NameId> to_predict_;
+  std::map<NameId, Prediction> predicted_;
 };
 
 }  // namespace bridgefuzz

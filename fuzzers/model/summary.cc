@@ -25,6 +25,11 @@ Wrapper WrapperOf(const Binding* binding) {
   return binding->variable == binding->value ? Wrapper::kHeld : Wrapper::kReleased;
 }
 
+Facts CarriedFacts(const RuntimeState& runtime, const Binding& binding) {
+  const NodeId carrier = binding.state != kNoNode ? binding.state : binding.wrapper;
+  return carrier == kNoNode ? Facts{} : runtime.nodes[carrier].facts;
+}
+
 }  // namespace
 
 ObjectStatus StatusOf(const World& world, NameId name, RuntimeId runtime) {
@@ -40,6 +45,40 @@ ObjectStatus StatusOf(const World& world, NameId name, RuntimeId runtime) {
           .wrapper = wrapper};
 }
 
+Prediction PredictionOf(const World& world, NameId name) {
+  const Binding* binding = FindBinding(world, name, kFirstRuntime);
+  Prediction predicted = {.name = world.NameOf(name),
+                          .wrapper = WrapperOf(binding),
+                          .count = world.objects[name].Owners()};
+  if (binding == nullptr) return predicted;
+  if (!binding->holds.Has(Hold::kNone)) {
+    ++*predicted.count;
+  } else if (binding->holds != kOnlyNone) {
+    predicted.count.reset();
+  }
+  const RuntimeState& runtime = world.runtimes.at(kFirstRuntime);
+  const Facts facts = CarriedFacts(runtime, *binding);
+  predicted.value = facts.value;
+  predicted.linked = facts.link != kNoNode;
+  predicted.in_weak_map = facts.in_weak_map;
+  predicted.in_weak_set = facts.in_weak_set;
+  if (binding->weak_target != kNoNode) {
+    const Node& target = runtime.nodes[binding->weak_target];
+    predicted.weak_ref_holds =
+        binding->weak_target == binding->state
+            ? predicted.count > 0
+            : target.exists == Truth::kYes && target.release == Node::Release::kNone;
+  }
+  for (const Registration& registration : runtime.registrations) {
+    const Node& target = runtime.nodes[registration.target];
+    if (target.name != name) continue;
+    ++predicted.registrations;
+    predicted.finalized_at_least += target.exists == Truth::kNo;
+    predicted.finalized_at_most += target.exists != Truth::kYes;
+  }
+  return predicted;
+}
+
 uint32_t AbstractState(const World& world, NameId name, RuntimeId runtime) {
   const Object& object = world.objects[name];
   const Binding* binding = FindBinding(world, name, runtime);
@@ -53,9 +92,7 @@ uint32_t AbstractState(const World& world, NameId name, RuntimeId runtime) {
   append(std::min(object.Owners(), 2), 3);
   append(WrapperOf(binding), ObjectStatus::kWrapperNames.size());
   if (binding == nullptr) return state;
-  const NodeId carrier = binding->state != kNoNode ? binding->state : binding->wrapper;
-  const Facts facts =
-      carrier == kNoNode ? Facts{} : world.runtimes.at(runtime).nodes[carrier].facts;
+  const Facts facts = CarriedFacts(world.runtimes.at(runtime), *binding);
   append(binding->wrapper != kNoNode && binding->home_bound == Truth::kYes, 2);
   append(object.cause == Cause::kTakeOver, 2);
   append(facts.HasProperties() || facts.HasEntries(), 2);

@@ -13,6 +13,8 @@ namespace bridgefuzz {
 // Its wrapper is the one in `runtime`, or else in the first runtime that has one.
 ObjectStatus StatusOf(const World& world, NameId name, RuntimeId runtime);
 
+Prediction PredictionOf(const World& world, NameId name);
+
 // Equal for states in which the bridge should behave alike.
 uint32_t AbstractState(const World& world, NameId name, RuntimeId runtime);
 

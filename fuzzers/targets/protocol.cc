@@ -14,8 +14,13 @@ void Fields(auto& io, Failure& x) { io(x.check, x.title, x.signature, x.expected
 void Fields(auto& io, SkippedLine& x) { io(x.operation, x.reason); }
 void Fields(auto& io, LedgerEntry& x) { io(x.kind, x.object, x.thread, x.js_stack); }
 void Fields(auto& io, ObjectStatus& x) { io(x.name, x.alive, x.count, x.wrapper); }
+void Fields(auto& io, Prediction& x) {
+  io(x.name, x.wrapper, x.count, x.value, x.linked, x.in_weak_map, x.in_weak_set, x.weak_ref_holds,
+     x.registrations, x.finalized_at_least, x.finalized_at_most);
+}
 void Fields(auto& io, Step& x) {
-  io(x.operation, x.thread, x.text, x.skipped, x.failed, x.note, x.objects, x.ledger);
+  io(x.operation, x.thread, x.text, x.skipped, x.failed, x.note, x.objects, x.ledger,
+     x.predictions);
 }
 void Fields(auto& io, Outcome& x) {
   io(x.failure, x.skipped, x.forced_collections, x.reported_mode, x.reusable);
