@@ -43,11 +43,9 @@ find_package(nlohmann_json REQUIRED)
 enable_testing()
 add_custom_target(tests)
 
-foreach(directory sanitizers runtime host fuzzers/case fuzzers/model fuzzers/executor
-                  fuzzers/targets reports cli)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/${directory}/CMakeLists.txt")
-    add_subdirectory(${directory})
-  endif()
+foreach(directory sanitizers runtime host fuzzers/case fuzzers/model fuzzers/explorer
+                  fuzzers/executor fuzzers/targets stress reports cli)
+  add_subdirectory(${directory})
 endforeach()
 
 include(cmake/install.cmake)

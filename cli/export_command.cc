@@ -42,7 +42,8 @@ Command ExportCommand() {
           .operands = Operands::kOne,
           .operand_name = "CASE",
           .flags = "-o! --mode --sanitizer --engine --no-build",
-          .examples = R"(  ./bridgefuzz export corpora/seeds/release-on-main.case -o release.spec.js
+          .examples =
+              R"(  ./bridgefuzz export corpora/seeds/release-waits-for-main.case -o release.spec.js
   ./bridgefuzz spec release.spec.js)",
           .run = ExportMain};
 }

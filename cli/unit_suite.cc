@@ -61,8 +61,7 @@ void RunProgram(Session& session, Program program) {
   const auto& [engine, sanitizer] = program.variant;
   Run run{"unit", {std::string(kAnyMode), engine, sanitizer}, program.name, 0, SecondsSince(start)};
   const auto fail = [&](const Failure& failure) {
-    ++run.failures;
-    Print(completed.log);
+    if (run.failures++ == 0) Print(completed.log);
     RecordOther(session, {.id = {},
                           .failure = failure,
                           .cell = run.cell,
@@ -90,6 +89,7 @@ void RunProgram(Session& session, Program program) {
 }  // namespace
 
 void RunUnitTests(Session& session, const std::vector<Variant>& variants) {
+  Jasmine();  // The host's tests run it.
   std::vector<Program> programs;
   for (const Variant& variant : variants) ListPrograms(session, variant, "tests", "", programs);
   const Variant release{"14", "none"};

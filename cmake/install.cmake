@@ -3,7 +3,7 @@
 
 install(TARGETS bridge bridge_native objc_platform v8 EXPORT Bridge)
 install(EXPORT Bridge NAMESPACE Bridge:: FILE BridgeTargets.cmake DESTINATION lib/cmake/Bridge)
-install(FILES runtime/include/bridge.h runtime/include/ns-runtime.d.ts DESTINATION include)
+install(DIRECTORY runtime/include/ DESTINATION include)
 
 # A program must be built with the same sanitizer as the library.
 get_directory_property(link_options LINK_OPTIONS)

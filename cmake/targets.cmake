@@ -50,9 +50,12 @@ function(bridgefuzz_embed target)
     cmake_path(ABSOLUTE_PATH file OUTPUT_VARIABLE source)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE name)
     set(output "${PROJECT_BINARY_DIR}/embedded/${name}.inc")
-    add_custom_command(OUTPUT "${output}" DEPENDS "${source}" VERBATIM
-      COMMAND "${CMAKE_COMMAND}" "-DINPUT=${source}" "-DOUTPUT=${output}"
-              -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+    get_source_file_property(has_rule "${output}" GENERATED)
+    if(NOT has_rule)
+      add_custom_command(OUTPUT "${output}" DEPENDS "${source}" VERBATIM
+        COMMAND "${CMAKE_COMMAND}" "-DINPUT=${source}" "-DOUTPUT=${output}"
+                -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+    endif()
     target_sources(${target} PRIVATE "${output}")
   endforeach()
   target_include_directories(${target} PRIVATE "${PROJECT_BINARY_DIR}/embedded")

@@ -158,6 +158,10 @@ void CheckExportable(const Case& input, std::string_view path) {
         fmt::format("{}: 'option' cannot be exported: a spec cannot set V8's flags", path));
   }
   for (const Operation& operation : input.operations) {
+    if (operation.group) {
+      throw InputError(fmt::format("{}:{}: 'together' cannot be exported: a spec has no scheduler",
+                                   path, operation.line));
+    }
     const OperationSpec& spec = operation.spec();
     const bool known = spec.area == Area::kCore || operation.opcode == Opcode::kUnlink ||
                        operation.opcode == Opcode::kWeakMapDelete;

@@ -1,4 +1,5 @@
-/* global programs */ /* exported step, inSameJob, beforeDrain */
+/* global programs */
+/* exported step, inSameJob, beforeDrain */
 
 // The rest runs those steps. An object of the case is an NSError, the one subclassable Foundation
 // class that keeps what it is given: an array of the objects it owns, and first in that array a

@@ -3,47 +3,61 @@ find_library(BRIDGE_FFI ffi REQUIRED PATHS "${BRIDGEFUZZ_TOOLCHAIN}/lib" NO_DEFA
 
 set(back_end ${BRIDGEFUZZ_OBJC_BACK_END})
 
-# What does not include V8, so that one compilation serves both engines.
-bridgefuzz_library(bridge_native
-  SOURCES app_config.cc
-          objc/back_end_${back_end}.cc objc/weak_reference_${back_end}.cc objc/block.cc
-          objc/classes.cc objc/exception.mm objc/foundation.cc
-          threading/event_loop.cc threading/thread_cleanup.cc
-          lifetime/bridge_retain.cc
-          interop/foundation_metadata.cc interop/metadata.cc interop/reflection.cc
-          interop/signature.cc interop/type_encoding.cc
-  LINK objc_platform fmt::fmt "${BRIDGE_FFI}")
-# It runs once, and optimizing the JSON library takes longer than any other file.
-set_source_files_properties(app_config.cc PROPERTIES COMPILE_OPTIONS -O0)
-target_include_directories(bridge_native PUBLIC
-  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:include>)
+function(add_bridge name)
+  # What does not include V8, so that one compilation serves both engines.
+  bridgefuzz_library(${name}_native
+    SOURCES app_config.cc
+            objc/back_end_${back_end}.cc objc/weak_reference_${back_end}.cc objc/block.cc
+            objc/classes.cc objc/exception.mm objc/foundation.cc
+            threading/event_loop.cc threading/thread_cleanup.cc
+            lifetime/bridge_retain.cc
+            interop/foundation_metadata.cc interop/metadata.cc interop/reflection.cc
+            interop/signature.cc interop/type_encoding.cc
+    LINK objc_platform fmt::fmt "${BRIDGE_FFI}")
+  # It runs once, and optimizing the JSON library takes longer than any other file.
+  set_source_files_properties(app_config.cc PROPERTIES COMPILE_OPTIONS -O0)
+  target_include_directories(${name}_native PUBLIC
+    "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:include>)
 
-bridgefuzz_library(bridge
-  SOURCES bridge.cc
-          engine/isolate.cc
-          threading/realm.cc threading/script_error.cc threading/values.cc
-          lifetime/canary.cc lifetime/canary_states.cc lifetime/lifetime.cc lifetime/references.cc
-          lifetime/release_queue.cc lifetime/released_access.cc lifetime/resurrecting.cc
-          lifetime/rooted.cc lifetime/state_loss.cc
-          interop/adapters.cc interop/array_access.cc interop/bindings.cc interop/blocks.cc
-          interop/memory.cc interop/method_call.cc interop/native_call.cc interop/native_errors.cc
-          interop/overrides.cc interop/script_call.cc interop/strings.cc interop/structs.cc
-          interop/subclass.cc interop/subclass_members.cc interop/to_native.cc interop/to_script.cc
-          interop/type_objects.cc interop/wrapping.cc
-          builtins/builtins.cc builtins/dispatch.cc builtins/interop.cc builtins/lifetime_builtins.cc
-          builtins/modules.cc builtins/native_names.cc builtins/timers.cc builtins/worker_link.cc
-          builtins/workers.cc
-  LINK bridge_native)
-target_link_libraries(bridge PRIVATE v8)
-bridgefuzz_precompile(bridge
-  <algorithm> <cmath> <ranges> <sstream> interop/reflection.h lifetime/lifetime.h threading/values.h)
-bridgefuzz_embed(bridge
-  builtins/events.js builtins/globals.js builtins/modules.js builtins/runtime_module.js
-  builtins/timers.js builtins/weak_collections.js builtins/workers.js)
+  bridgefuzz_library(${name}
+    SOURCES bridge.cc
+            engine/isolate.cc
+            threading/realm.cc threading/script_error.cc threading/values.cc
+            lifetime/canary.cc lifetime/canary_states.cc lifetime/lifetime.cc lifetime/references.cc
+            lifetime/release_queue.cc lifetime/released_access.cc lifetime/resurrecting.cc
+            lifetime/rooted.cc lifetime/state_loss.cc
+            interop/adapters.cc interop/array_access.cc interop/bindings.cc interop/blocks.cc
+            interop/memory.cc interop/method_call.cc interop/native_call.cc interop/native_errors.cc
+            interop/overrides.cc interop/script_call.cc interop/strings.cc interop/structs.cc
+            interop/subclass.cc interop/subclass_members.cc interop/to_native.cc interop/to_script.cc
+            interop/type_objects.cc interop/wrapping.cc
+            builtins/builtins.cc builtins/dispatch.cc builtins/interop.cc builtins/lifetime_builtins.cc
+            builtins/modules.cc builtins/native_names.cc builtins/timers.cc builtins/worker_link.cc
+            builtins/workers.cc
+    LINK ${name}_native)
+  target_link_libraries(${name} PRIVATE v8)
+  bridgefuzz_precompile(${name}
+    <algorithm> <cmath> <ranges> <sstream> interop/reflection.h lifetime/lifetime.h threading/values.h)
+  bridgefuzz_embed(${name}
+    builtins/events.js builtins/globals.js builtins/modules.js builtins/runtime_module.js
+    builtins/timers.js builtins/weak_collections.js builtins/workers.js)
 
-foreach(target bridge_native bridge)
-  target_compile_options(${target} PRIVATE ${BRIDGEFUZZ_FUZZER_FLAGS})
-endforeach()
+  foreach(target ${name}_native ${name})
+    target_compile_options(${target} PRIVATE ${BRIDGEFUZZ_FUZZER_FLAGS})
+  endforeach()
+endfunction()
+
+# The harness links bridge_scheduled, which has schedule points. So has `bridge`, except in a
+# release build.
+add_bridge(bridge)
+set(points PUBLIC "$<BUILD_INTERFACE:BRIDGE_SCHEDULE_POINTS>")
+if(BRIDGEFUZZ_VARIANT STREQUAL "release")
+  add_bridge(bridge_scheduled)
+  target_compile_definitions(bridge_scheduled_native ${points})
+else()
+  add_library(bridge_scheduled ALIAS bridge)
+  target_compile_definitions(bridge_native ${points})
+endif()
 
 bridgefuzz_library(bridge_test_support SOURCES test_support.cc LINK bridge GTest::gtest)
 bridgefuzz_test(runtime_test

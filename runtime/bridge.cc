@@ -8,6 +8,7 @@
 #include "runtime/lifetime/references.h"
 #include "runtime/lifetime/settings.h"
 #include "runtime/objc/weak_reference.h"
+#include "runtime/schedule/points.h"
 #include "runtime/threading/thread_cleanup.h"
 
 namespace bridge {
@@ -61,6 +62,8 @@ std::string EngineVersion() { return v8::V8::GetVersion(); }
 bool SupportsMode(LifetimeMode mode) {
   return mode != LifetimeMode::kResurrecting || engine::kHasFinalizers;
 }
+
+void SetScheduler(Scheduler* scheduler) { installed_scheduler = scheduler; }
 
 void DrainThreadCaches() { ThreadCleanup::Drain(); }
 

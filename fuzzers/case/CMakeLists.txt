@@ -1,6 +1,7 @@
 bridgefuzz_library(case_format
-  SOURCES action_syntax.cc case.cc generator.cc line_generator.cc line_reader.cc mode.cc mutator.cc
-          operation_table.cc parser.cc printer.cc shrinker.cc sketch.cc words.cc
+  SOURCES action_syntax.cc case.cc generator.cc group_syntax.cc groups.cc line_generator.cc
+          line_reader.cc mode.cc mutator.cc operation_table.cc parser.cc printer.cc shrinker.cc
+          sketch.cc words.cc
   LINK fmt::fmt)
 
 bridgefuzz_test(case_test

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "fuzzers/case/groups.h"
+
 namespace bridgefuzz {
 namespace {
 
@@ -49,6 +51,7 @@ void RemoveOrphans(Case& edited) {
     });
   }
   edited.names = std::move(names);
+  TidyGroups(edited);
 }
 
 void RenameCanonically(Case& edited) {

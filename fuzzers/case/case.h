@@ -18,6 +18,8 @@ inline constexpr int kFormatVersion = 1;
 inline constexpr size_t kMaxCaseBytes = size_t{1} << 20;
 inline constexpr size_t kMaxOperations = 20'000;
 inline constexpr size_t kMaxNames = 4'096;
+inline constexpr size_t kMaxSlices = 64;
+inline constexpr int32_t kMaxPoints = 1'000'000;
 
 // An index into Case::names.
 using NameId = int32_t;
@@ -45,18 +47,30 @@ struct Action {
   std::array<int32_t, kMaxArguments> arguments = {};
 };
 
+// `THREAD[:POINTS]`: the thread runs until it has reached so many schedule points. It stops sooner
+// if its line ends, or must wait for a lock.
+struct Slice {
+  bool operator==(const Slice&) const = default;
+
+  Thread thread = Thread::kMain;
+  int32_t points = 0;  // 0 for no limit.
+};
+using Schedule = std::vector<Slice>;
+
 // One line: `THREAD[@RUNTIME] ACTION [NESTED ACTION]`.
 struct Operation : Action {
   // Ignores `line`.
   bool operator==(const Operation& other) const {
     return Action::operator==(other) && thread == other.thread && runtime == other.runtime &&
-           nested == other.nested;
+           nested == other.nested && group == other.group;
   }
 
   Thread thread = Thread::kMain;
   // Without it, the case's first runtime. It names a worker exactly if `thread` is kWorker.
   std::optional<NameId> runtime = {};
   std::optional<Action> nested = {};
+  // An index into Case::schedules. Neighbours with the same one are a `together` group.
+  std::optional<size_t> group = {};
   int line = 0;  // In the text it was parsed from, or 0.
 };
 
@@ -71,6 +85,7 @@ struct Case {
   OptionSet options = {};
   std::vector<Name> names = {};  // In order of first mention.
   std::vector<Operation> operations = {};
+  std::vector<Schedule> schedules = {};  // One for each group, in order.
 };
 
 // Calls `visit(id, creates)` for each name on the line, left to right. `id` is a reference, which
@@ -89,7 +104,7 @@ void ForEachName(OperationType& operation, Visitor visit) {
 }
 
 // Makes an edited case one that strict parsing accepts: removes the lines that mention a name
-// which nothing creates, and renumbers the names that are still mentioned.
+// which nothing creates, renumbers the names that are still mentioned, and tidies the groups.
 void RemoveOrphans(Case& edited);
 
 // Renames objects to a, b, c and other kinds likewise, in the order of Case::names.

@@ -25,6 +25,7 @@ class EnumSet {
   constexpr Enum First() const { return static_cast<Enum>(std::countr_zero(bits_)); }
 
   constexpr EnumSet operator&(EnumSet other) const { return FromBits(bits_ & other.bits_); }
+  constexpr EnumSet operator|(EnumSet other) const { return FromBits(bits_ | other.bits_); }
   constexpr bool operator==(const EnumSet&) const = default;
 
  private:

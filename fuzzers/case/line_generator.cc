@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include "fuzzers/case/groups.h"
 #include "fuzzers/case/printer.h"
 
 namespace bridgefuzz {
@@ -37,6 +38,7 @@ void RemoveUselessLines(Case& edited, const CaseSpace& space) {
     ForEachName(operation, [&](NameId id, bool) { created[id] = true; });
     kept.push_back(operation);
     kept.back().line = 0;
+    if (!space.areas.Has(Area::kThreads)) kept.back().group.reset();
   }
   edited.operations = std::move(kept);
 }
@@ -48,7 +50,8 @@ LineGenerator::LineGenerator(Case& edited, const CaseSpace& space, Random& rando
       random_(random),
       wanted_names_(1 + random.Below(4)),
       background_threads_(random.OneIn(4) ? kBackgroundThreadCount : 1 + random.Below(2)),
-      background_odds_(2 + random.Below(4)) {
+      background_odds_(2 + random.Below(4)),
+      group_odds_(space.areas.Has(Area::kThreads) ? 2 + random.Below(6) : 0) {
   // Leaving operations out lets the others meet in ways that the full mix makes rare. The common
   // ones are left out less often, as few bugs need none of them.
   const size_t omission = 2 + random.Below(5);
@@ -71,7 +74,39 @@ void LineGenerator::Insert(size_t position, size_t count) {
     case_.operations.insert(case_.operations.begin() + static_cast<ptrdiff_t>(position_++),
                             *operation);
     sketch_.Apply(*operation);
+    if (group_odds_ == 0 || !random_.OneIn(group_odds_)) continue;
+    const size_t line = position_ - 1;
+    do {
+      AddRival(line);
+    } while (random_.OneIn(5));
+    SketchUpTo(line + GroupAt(case_, line).size());
   }
+}
+
+void LineGenerator::AddRival(size_t position) {
+  std::vector<Operation>& lines = case_.operations;
+  if (!lines[position].spec().traits.Has(Trait::kConcurrent)) return;
+  const std::optional<size_t> group = lines[position].group;
+  while (group && position > 0 && lines[position - 1].group == group) --position;
+  const size_t size = GroupAt(case_, position).size();
+  ThreadSet taken;
+  for (const Operation& line : GroupAt(case_, position)) taken.Add(line.thread);
+
+  // Every line of a group must apply to the state before it.
+  SketchUpTo(position);
+  const std::optional<Action> action = DrawAction(Trait::kConcurrent);
+  if (!action) return;
+  Operation rival{*action};
+  DrawThread(rival);
+  for (size_t i = 0; i <= kBackgroundThreadCount && taken.Has(rival.thread); ++i) {
+    if (rival.thread == Thread::kWorker) rival.runtime.reset();
+    rival.thread = static_cast<Thread>(i);
+  }
+  if (taken.Has(rival.thread) || !rival.spec().threads.Has(rival.thread)) return;
+
+  lines.insert(lines.begin() + static_cast<ptrdiff_t>(position + size), rival);
+  for (size_t i = 0; i <= size; ++i) lines[position + i].group = case_.schedules.size();
+  case_.schedules.push_back(DrawSchedule(GroupAt(case_, position), random_));
 }
 
 void LineGenerator::ChangeArgument(size_t position) {
@@ -81,7 +116,8 @@ void LineGenerator::ChangeArgument(size_t position) {
   if (arguments.empty()) return;
   const size_t index = random_.Below(arguments.size());
   if (arguments[index].kind == ArgumentKind::kNested) {
-    if (const std::optional<Action> nested = DrawAction(true)) operation.nested = nested;
+    if (const std::optional<Action> nested = DrawAction(Trait::kNestable))
+      operation.nested = nested;
   } else if (arguments[index].kind != ArgumentKind::kNewName) {
     operation.arguments[index] =
         DrawArgument(arguments[index]).value_or(operation.arguments[index]);
@@ -101,21 +137,21 @@ void LineGenerator::SketchUpTo(size_t position) {
 }
 
 std::optional<Operation> LineGenerator::DrawOperation() {
-  const std::optional<Action> action = DrawAction(false);
+  const std::optional<Action> action = DrawAction(std::nullopt);
   if (!action) return std::nullopt;
   Operation operation{*action};
   const std::span<const ArgumentSpec> arguments = action->spec().Arguments();
   if (!arguments.empty() && arguments.back().kind == ArgumentKind::kNested) {
-    operation.nested = DrawAction(true);
+    operation.nested = DrawAction(Trait::kNestable);
     if (!operation.nested) return std::nullopt;
   }
   DrawThread(operation);
   return operation;
 }
 
-std::optional<Action> LineGenerator::DrawAction(bool nested) {
+std::optional<Action> LineGenerator::DrawAction(std::optional<Trait> required) {
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    const OperationSpec* spec = DrawRow(nested);
+    const OperationSpec* spec = DrawRow(required);
     if (spec == nullptr) break;
     Action action{.opcode = spec->opcode};
     bool complete = true;
@@ -129,13 +165,13 @@ std::optional<Action> LineGenerator::DrawAction(bool nested) {
   return std::nullopt;
 }
 
-const OperationSpec* LineGenerator::DrawRow(bool nested) {
+const OperationSpec* LineGenerator::DrawRow(std::optional<Trait> required) {
   size_t alive = 0;
   for (size_t id = 0; id < case_.names.size(); ++id) {
     if (sketch_.Satisfies(static_cast<NameId>(id), Need::kAlive)) ++alive;
   }
   const auto weight_of = [&](const OperationSpec& spec) -> size_t {
-    if (nested && !spec.traits.Has(Trait::kNestable)) return 0;
+    if (required && !spec.traits.Has(*required)) return 0;
     const size_t weight = weights_[static_cast<size_t>(spec.opcode)];
     if (spec.CreatesName()) return weight * (alive < wanted_names_ ? 16 : 1);
     // Collections are the cost of a case, so few are spent on an empty heap.

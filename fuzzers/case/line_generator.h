@@ -23,6 +23,9 @@ class LineGenerator {
   // Inserts up to `count` lines that are likely to apply at `position`.
   void Insert(size_t position, size_t count);
 
+  // Inserts a line after the one at `position`, or its group, to run together with it.
+  void AddRival(size_t position);
+
   // Each draws that part of the line at `position` again.
   void ChangeArgument(size_t position);
   void ChangeThread(size_t position);
@@ -30,8 +33,8 @@ class LineGenerator {
  private:
   void SketchUpTo(size_t position);
   std::optional<Operation> DrawOperation();
-  std::optional<Action> DrawAction(bool nested);
-  const OperationSpec* DrawRow(bool nested);
+  std::optional<Action> DrawAction(std::optional<Trait> required);
+  const OperationSpec* DrawRow(std::optional<Trait> required);
   bool CopyEarlierNames(Opcode earlier, Action& action);
   std::optional<int32_t> DrawArgument(const ArgumentSpec& spec);
   std::optional<NameId> DrawName(NameKindSet kinds, Need need);
@@ -43,6 +46,7 @@ class LineGenerator {
   size_t wanted_names_;
   size_t background_threads_;
   size_t background_odds_;
+  size_t group_odds_;  // 0 for no groups.
 
   // The state before the line at `position_`.
   Sketch sketch_;

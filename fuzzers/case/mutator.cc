@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <iterator>
 #include <utility>
 #include <vector>
 
+#include "fuzzers/case/groups.h"
 #include "fuzzers/case/line_generator.h"
 #include "fuzzers/case/random.h"
 
@@ -20,6 +22,7 @@ class Mutator {
   Mutator(Case& edited, const CaseSpace& space, Random& random)
       : case_(edited),
         lines_(edited.operations),
+        has_groups_(space.areas.Has(Area::kThreads)),
         random_(random),
         generator_(edited, space, random) {}
 
@@ -31,7 +34,10 @@ class Mutator {
         &Mutator::Delete,         &Mutator::Duplicate,      &Mutator::Swap,
         &Mutator::Move,           &Mutator::ChangeThread,   &Mutator::ChangeThread,
         &Mutator::ChangeArgument, &Mutator::ChangeArgument, &Mutator::CloneName};
-    (this->*random_.Pick(kMutations))();
+    static constexpr std::array kGroupMutations = {&Mutator::AddRival, &Mutator::JoinNext,
+                                                   &Mutator::Reschedule, &Mutator::Reschedule};
+    const bool on_groups = has_groups_ && random_.OneIn(2);
+    (this->*(on_groups ? random_.Pick(kGroupMutations) : random_.Pick(kMutations)))();
   }
 
  private:
@@ -85,6 +91,34 @@ class Mutator {
   void ChangeThread() { generator_.ChangeThread(AnyLine()); }
   void ChangeArgument() { generator_.ChangeArgument(AnyLine()); }
 
+  void AddRival() { generator_.AddRival(AnyLine()); }
+
+  // Makes two lines race that ran in turn.
+  void JoinNext() {
+    const size_t first = AnyLine();
+    if (first + 1 == lines_.size()) return;
+    if (lines_[first].thread == lines_[first + 1].thread) {
+      generator_.ChangeThread(first + random_.Below(2));
+    }
+    lines_[first].group = lines_[first + 1].group = case_.schedules.size();
+    case_.schedules.push_back(DrawSchedule(GroupAt(case_, first), random_));
+  }
+
+  void Reschedule() {
+    std::vector<std::span<const Operation>> groups;
+    for (size_t next = 0; next < lines_.size(); next += GroupAt(case_, next).size()) {
+      if (lines_[next].group) groups.push_back(GroupAt(case_, next));
+    }
+    if (groups.empty()) return AddRival();
+    const std::span<const Operation> group = random_.Pick(groups);
+    Schedule& schedule = case_.schedules[*group[0].group];
+    if (random_.OneIn(2)) {
+      schedule = DrawSchedule(group, random_);
+    } else {
+      NudgeSchedule(schedule, group, random_);
+    }
+  }
+
   // Gives a new name the same history as an old one, so that both meet the same collections.
   void CloneName() {
     if (case_.names.empty()) return;
@@ -105,6 +139,7 @@ class Mutator {
 
   Case& case_;
   Lines& lines_;
+  const bool has_groups_;
   Random& random_;
   LineGenerator generator_;
 };
@@ -121,6 +156,13 @@ void AdoptNames(Case& receiver, Case& donor, bool share) {
   for (Operation& line : donor.operations) {
     ForEachName(line, [&](NameId& id, bool) { id = ids[id]; });
   }
+}
+
+void AdoptGroups(Case& receiver, Case& donor) {
+  for (Operation& line : donor.operations) {
+    if (line.group) *line.group += receiver.schedules.size();
+  }
+  std::ranges::move(donor.schedules, std::back_inserter(receiver.schedules));
 }
 
 // Keeps the order within each.
@@ -168,6 +210,7 @@ Case CrossOver(Case first, Case second, const CaseSpace& space, uint64_t seed) {
   FitToSpace(first, space);
   FitToSpace(second, space);
   AdoptNames(first, second, !random.OneIn(3));
+  AdoptGroups(first, second);
   first.operations = random.OneIn(3)
                          ? Interleave(first.operations, second.operations, random)
                          : Splice(std::move(first.operations), second.operations, random);

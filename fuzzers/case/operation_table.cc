@@ -58,6 +58,7 @@ constexpr ArgumentSpec Nested() { return {.kind = ArgumentKind::kNested, .text =
 constexpr NameKindSet kVariables = {NameKind::kObject, NameKind::kFoundation, NameKind::kBlock,
                                     NameKind::kValue, NameKind::kView};
 constexpr EnumSet<Trait> kInJavaScript = {kAddressable, kNestable};
+constexpr EnumSet<Trait> kScriptInGroups = {kAddressable, kNestable, kConcurrent};
 
 constexpr auto kOperations = std::to_array<OperationSpec>({
 #define OPERATION(name, word, text, ...) \
@@ -69,6 +70,7 @@ constexpr auto kOperations = std::to_array<OperationSpec>({
 std::string Description(const OperationSpec& spec) {
   std::string description(spec.help);
   if (spec.threads == ThreadSet{Thread::kMain}) description += " (`main` only)";
+  if (spec.traits.Has(kConcurrent)) description += " †";
   return description;
 }
 
@@ -119,7 +121,7 @@ std::string Usage(const OperationSpec& spec) {
 }
 
 std::string OperationHelp() {
-  std::string help = "Operations:\n";
+  std::string help = "Operations († may be in a `together` group):\n";
   for (const OperationSpec& spec : kOperations) {
     help += fmt::format("  {:<28}  {}\n", Usage(spec), Description(spec));
   }

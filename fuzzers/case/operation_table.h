@@ -23,8 +23,9 @@ enum class Opcode : uint8_t {
 #undef OPERATION
 };
 
-// A fuzz target generates the operations of the areas that it picks.
-enum class Area : uint8_t { kCore, kObjects, kDeallocs, kBlocks, kRuntimes, kSurface };
+// A fuzz target generates the operations of the areas that it picks. kThreads has none of its own:
+// it stands for `together` groups.
+enum class Area : uint8_t { kCore, kObjects, kDeallocs, kBlocks, kRuntimes, kSurface, kThreads };
 using AreaSet = EnumSet<Area>;
 
 // Each kind says what Action::arguments holds for it.
@@ -70,6 +71,7 @@ struct ArgumentSpec {
 enum class Trait : uint8_t {
   kAddressable,  // May act in another runtime: `main@r`, `worker@w`.
   kNestable,     // May be the nested operation of another.
+  kConcurrent,   // May be in a `together` group.
   kCollects,
   kAssertion,  // An author's own: never generated, and dropped by the mutator.
 };

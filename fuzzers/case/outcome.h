@@ -91,9 +91,23 @@ struct Step {
   std::vector<Prediction> predictions = {};  // Those that this step changed.
 };
 
+// What one thread of a group did before another took over.
+struct Stint {
+  struct Passage {
+    std::string point;
+    bool could_yield = false;  // Another thread was able to run.
+  };
+  enum class End : uint8_t { kPreempted, kBlocked, kFinished };
+
+  Thread thread = Thread::kMain;
+  std::vector<Passage> passages = {};  // If it was preempted, that was at the last.
+  End end = End::kFinished;
+};
+
 struct Outcome {
   std::optional<Failure> failure = {};
   std::vector<SkippedLine> skipped = {};
+  std::vector<Stint> interleaving = {};  // Of the last group.
   size_t forced_collections = 0;
   std::string reported_mode = {};  // What the runtime says of itself: "rooted/all".
   // False if the failure left the bridge holding freed objects. The process must then run no

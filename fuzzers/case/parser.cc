@@ -13,15 +13,29 @@
 #include <vector>
 
 #include "fuzzers/case/action_syntax.h"
+#include "fuzzers/case/group_syntax.h"
+#include "fuzzers/case/groups.h"
 #include "fuzzers/case/line_reader.h"
 #include "fuzzers/case/words.h"
 
 namespace bridgefuzz {
 namespace {
 
-enum class Header : uint8_t { kMode, kOption, kEngine, kSanitizer, kStrict, kVersion };
-constexpr auto kHeaders = std::to_array<std::string_view>(
-    {"mode", "option", "engine", "sanitizer", "strict", "bridgefuzz"});
+// What starts a line that is no operation.
+enum class Header : uint8_t {
+  kMode,
+  kOption,
+  kEngine,
+  kSanitizer,
+  kStrict,
+  kVersion,
+  kTogether,
+  kSchedule,
+  kEnd
+};
+constexpr auto kHeaders =
+    std::to_array<std::string_view>({"mode", "option", "engine", "sanitizer", "strict",
+                                     "bridgefuzz", "together", "schedule", "end"});
 
 constexpr auto kOptionKeywords = [] {
   std::array<std::string_view, kOptions.size()> keywords;
@@ -49,7 +63,9 @@ class Parser {
   ParseResult Run(Strictness strictness, std::string_view file) && {
     bool good = ParseVersion();
     while (good && reader_.Advance()) good = ParseLine();
-    if (good && (strictness == Strictness::kLenient || CheckCreations())) {
+    if (good && Accept(groups_.Finish()) &&
+        (strictness == Strictness::kLenient || CheckCreations())) {
+      TidyGroups(case_);
       return {std::move(case_), {}};
     }
     error_.file = file;
@@ -72,6 +88,11 @@ class Parser {
   bool FailAt(int line, int column, std::string message) {
     error_ = {.file = {}, .line = line, .column = column, .message = std::move(message)};
     return false;
+  }
+
+  bool Accept(std::optional<ParseError> error) {
+    if (error) error_ = *std::move(error);
+    return !error;
   }
 
   bool ExpectEnd(size_t index) {
@@ -109,9 +130,6 @@ class Parser {
   }
 
   static std::string ExplainFirstWord(std::string_view word) {
-    if (EqualsIgnoringCase(word, "together") || EqualsIgnoringCase(word, "end")) {
-      return "this bridgefuzz does not run 'together' groups";
-    }
     for (const OperationSpec& spec : AllOperations()) {
       if (EqualsIgnoringCase(word, spec.keyword)) {
         return fmt::format("a line starts with its thread, as in 'main {}'", Usage(spec));
@@ -123,6 +141,9 @@ class Parser {
   }
 
   bool ParseHeader(Header header) {
+    if (header == Header::kTogether) return Accept(groups_.Open()) && ExpectEnd(1);
+    if (header == Header::kSchedule) return Accept(groups_.ReadSchedule());
+    if (header == Header::kEnd) return Accept(groups_.Close()) && ExpectEnd(1);
     const std::string_view keyword = reader_.WordAt(0);
     const std::string_view value = reader_.WordAt(1);
     if (header == Header::kVersion || (header == Header::kEngine && !case_.engine.empty()) ||
@@ -212,6 +233,7 @@ class Parser {
                     fmt::format("'{}' cannot run '{}'", spec.keyword, nested.spec().keyword));
       }
     }
+    if (!Accept(groups_.Admit(operation))) return false;
     case_.operations.push_back(operation);
     return true;
   }
@@ -282,6 +304,7 @@ class Parser {
 
   LineReader reader_;
   Case case_;
+  GroupSyntax groups_{reader_, case_};
   std::vector<NameUse> uses_;
   std::unordered_map<std::string_view, NameId> ids_;
   ParseError error_;

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include "fuzzers/case/groups.h"
+
 namespace bridgefuzz {
 namespace {
 
@@ -48,6 +50,20 @@ void AppendOperation(const Case& owner, const Operation& operation, std::string&
   if (operation.nested) AppendAction(owner, *operation.nested, text);
 }
 
+void AppendGroup(const Case& owner, std::span<const Operation> lines, std::string& text) {
+  text += "together\n";
+  for (const Operation& line : lines) text += "  " + PrintOperation(owner, line) + "\n";
+  if (const Schedule& schedule = owner.schedules[*lines[0].group]; !schedule.empty()) {
+    text += "  schedule";
+    for (const Slice& slice : schedule) {
+      AppendWord(ThreadName(slice.thread), text);
+      if (slice.points > 0) text += ":" + std::to_string(slice.points);
+    }
+    text += '\n';
+  }
+  text += "end";
+}
+
 }  // namespace
 
 std::string PrintCase(const Case& printed) {
@@ -66,9 +82,15 @@ std::string PrintCase(const Case& printed) {
     }
   }
   if (!printed.operations.empty()) text += '\n';
-  for (const Operation& operation : printed.operations) {
-    AppendOperation(printed, operation, text);
+  for (size_t next = 0; next < printed.operations.size();) {
+    const std::span<const Operation> lines = GroupAt(printed, next);
+    if (lines.size() > 1) {
+      AppendGroup(printed, lines, text);
+    } else {
+      AppendOperation(printed, lines[0], text);
+    }
     text += '\n';
+    next += lines.size();
   }
   return text;
 }

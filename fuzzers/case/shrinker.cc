@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "fuzzers/case/groups.h"
 #include "fuzzers/case/printer.h"
 
 namespace bridgefuzz {
@@ -22,6 +23,9 @@ std::optional<int32_t> PlainValue(const ArgumentSpec& spec) {
 
 // Moves every line on one thread to another that it may run on.
 void MoveThread(Case& edited, Thread from, Thread to) {
+  for (Schedule& schedule : edited.schedules) {
+    for (Slice& slice : schedule) slice.thread = slice.thread == from ? to : slice.thread;
+  }
   for (Operation& operation : edited.operations) {
     if (operation.thread == from && operation.spec().threads.Has(to)) operation.thread = to;
     for (size_t i = 0; i < kMaxArguments; ++i) {
@@ -50,11 +54,13 @@ class Shrinker {
       RemoveLongRuns();
       RemoveNames();
       RemoveRuns(1);
+      RemoveGroups();
       // The fine passes cost an attempt or more a line, so they wait until the coarse ones rest.
       if (successes_ != successes_before) continue;
       RemovePairs();
       MergeNames();
       RemoveOptions();
+      RemoveSwitches();
       MergeThreads();
       SimplifyLines();
     } while (successes_ != successes_before && !expired_);
@@ -165,6 +171,32 @@ class Shrinker {
       if (!is_creation) kept.push_back(operation);
     }
     edited.operations = std::move(kept);
+  }
+
+  // Lets the lines of a group run in turn, as written or backwards.
+  void RemoveGroups() {
+    for (size_t first = 0; first < best_.operations.size(); ++first) {
+      for (const bool backwards : {false, true}) {
+        const size_t size = GroupAt(best_, first).size();
+        if (size == 1) break;
+        Try([&](Case& edited) {
+          const std::span lines = std::span(edited.operations).subspan(first, size);
+          for (Operation& line : lines) line.group.reset();
+          if (backwards) std::ranges::reverse(lines);
+        });
+      }
+    }
+  }
+
+  void RemoveSwitches() {
+    for (size_t group = 0; group < best_.schedules.size(); ++group) {
+      for (ptrdiff_t i = std::ssize(best_.schedules[group]) - 1; i >= 0; --i) {
+        const bool removed = Try([&](Case& edited) {
+          edited.schedules[group].erase(edited.schedules[group].begin() + i);
+        });
+        if (!removed) Try([&](Case& edited) { edited.schedules[group][i].points = 0; });
+      }
+    }
   }
 
   void RemoveOptions() {

@@ -1,7 +1,9 @@
 #include "fuzzers/executor/case_run.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "fuzzers/case/groups.h"
 #include "fuzzers/executor/ledger.h"
 #include "fuzzers/executor/transitions.h"
 #include "fuzzers/model/closing.h"
@@ -28,6 +30,7 @@ CaseRun::CaseRun(const Case& input, Mode mode, Driver& first, Watchdog& watchdog
       first_(first),
       watchdog_(watchdog),
       traces_(options.trace),
+      batches_(options.batched),
       number_(++runs_started),
       model_(input, mode),
       timeline_(model_.world(), options) {
@@ -39,9 +42,7 @@ CaseRun::~CaseRun() { first_.Leave(); }
 Outcome CaseRun::Run() {
   Reset(first_);
   baseline_ = Holdings();
-  for (size_t i = 0; i < input_.operations.size() && !model_.failure(); ++i) {
-    RunStep(input_.operations[i], i);
-  }
+  RunSteps(input_.operations, 0);
   if (!model_.failure()) Close();
   if (model_.failure()) {
     outcome_.failure = model_.failure();
@@ -79,6 +80,34 @@ ProcessHoldings CaseRun::Holdings() {
 
 // ---- Steps ----
 
+void CaseRun::RunSteps(std::span<const Operation> operations, std::optional<size_t> first) {
+  for (size_t next = 0; next < operations.size() && !model_.failure();) {
+    const auto run_next = [&] {
+      RunStep(operations[next], first ? std::optional(*first + next) : std::nullopt);
+      ++next;
+    };
+    const Thread thread = operations[next].thread;
+    const auto fits_batch = [&](size_t i) {
+      return batches_ && i < operations.size() && operations[i].thread == thread &&
+             !operations[i].runtime && !operations[i].group &&
+             operations[i].opcode != Opcode::kSettle;
+    };
+    if (operations[next].group) {
+      const std::span<const Operation> group = GroupAt(input_, next);
+      RunGroup(group, next);
+      next += group.size();
+    } else if (fits_batch(next)) {
+      RunOn(thread, [&] {
+        for (batch_goes_on_ = true; batch_goes_on_ && !model_.failure(); run_next()) {
+          batch_goes_on_ = fits_batch(next + 1);
+        }
+      });
+    } else {
+      run_next();
+    }
+  }
+}
+
 void CaseRun::RunStep(const Operation& operation, std::optional<size_t> index) {
   index_ = index;
   timeline_.BeginStep(operation, index);
@@ -108,25 +137,19 @@ void CaseRun::Settle() {
   }
 }
 
-void CaseRun::RunClosingSteps(const std::vector<Operation>& operations) {
-  for (const Operation& operation : operations) {
-    if (!model_.failure()) RunStep(operation, std::nullopt);
-  }
-}
-
 // The first settling still has cycles in it, which the model excuses by seeing them reachable.
 // Deallocs can take new holds, but each object has only one dealloc, so this ends.
 void CaseRun::Close() {
   closing_ = true;
   index_.reset();
-  RunClosingSteps(LastLook(world()));
+  RunSteps(LastLook(world()));
   for (bool settled = false; !model_.failure() && !model_.IsClean(*this);) {
     std::vector<Operation> steps = LettingGo(world());
     if (steps.empty() && settled) steps = CycleBreaking(world());
     if (steps.empty() && settled) break;
     settled = steps.empty();
     if (settled) steps.push_back({Action{Opcode::kSettle}});
-    RunClosingSteps(steps);
+    RunSteps(steps);
   }
   model_.CheckClean(*this);
 }
@@ -184,18 +207,29 @@ std::string CaseRun::RunLine(const Operation& operation) {
 
 void CaseRun::RunAt(Place place, const std::function<void()>& work) {
   if (place.thread != Thread::kWorker) return RunOn(place.thread, work);
-  DriverOf(place.worker).RunOnWorker([&] { first_.Call(Command::kPost, place.worker); }, work);
+  StartOnWorker(place.worker, work);
+  DriverOf(place.worker).AwaitAnswer();
+}
+
+void CaseRun::StartOnWorker(RuntimeId id, std::function<void()> work,
+                            std::function<void()> on_idle) {
+  DriverOf(id).StartOnWorker([&] { first_.Call(Command::kPost, id); }, std::move(work),
+                             std::move(on_idle));
 }
 
 // Counts come first, since entering a runtime to read its counters could finish what the line
 // wrongly left undone.
 void CaseRun::Check(Place place) {
-  model_.EndLine(*this);
+  model_.EndLine(*this, !batch_goes_on_);
   for (const auto& [id, runtime] : world().runtimes) {
-    if (model_.failure() || !runtime.live()) continue;
+    if (model_.failure() || !runtime.live() || batch_goes_on_) continue;
     if (!runtime.is_worker()) {
-      DriverOf(id).Call(Command::kAudit);
+      Driver& driver = DriverOf(id);
+      const int collections = driver.collections();
+      driver.Call(Command::kAudit);
       Observe();
+      // The counters may have been read before that collection. The next line's reading has it.
+      if (driver.collections() != collections) continue;
     } else if (runtime.home != place) {
       continue;  // A worker reads its own, as each of its lines ends.
     }
@@ -219,6 +253,9 @@ void CaseRun::RunAction(const Operation& operation, RuntimeId runtime, Place pla
   Observe();
   if (!closing_) NoteTransition(world(), operation, runtime, place);
   model_.Begin(operation, runtime, place);
+  if (operation.opcode == Opcode::kGc && operation.As<GcKind>(0) == GcKind::kFull) {
+    ++outcome_.forced_collections;
+  }
   if (!operation.spec().traits.Has(Trait::kAssertion)) {
     if (!model_.failure()) Perform(operation, runtime);
   } else if (Looks(world(), operation, runtime, place)) {
@@ -248,9 +285,6 @@ void CaseRun::Perform(const Operation& operation, RuntimeId runtime) {
     case Opcode::kOnDealloc:
       hooks_[x] = {*operation.nested, Thread::kMain, operation.runtime};
       break;
-    case Opcode::kGc:
-      if (operation.As<GcKind>(0) == GcKind::kFull) ++outcome_.forced_collections;
-      break;
     default:
       break;
   }
@@ -260,7 +294,7 @@ void CaseRun::Perform(const Operation& operation, RuntimeId runtime) {
 bool CaseRun::RunHook(NameId dying) {
   // While a worker ends, its thread and its parent's both run, and the turn is the parent's.
   const Place place = CurrentPlace();
-  if (place != world().place) return false;
+  if (place != world().place || !model_.MayNest()) return false;
   Observe();
   if (!model_.MayNest()) return false;
   const Operation& hook = hooks_.at(dying);

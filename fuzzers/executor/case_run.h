@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,7 +19,8 @@
 namespace bridgefuzz {
 
 // One run of one case: its lines, then the closing that leaves nothing behind. Lines run in turn,
-// and whichever thread has the turn uses this object and its model.
+// and whichever thread has the turn uses this object and its model. The lines of a group only read
+// them, and the model follows once all have ended.
 class CaseRun final : private Inspector {
  public:
   CaseRun(const Case& input, Mode mode, Driver& first, Watchdog& watchdog,
@@ -39,8 +41,9 @@ class CaseRun final : private Inspector {
   const World& world() const { return model_.world(); }
   Driver& DriverOf(RuntimeId id) { return id == kFirstRuntime ? first_ : *others_.at(id); }
 
+  // `first` is the index of the first of `operations`, if they are the case's.
+  void RunSteps(std::span<const Operation> operations, std::optional<size_t> first = {});
   void RunStep(const Operation& operation, std::optional<size_t> index);
-  void RunClosingSteps(const std::vector<Operation>& operations);
   void Settle();
   void Close();
   void Abandon();
@@ -49,6 +52,13 @@ class CaseRun final : private Inspector {
   std::string RunLine(const Operation& operation);
   Place PlaceOf(const Operation& operation) const;
   void RunAt(Place place, const std::function<void()>& work);
+  void StartOnWorker(RuntimeId id, std::function<void()> work, std::function<void()> on_idle = {});
+
+  // In group_run.cc.
+  void RunGroup(std::span<const Operation> lines, size_t first);
+  void Race(std::span<const Frame> lines, const Schedule& schedule);
+  void PerformInGroup(const Frame& line);
+
   void RunAction(const Operation& operation, RuntimeId runtime, Place place);
   void Perform(const Operation& operation, RuntimeId runtime);
   bool RunHook(NameId dying);
@@ -63,6 +73,7 @@ class CaseRun final : private Inspector {
   Driver& first_;
   Watchdog& watchdog_;
   const bool traces_;
+  const bool batches_;
   const int number_;  // Of this run in the process.
   Model model_;
   Timeline timeline_;
@@ -72,6 +83,7 @@ class CaseRun final : private Inspector {
   ProcessHoldings baseline_ = {};
   std::optional<size_t> index_;  // Of the current step.
   bool closing_ = false;
+  bool batch_goes_on_ = false;
   bool met_stray_collection_ = false;
   Outcome outcome_;
 };

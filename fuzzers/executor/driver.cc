@@ -68,7 +68,7 @@ std::unique_ptr<Driver> Driver::StartWorker(RuntimeId id, const std::function<vo
   std::unique_ptr<Driver> driver(starting = new Driver(id));
   driver->Join();
   start();
-  driver->answered_.Wait();
+  driver->AwaitAnswer();
   return driver;
 }
 
@@ -119,17 +119,22 @@ void Driver::Call(Command command, int first, int second) {
   block_(-1 - static_cast<int>(command), first, second, 0);
 }
 
-void Driver::RunOnWorker(const std::function<void()>& post, const std::function<void()>& work) {
+void Driver::StartOnWorker(const std::function<void()>& post, std::function<void()> work,
+                           std::function<void()> on_idle) {
   post();
-  work_ = &work;
+  work_ = std::move(work);
+  on_idle_ = std::move(on_idle);
   posted_.Raise();
-  answered_.Wait();
-  work_ = nullptr;
 }
 
 void Driver::RunPostedWork() {
   posted_.Wait();
-  (*work_)();
+  work_();
+}
+
+void Driver::NoteIdle() {
+  if (on_idle_) on_idle_();
+  answered_.Raise();
 }
 
 void Driver::AwaitExit() {

@@ -45,10 +45,13 @@ class Driver {
   void ShutDown() { runtime_->Shutdown(); }
 
   // Of a worker. `post` has its parent send it a message, whose handler calls RunPostedWork().
-  // Returns when the worker has run the tasks that `work` left it, or has ended.
-  void RunOnWorker(const std::function<void()>& post, const std::function<void()>& work);
+  // The worker calls `on_idle` when it has also run the tasks that `work` left it. AwaitAnswer()
+  // returns after that, or when the worker has ended.
+  void StartOnWorker(const std::function<void()>& post, std::function<void()> work,
+                     std::function<void()> on_idle = {});
+  void AwaitAnswer() { answered_.Wait(); }
   void RunPostedWork();
-  void NoteIdle() { answered_.Raise(); }
+  void NoteIdle();
   void AwaitExit();
 
   bool is_worker() const { return runtime_ == nullptr; }
@@ -62,7 +65,8 @@ class Driver {
   std::atomic<bool> joined_ = false;
   std::atomic<int> collections_ = 0;
 
-  const std::function<void()>* work_ = nullptr;
+  std::function<void()> work_;
+  std::function<void()> on_idle_;
   Signal posted_;
   Signal answered_;
   Signal exited_;

@@ -8,6 +8,7 @@
 
 #include "fuzzers/case/targets.h"
 #include "fuzzers/executor/case_run.h"
+#include "fuzzers/executor/scheduler.h"
 #include "fuzzers/executor/script_api.h"
 
 namespace bridgefuzz {
@@ -55,6 +56,7 @@ struct Executor::State {
 Executor::Executor(ExecutorOptions options) {
   bridge::Initialize(V8Flags(options.options));
   ClaimThread({});
+  Scheduler::Get();
   NativeSide::Prepare();
   if (const std::optional<std::string> error = bridge::Declare(ScriptApi())) {
     fmt::print(stderr, "the bridge refused the fixtures' declarations: {}\n", *error);

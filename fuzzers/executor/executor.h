@@ -27,6 +27,9 @@ struct ExecutorOptions {
 
 struct RunOptions {
   bool trace = false;  // Fills Outcome::timeline, at some cost.
+  // Neighbouring lines of one thread share one visit to it, and one check of the census and the
+  // counters. Retain counts are still checked after each.
+  bool batched = false;
   // When tracing, these are called on the main thread before and after each step, so that a
   // timeline survives a crash. Before, a step has only `operation`, `thread` and `text`.
   std::function<void(const Step&)> on_step_begin = {};

@@ -9,6 +9,8 @@
 
 #include "fuzzers/executor/ledger.h"
 #include "fuzzers/executor/native_side.h"
+#include "fuzzers/executor/scheduler.h"
+#include "sanitizers/annotations.h"
 
 using bridgefuzz::Ledger;
 using Call = bridgefuzz::LedgerEntry::Kind;
@@ -18,6 +20,8 @@ namespace {
 thread_local int next_name = bridgefuzz::kStranger;
 std::atomic<int> population;
 std::atomic<bool> reuses_addresses;
+
+void Reach(std::string_view point) { bridgefuzz::Scheduler::Get().Reach(point); }
 
 }  // namespace
 
@@ -46,7 +50,7 @@ std::atomic<bool> reuses_addresses;
 }
 
 + (id)allocWithZone:(NSZone*)zone {
-  ++population;
+  population.fetch_add(1, std::memory_order_relaxed);  // Any other order would hide races.
   return reuses_addresses ? bridgefuzz::AllocateRecycled(self) : [super allocWithZone:zone];
 }
 
@@ -116,6 +120,8 @@ std::atomic<bool> reuses_addresses;
 }
 
 - (id)retain {
+  Reach("fixture-retain");
+  sanitizers::CheckAlive(self);
   Ledger::Get().RecordCall(self, Call::kRetained);
   return [super retain];
 }
@@ -127,6 +133,8 @@ std::atomic<bool> reuses_addresses;
 }
 
 - (oneway void)release {
+  Reach("fixture-release");
+  sanitizers::CheckAlive(self);
   Ledger::Get().RecordCall(self, Call::kReleased);
   [super release];
 }
@@ -137,13 +145,14 @@ std::atomic<bool> reuses_addresses;
 
 - (void)dealloc {
   Ledger::Get().RecordCall(self, Call::kDeallocated);
+  Reach("fixture-dealloc");
   if (has_hook_ && [self fuzzName] != bridgefuzz::kStranger) [self runDeallocHook];
   Ledger::Get().Forget(self);
   if (owned_ != nullptr) {
     for (id owned : *owned_) [owned release];
     delete owned_;
   }
-  --population;
+  population.fetch_sub(1, std::memory_order_relaxed);
   if (!bridgefuzz::Recycle(self)) [super dealloc];
 }
 

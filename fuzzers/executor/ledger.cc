@@ -3,8 +3,19 @@
 #include <utility>
 
 #include "fuzzers/executor/threads.h"
+#include "sanitizers/annotations.h"
 
 namespace bridgefuzz {
+namespace {
+
+struct Guard {
+  explicit Guard(std::mutex& mutex) : lock(mutex) {}
+
+  sanitizers::Unseen unseen;
+  std::scoped_lock<std::mutex> lock;
+};
+
+}  // namespace
 
 Ledger& Ledger::Get() {
   // Never destroyed: pool threads may still release fixtures while the process exits.
@@ -13,62 +24,64 @@ Ledger& Ledger::Get() {
 }
 
 void Ledger::Append(decltype(Event::what) what) {
-  entries_.push_back({{CurrentPlace(), std::move(what)}, script_stack_});
+  const auto stack = script_stacks_.find(std::this_thread::get_id());
+  entries_.push_back({{CurrentPlace(), std::move(what)},
+                      stack == script_stacks_.end() ? std::string() : stack->second});
 }
 
 void Ledger::Record(decltype(Event::what) what) {
-  const std::scoped_lock lock(mutex_);
+  const Guard guard(mutex_);
   Append(std::move(what));
 }
 
 std::vector<Ledger::Entry> Ledger::Take() {
-  const std::scoped_lock lock(mutex_);
+  const Guard guard(mutex_);
   return std::exchange(entries_, {});
 }
 
 std::string Ledger::ExchangeScriptStack(std::string stack) {
-  const std::scoped_lock lock(mutex_);
-  return std::exchange(script_stack_, std::move(stack));
+  const Guard guard(mutex_);
+  return std::exchange(script_stacks_[std::this_thread::get_id()], std::move(stack));
 }
 
 void Ledger::Track(const void* object, NameId name) {
-  const std::scoped_lock lock(mutex_);
+  const Guard guard(mutex_);
   names_[object] = name;
   addresses_[name] = const_cast<void*>(object);
   Append(NativeCall{LedgerEntry::Kind::kMade, name});
 }
 
 void Ledger::RecordCall(const void* object, LedgerEntry::Kind kind) {
-  const std::scoped_lock lock(mutex_);
+  const Guard guard(mutex_);
   const auto found = names_.find(object);
   if (found != names_.end()) Append(NativeCall{kind, found->second});
 }
 
 void Ledger::Forget(const void* object) {
-  const std::scoped_lock lock(mutex_);
+  const Guard guard(mutex_);
   if (const auto entry = names_.extract(object)) addresses_.erase(entry.mapped());
 }
 
 NameId Ledger::NameOf(const void* object) {
-  const std::scoped_lock lock(mutex_);
+  const Guard guard(mutex_);
   const auto found = names_.find(object);
   return found == names_.end() ? kStranger : found->second;
 }
 
 void* Ledger::AddressOf(NameId name) {
-  const std::scoped_lock lock(mutex_);
+  const Guard guard(mutex_);
   const auto found = addresses_.find(name);
   return found == addresses_.end() ? nullptr : found->second;
 }
 
 std::vector<void*> Ledger::Clear() {
-  const std::scoped_lock lock(mutex_);
+  const Guard guard(mutex_);
   std::vector<void*> tracked;
   for (const auto& [name, address] : addresses_) tracked.push_back(address);
   names_.clear();
   addresses_.clear();
   entries_.clear();
-  script_stack_.clear();
+  script_stacks_.clear();
   return tracked;
 }
 

@@ -3,6 +3,7 @@
 
 #include <mutex>
 #include <string>
+#include <thread>
 #include <unordered_map>
 #include <vector>
 
@@ -11,7 +12,8 @@
 namespace bridgefuzz {
 
 // What fixtures and scripts have observed, in one order, and which object each name stands for.
-// Any thread may use it, also under a lock of the bridge: its own lock is a leaf.
+// Any thread may use it, also under a lock of the bridge: its own lock is a leaf, and hidden
+// from TSan.
 class Ledger {
  public:
   struct Entry {
@@ -23,7 +25,7 @@ class Ledger {
 
   void Record(decltype(Event::what) what);
   std::vector<Entry> Take();
-  // Entries carry this until it changes. Returns the one before.
+  // The calling thread's entries carry this until it changes. Returns the one before.
   std::string ExchangeScriptStack(std::string stack);
 
   // Records the object as made. It keeps its name until Forget().
@@ -43,7 +45,7 @@ class Ledger {
 
   std::mutex mutex_;
   std::vector<Entry> entries_;
-  std::string script_stack_;
+  std::unordered_map<std::thread::id, std::string> script_stacks_;
   std::unordered_map<const void*, NameId> names_;
   std::unordered_map<NameId, void*> addresses_;
 };

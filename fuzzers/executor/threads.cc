@@ -4,8 +4,10 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "sanitizers/annotations.h"
 
@@ -50,20 +52,24 @@ Place CurrentPlace() {
 
 void ClaimThread(Place place) { claimed_place = place; }
 
-void RunOn(Thread thread, const std::function<void()>& work) {
-  if (thread == Thread::kMain) return work();
-  struct Job {
-    const std::function<void()>& work;
-    Signal done;
-  } job{work, {}};
-  sanitizers::HandOver(&job);  // Inside libdispatch.
-  dispatch_async_f(QueueOf(thread), &job, [](void* context) {
+void StartOn(Thread thread, std::function<void()> work) {
+  using Work = std::function<void()>;
+  auto* context = new Work(std::move(work));
+  sanitizers::HandOver(context);  // Inside libdispatch.
+  dispatch_async_f(QueueOf(thread), context, [](void* context) {
     sanitizers::HandedOver(context);
-    auto& job = *static_cast<Job*>(context);
-    job.work();
-    job.done.Raise();
+    (*std::unique_ptr<Work>(static_cast<Work*>(context)))();
   });
-  job.done.Wait();
+}
+
+void RunOn(Thread thread, const std::function<void()>& work) {
+  if (thread == CurrentPlace().thread) return work();
+  Signal done;
+  StartOn(thread, [&] {
+    work();
+    done.Raise();
+  });
+  done.Wait();
 }
 
 }  // namespace bridgefuzz

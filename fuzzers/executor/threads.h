@@ -27,7 +27,10 @@ Place CurrentPlace();
 // Says that the calling thread is the main one, or a worker's.
 void ClaimThread(Place place);
 
-// From the main thread: runs `work` there or on a background queue, and waits for it.
+// Starts `work` on a background queue.
+void StartOn(Thread thread, std::function<void()> work);
+
+// Runs `work` on the calling thread if that is `thread`, or else on that queue, and waits for it.
 void RunOn(Thread thread, const std::function<void()>& work);
 
 }  // namespace bridgefuzz

@@ -28,15 +28,40 @@ std::string Describe(const ObjectStatus& status, const Object& object) {
 
 void Timeline::BeginStep(const Operation& operation, std::optional<size_t> index) {
   if (!options_.trace) return;
-  steps_.push_back({.operation = index,
-                    .thread = operation.thread,
-                    .text = PrintOperation(world_.input, operation)});
+  steps_.push_back(
+      {.operation = index,
+       .thread = operation.thread,
+       .text = (operation.group ? "  " : "") + PrintOperation(world_.input, operation)});
   ForEachName(operation, [this](NameId name, bool /*creates*/) { to_predict_.insert(name); });
   // A collection may end a weak entry without touching its object.
   if (operation.spec().traits.Has(Trait::kCollects)) {
     for (const auto& [name, prediction] : predicted_) to_predict_.insert(name);
   }
   if (options_.on_step_begin) options_.on_step_begin(steps_.back());
+}
+
+void Timeline::AddMarker(std::string text, size_t index) {
+  BeginMarker(std::move(text), index);
+  EndStep({});
+}
+
+void Timeline::BeginMarker(std::string text, size_t index) {
+  if (!options_.trace) return;
+  steps_.push_back({.operation = index, .text = std::move(text)});
+  if (options_.on_step_begin) options_.on_step_begin(steps_.back());
+}
+
+void Timeline::NoteInterleaving(const std::vector<Stint>& stints) {
+  if (!options_.trace || stints.empty()) return;
+  std::vector<std::string> described;
+  for (const Stint& stint : stints) {
+    const std::string_view thread = ThreadName(stint.thread);
+    described.push_back(
+        stint.end == Stint::End::kPreempted
+            ? fmt::format("{} to {}", thread, stint.passages.back().point)
+            : fmt::format("{} {}", thread, stint.end == Stint::End::kBlocked ? "waits" : "ends"));
+  }
+  notes_.push_back(fmt::to_string(fmt::join(described, ", ")));
 }
 
 void Timeline::Note(const Ledger::Entry& entry) {

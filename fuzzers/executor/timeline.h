@@ -20,6 +20,10 @@ class Timeline {
 
   // A step may span several lines of the model's, as `settle` does.
   void BeginStep(const Operation& operation, std::optional<size_t> index);
+  // The `together` and the `end` of a group. What its lines did is noted at the end.
+  void AddMarker(std::string text, size_t index);
+  void BeginMarker(std::string text, size_t index);
+  void NoteInterleaving(const std::vector<Stint>& stints);
   void Note(const Ledger::Entry& entry);
   void NoteNested(NameId dying, const Action& action, const std::string& why_skipped);
   void NoteTouched(RuntimeId runtime);

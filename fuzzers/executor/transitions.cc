@@ -21,6 +21,8 @@ uint64_t Mix(uint64_t hash, auto value) {
   return ((hash ^ (hash >> 32)) + static_cast<uint64_t>(value) + 1) * kGoldenRatio;
 }
 
+void Set(uint64_t hash) { counters[hash >> (64 - kCounterBits)] = 1; }
+
 }  // namespace
 
 std::span<uint8_t> Executor::TransitionCounters() { return counters; }
@@ -29,7 +31,7 @@ void NoteTransition(const World& world, const Action& action, RuntimeId runtime,
   uint64_t hash = Mix(Mix(0, world.mode), action.opcode);
   hash = Mix(Mix(hash, place.thread == Thread::kMain), world.frames.empty());
   const auto note = [&](NameId name, size_t role) {
-    counters[Mix(Mix(hash, role), AbstractState(world, name, runtime)) >> (64 - kCounterBits)] = 1;
+    Set(Mix(Mix(hash, role), AbstractState(world, name, runtime)));
   };
   bool names_object = false;
   const auto arguments = action.spec().Arguments();
@@ -42,6 +44,22 @@ void NoteTransition(const World& world, const Action& action, RuntimeId runtime,
   if (names_object || action.spec().area == Area::kSurface) return;
   for (size_t name = 0; name < std::min(world.objects.size(), kMaxBystanders); ++name) {
     note(static_cast<NameId>(name), 0);
+  }
+}
+
+void NoteInterleaving(Mode mode, std::span<const Frame> lines, std::span<const Stint> stints) {
+  const auto line_of = [&](const Stint& stint) {
+    return *std::ranges::find(lines, stint.thread, [](const Frame& x) { return x.place.thread; });
+  };
+  for (size_t i = 0; i + 1 < stints.size(); ++i) {
+    if (stints[i].end != Stint::End::kPreempted || stints[i].thread == stints[i + 1].thread)
+      continue;
+    const Frame paused = line_of(stints[i]);
+    const Frame next = line_of(stints[i + 1]);
+    uint64_t hash = Mix(Mix(0, mode), std::hash<std::string>()(stints[i].passages.back().point));
+    hash = Mix(Mix(hash, paused.action.opcode), next.action.opcode);
+    hash = Mix(hash, paused.action.arguments[0] == next.action.arguments[0]);
+    Set(Mix(hash, paused.runtime == next.runtime));
   }
 }
 

@@ -22,7 +22,7 @@ Watchdog::~Watchdog() {
     const std::scoped_lock lock(mutex_);
     stop_ = true;
   }
-  stopping_.notify_one();
+  woken_.notify_one();
   thread_.join();
 }
 
@@ -35,16 +35,25 @@ void Watchdog::Watch(std::string_view keyword, std::optional<size_t> operation) 
 
 void Watchdog::Rest() { Watch({}, std::nullopt); }
 
+void Watchdog::Trip(Failure failure) {
+  const std::scoped_lock lock(mutex_);
+  tripped_ = std::move(failure);
+  woken_.notify_one();
+}
+
 void Watchdog::Patrol() {
   std::unique_lock lock(mutex_);
-  while (!stopping_.wait_for(lock, timeout_ / kPatrolsPerTimeout, [this] { return stop_; })) {
-    if (keyword_.empty() || ++patrols_ != kPatrolsPerTimeout + 1) continue;
-    const Failure failure = {
-        .check = "hang",
-        .title = fmt::format("`{}` made no progress for {} ms", keyword_, timeout_.count()),
-        .signature = fmt::format("no progress / {}", keyword_),
-        .expected = {},
-        .operation = operation_};
+  while (true) {
+    woken_.wait_for(lock, timeout_ / kPatrolsPerTimeout, [this] { return stop_ || tripped_; });
+    if (stop_) return;
+    if (!tripped_ && (keyword_.empty() || ++patrols_ != kPatrolsPerTimeout + 1)) continue;
+    Failure failure = std::exchange(tripped_, std::nullopt)
+                          .value_or(Failure{.check = "hang",
+                                            .title = fmt::format("`{}` made no progress for {} ms",
+                                                                 keyword_, timeout_.count()),
+                                            .signature = fmt::format("no progress / {}", keyword_),
+                                            .expected = {}});
+    failure.operation = operation_;
     lock.unlock();
     on_hang_(failure, CaptureOtherStacks());
     lock.lock();

@@ -27,6 +27,8 @@ class Watchdog {
   // A line begins. `keyword` must outlive it.
   void Watch(std::string_view keyword, std::optional<size_t> operation);
   void Rest();
+  // The line is known to be stuck, so there is no need to wait.
+  void Trip(Failure failure);
 
  private:
   void Patrol();
@@ -34,8 +36,9 @@ class Watchdog {
   const std::chrono::milliseconds timeout_;
   const Handler on_hang_;
   std::mutex mutex_;
-  std::condition_variable stopping_;
+  std::condition_variable woken_;
   bool stop_ = false;
+  std::optional<Failure> tripped_;
   std::string_view keyword_;  // Empty while resting.
   std::optional<size_t> operation_;
   int patrols_ = 0;  // Since the line began.

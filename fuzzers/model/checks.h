@@ -12,6 +12,7 @@ namespace bridgefuzz {
 
 void CheckDealloc(World& world, NameId name, Place place);
 void CheckCounts(World& world, Inspector& inspector);
+void CheckCensus(World& world, Inspector& inspector);
 // What remains once everything is let go and no cycle is left. Empty if nothing does.
 std::optional<World::Verdict> FindLeak(const World& world, Inspector& inspector);
 

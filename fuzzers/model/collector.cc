@@ -82,6 +82,10 @@ class Collection {
   // Whether native code owns the object throughout this collection.
   Truth IsOwned(NameId name) const {
     const Object& object = world_.objects[name];
+    const auto doubt = world_.overlap.doubtful.find(name);
+    if (doubt != world_.overlap.doubtful.end() && object.Owners() <= doubt->second) {
+      return Truth::kMaybe;
+    }
     if (object.Owners() > 0) {
       // Marking in steps reads the count as it begins, some time after the last full collection.
       const bool read_earlier = world_.stressed && IsRooted(world_.mode) &&
@@ -94,11 +98,19 @@ class Collection {
     return AtLeastMaybe(has_buffer ? Truth::kMaybe : Truth::kNo);
   }
 
+  // Whether its value, or its canary state, is a root throughout.
+  Truth IsAlive(NameId name) const {
+    const Object& object = world_.objects[name];
+    if (world_.overlap.dying.contains(name)) return Truth::kMaybe;
+    if (IsValue(object.shape) && world_.overlap.doubtful.contains(name)) return IsOwned(name);
+    return object.alive ? Truth::kYes : Truth::kNo;
+  }
+
   Truth IsProtected(NameId name) const {
     const Object& object = world_.objects[name];
     if (!object.extended) return Truth::kNo;
     // The hooks that keep the flag only forward once the runtime of their class is gone.
-    return world_.IsLive(object.maker) ? IsOwned(name) : Truth::kMaybe;
+    return world_.MustAdmit(object.maker) ? IsOwned(name) : Truth::kMaybe;
   }
 
   void MarkRoots() {
@@ -106,10 +118,8 @@ class Collection {
     for (auto& [name, binding] : runtime_.bindings) {
       marking_.MarkFrom(binding.variable, Truth::kYes);
       marking_.MarkFrom(binding.alias, Truth::kYes);
-      if (world_.objects[name].alive) {
-        marking_.MarkFrom(binding.value, Truth::kYes);
-        marking_.MarkFrom(binding.state, Truth::kYes);
-      }
+      marking_.MarkFrom(binding.value, IsAlive(name));
+      marking_.MarkFrom(binding.state, IsAlive(name));
       if (IsRooted(world_.mode) && binding.wrapper != kNoNode && world_.InScope(name)) {
         const Truth owned = IsOwned(name);
         marking_.MarkFrom(binding.wrapper, std::min(owned, IsWrapped(binding)));

@@ -8,11 +8,12 @@
 namespace bridgefuzz {
 namespace {
 
-void Drain(World& world, RuntimeState& runtime) {
+void Drain(World& world, RuntimeState& runtime, bool certainly = true) {
+  if (runtime.queued.high == 0) return;
   for (auto& [name, binding] : runtime.bindings) {
     if (!binding.holds.Has(Hold::kQueued)) continue;
-    binding.holds.Remove(Hold::kQueued);
-    binding.holds.Add(Hold::kNone);
+    const Holds kept = certainly ? binding.holds & kOnlyWrapped : binding.holds;
+    runtime.SetHolds(binding, kept | kOnlyNone);
     world.Touch(name, Cause::kDrain);
   }
 }
@@ -29,8 +30,8 @@ void Retire(World& world, RuntimeState& runtime, NameId name, Place place, Truth
   const Truth queued = place == runtime.home ? Truth::kNo : binding.home_bound;
   const bool certain = happened == Truth::kYes && binding.holds == kOnlyWrapped;
   runtime.Count(Counter::kQueuedReleases, certain ? queued : std::min(queued, Truth::kMaybe));
-  if (queued != Truth::kNo) binding.holds.Add(Hold::kQueued);
-  if (queued != Truth::kYes) binding.holds.Add(Hold::kNone);
+  if (queued != Truth::kNo) runtime.SetHolds(binding, binding.holds | kOnlyQueued);
+  if (queued != Truth::kYes) runtime.SetHolds(binding, binding.holds | kOnlyNone);
   binding.retired_in_line = world.line;
   world.Touch(name);
   if (happened == Truth::kYes) Narrow(world, runtime, name, {Hold::kNone, Hold::kQueued});
@@ -38,7 +39,7 @@ void Retire(World& world, RuntimeState& runtime, NameId name, Place place, Truth
 
 void Narrow(World& world, RuntimeState& runtime, NameId name, Holds possible) {
   Binding& binding = runtime.bindings[name];
-  binding.holds = binding.holds & possible;
+  runtime.SetHolds(binding, binding.holds & possible);
   if (binding.wrapper == kNoNode) return;
   Node& wrapper = runtime.nodes[binding.wrapper];
   if (binding.holds == kOnlyWrapped) wrapper.exists = Truth::kYes;
@@ -66,7 +67,7 @@ void Wrap(World& world, RuntimeState& runtime, NameId name, int serial, Place pl
   const bool constructed =
       world.objects[name].cause == Cause::kConstruction && world.objects[name].Owners() == 0;
   if (!constructed) world.Touch(name, may_take_over ? Cause::kTakeOver : Cause::kFirstWrap);
-  binding.holds = kOnlyWrapped;
+  runtime.SetHolds(binding, kOnlyWrapped);
   binding.rooted = Truth::kMaybe;
   binding.retired_in_line = -1;
   binding.wrapper = runtime.Add(
@@ -112,6 +113,17 @@ void BeginTurn(World& world, Place place) {
     std::erase_if(runtime.candidates, [&](const StateLossCandidate& candidate) {
       return !world.objects[candidate.name].alive;
     });
+  }
+}
+
+void MayHaveTurned(World& world) {
+  for (auto& [id, runtime] : world.runtimes) {
+    if (runtime.is_worker()) continue;
+    Drain(world, runtime, false);
+    for (StateLossCandidate& candidate : runtime.candidates) {
+      candidate.certain = false;
+      runtime.Count(Counter::kStateLostConfirmed, Truth::kMaybe);
+    }
   }
 }
 

@@ -11,20 +11,18 @@ namespace {
 
 constexpr size_t kMaxNesting = 8;
 
-// Whether the operation must bring a reply or hand something over.
-bool MustAnswer(const OperationSpec& spec) {
-  return spec.traits.Has(Trait::kAddressable) && !spec.traits.Has(Trait::kAssertion) &&
-         spec.opcode != Opcode::kOnDealloc;
-}
-
 }  // namespace
 
 std::string Model::WhySkipped(const Action& action, RuntimeId runtime, Place place) const {
   return bridgefuzz::WhySkipped(world_, {action, runtime, place});
 }
 
+std::string Model::WhyNotTogether(std::span<const Frame> lines) const {
+  return bridgefuzz::WhyNotTogether(world_, lines);
+}
+
 bool Model::MayNest() const {
-  return !world_.failure && !world_.met_stray_collection && !world_.ends_worker &&
+  return !in_group_ && !world_.failure && !world_.met_stray_collection && !world_.ends_worker &&
          world_.frames.size() < kMaxNesting;
 }
 
@@ -53,7 +51,7 @@ void Model::Observe(const Event& event) {
 
 void Model::End() {
   const Frame& frame = world_.frames.back();
-  if (MustAnswer(frame.action.spec())) CheckAnswered(world_, frame);
+  if (IsScript(frame.action)) CheckAnswered(world_, frame);
   world_.frames.pop_back();
 }
 
@@ -72,9 +70,10 @@ void Model::EndTurn(Place place) {
   }
 }
 
-void Model::EndLine(Inspector& inspector) {
+void Model::EndLine(Inspector& inspector, bool with_census) {
   if (world_.failure) return;
   CheckCounts(world_, inspector);
+  if (with_census) CheckCensus(world_, inspector);
   CheckLoansMade(world_);
   CheckAccessEvents(world_);
   if (expectation_) CheckExpectation(world_, *expectation_, last_seen_, inspector);
@@ -127,7 +126,7 @@ void Model::On(const CollectionStarted& collection, Place place) {
 
   auto thoroughness = collection.full ? Thoroughness::kFull : Thoroughness::kYoung;
   if (forced && collection.full && frame->action.As<GcKind>(0) == GcKind::kFull &&
-      world_.frames.size() == 1 && !world_.met_stray_collection) {
+      world_.frames.size() == 1 && !world_.met_stray_collection && !world_.overlap.turning) {
     thoroughness = Thoroughness::kExact;
   }
   Collect(world_, runtime, place, thoroughness);

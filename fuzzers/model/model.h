@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <optional>
-#include <set>
+#include <span>
 #include <string>
 
 #include "fuzzers/case/case.h"
@@ -18,6 +18,8 @@ namespace bridgefuzz {
 //
 //   BeginLine  (Begin  (Observe | Begin ... End)*  End)  Observe*  EndLine  Observe*  CheckCounters
 //
+// A group is BeginGroup and FollowGroup in place of all before EndLine.
+//
 // After the first failure nothing changes any more.
 class Model {
  public:
@@ -28,8 +30,10 @@ class Model {
 
   // Empty if the action applies.
   std::string WhySkipped(const Action& action, RuntimeId runtime, Place place) const;
+  // Empty if the lines may run as a group. Each must apply.
+  std::string WhyNotTogether(std::span<const Frame> lines) const;
   // Whether a -dealloc may run an operation now. It may not where the model cannot know the order
-  // of things: in a line with a stray collection, and while a worker ends.
+  // of things: in a line with a stray collection, while a worker ends, and in a group.
   bool MayNest() const;
 
   void BeginLine(Place place);
@@ -39,7 +43,11 @@ class Model {
   // The event loop of `place` runs between these two.
   void BeginTurn(Place place);
   void EndTurn(Place place);
-  void EndLine(Inspector& inspector);
+  // `events` are all that the group's threads recorded, with the boundaries of each line.
+  void BeginGroup(std::span<const Frame> lines);
+  void FollowGroup(std::span<const Frame> lines, std::span<const Event> events);
+  // A census costs more than a line does, so a caller in a hurry may leave it to a later one.
+  void EndLine(Inspector& inspector, bool with_census = true);
   void CheckCounters(RuntimeId runtime);
 
   // For when everything has been let go, and every cycle broken.
@@ -47,6 +55,8 @@ class Model {
   void CheckClean(Inspector& inspector);
 
  private:
+  class Group;
+
   void On(const NativeCall& call, Place place);
   void On(const CollectionStarted& collection, Place place);
   void On(const Sighting& sighting, Place place);
@@ -54,10 +64,12 @@ class Model {
   void On(const Callback& callback, Place place);
   void On(const CounterRead& read, Place place);
   void On(const UncaughtError& error, Place place);
+  void On(const LineBoundary& /*boundary*/, Place /*place*/) {}
   // Null, after a failure, if the runtime should no longer run scripts.
   RuntimeState* Running(RuntimeId id);
 
   World world_;
+  bool in_group_ = false;
   std::optional<Action> expectation_;
   std::optional<Sighting> last_seen_;
 };

@@ -157,9 +157,15 @@ struct UncaughtError {
   std::string message;
 };
 
+// The line of a group that runs at the event's place begins, or ends.
+struct LineBoundary {
+  bool ends;
+};
+
 struct Event {
   Place place;
-  std::variant<NativeCall, CollectionStarted, Sighting, Reply, Callback, CounterRead, UncaughtError>
+  std::variant<NativeCall, CollectionStarted, Sighting, Reply, Callback, CounterRead, UncaughtError,
+               LineBoundary>
       what;
 };
 

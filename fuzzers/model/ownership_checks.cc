@@ -11,16 +11,6 @@ namespace {
 
 using Verdict = World::Verdict;
 
-struct Range {
-  void Add(bool certain, bool possible) {
-    low += certain ? 1 : 0;
-    high += possible ? 1 : 0;
-  }
-
-  int low = 0;
-  int high = 0;
-};
-
 // Calls `visit(runtime, binding)` for each runtime that knows the name.
 template <typename Visitor>
 void ForEachBinding(World& world, NameId name, Visitor visit) {
@@ -32,14 +22,6 @@ void ForEachBinding(World& world, NameId name, Visitor visit) {
 
 // An embedder cannot reach the runtime of a worker.
 bool HasCensus(const RuntimeState& runtime) { return runtime.live() && !runtime.is_worker(); }
-
-Range CountHolds(const RuntimeState& runtime, Hold hold) {
-  Range range;
-  for (const auto& [name, binding] : runtime.bindings) {
-    range.Add(binding.holds == Holds{hold}, binding.holds.Has(hold));
-  }
-  return range;
-}
 
 Verdict ReleasedOffThread(const World& world, NameId name, Place place) {
   return {"dealloc-thread", "home-bound, but released off its thread",
@@ -74,7 +56,7 @@ void ExplainCount(World& world, Inspector& inspector, NameId name, Range retains
   ForEachBinding(world, name, [&](const RuntimeState& runtime, const Binding& binding) {
     if (!HasCensus(runtime)) return;
     const RuntimeHoldings holdings = inspector.Holdings(runtime.id);
-    const Range wrappers = CountHolds(runtime, Hold::kWrapped);
+    const Range wrappers = runtime.wrappers;
     const bool just_retired = binding.retired_in_line == world.line;
     if (too_low) {
       if (binding.holds.Has(Hold::kQueued) && just_retired) {
@@ -84,8 +66,7 @@ void ExplainCount(World& world, Inspector& inspector, NameId name, Range retains
       }
     } else if (just_retired && holdings.wrappers > wrappers.high && !runtime.has_strangers) {
       world.Fail(WrapperKept(world, name));
-    } else if (just_retired &&
-               holdings.pending_releases > CountHolds(runtime, Hold::kQueued).high) {
+    } else if (just_retired && holdings.pending_releases > runtime.queued.high) {
       world.Fail(QueuedNeedlessly(world, name));
     }
   });
@@ -137,7 +118,7 @@ void CheckHoldings(World& world, const RuntimeState& runtime, const RuntimeHoldi
                 fmt::format("the runtime counts {} {}", found, what), std::nullopt,
                 fmt::format("{}", found < range.low ? range.low : range.high)});
   };
-  const Range wrappers = CountHolds(runtime, Hold::kWrapped);
+  const Range wrappers = runtime.wrappers;
   if (holdings.wrappers < wrappers.low) {
     const auto unheld = Suspect(runtime, [](const Binding& binding) {
       return binding.holds == kOnlyWrapped && binding.variable != binding.wrapper;
@@ -149,7 +130,7 @@ void CheckHoldings(World& world, const RuntimeState& runtime, const RuntimeHoldi
     if (retired) world.Fail(WrapperKept(world, *retired));
   }
   check("wrappers", holdings.wrappers, wrappers);
-  check("pending releases", holdings.pending_releases, CountHolds(runtime, Hold::kQueued));
+  check("pending releases", holdings.pending_releases, runtime.queued);
 }
 
 void CheckValues(World& world, const ProcessHoldings& holdings) {
@@ -189,6 +170,9 @@ void CheckCounts(World& world, Inspector& inspector) {
     const Object& object = world.objects[name];
     if (object.alive && IsNative(object.shape)) CheckCount(world, inspector, name);
   }
+}
+
+void CheckCensus(World& world, Inspector& inspector) {
   for (const auto& [id, runtime] : world.runtimes) {
     if (HasCensus(runtime)) CheckHoldings(world, runtime, inspector.Holdings(id));
   }

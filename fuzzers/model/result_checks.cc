@@ -42,11 +42,14 @@ class ReplyCheck {
         return Returned();
       case kFreeze:
         return Expect(reply_.status == Status::kTypeError, "a TypeError");
-      case kSend:
-        return Number(world_.IsLive(world_.objects[x_].maker) ? x_ + kOverrideBonus : 0);
+      case kSend: {
+        const bool runs = frame_.reached_override || world_.MustAdmit(world_.objects[x_].maker);
+        return Number(runs ? x_ + kOverrideBonus : 0);
+      }
       case kRead:
         return Number(world_.objects[x_].contents);
       case kLoadWeak: {
+        if (reply_.object == kNil && world_.overlap.dying.contains(x_)) return;
         const NameId expected = world_.objects[x_].alive ? x_ : kNil;
         return Expect(reply_.object == expected, world_.Describe(expected));
       }

@@ -3,6 +3,7 @@
 
 // The contract's rules: how operations and collections change the world.
 
+#include <span>
 #include <string>
 
 #include "fuzzers/model/world.h"
@@ -13,6 +14,21 @@ namespace bridgefuzz {
 
 // Empty if the operation applies.
 std::string WhySkipped(const World& world, const Frame& frame);
+
+// ---- conflicts.cc ----
+
+// Empty if the lines, each of which applies alone, also apply in every order. Otherwise some order
+// would be the case's own bug, such as a retain of a dead object.
+std::string WhyNotTogether(const World& world, std::span<const Frame> lines);
+
+std::optional<RuntimeId> RuntimeEndedBy(const Action& action);
+
+// Whether the driver script carries the action out, and so must answer.
+inline bool IsScript(const Action& action) {
+  const OperationSpec& spec = action.spec();
+  return spec.traits.Has(Trait::kAddressable) && !spec.traits.Has(Trait::kAssertion) &&
+         spec.opcode != Opcode::kOnDealloc;
+}
 
 // ---- effects.cc ----
 
@@ -39,6 +55,8 @@ void Deallocate(World& world, NameId name, Place place);
 // The event loop of `place` starts to run, or has become idle.
 void BeginTurn(World& world, Place place);
 void EndTurn(World& world, Place place);
+// The main loop is running beside other lines, and may have run any task posted so far.
+void MayHaveTurned(World& world);
 
 void TearDown(World& world, RuntimeState& runtime);
 

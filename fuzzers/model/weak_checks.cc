@@ -63,7 +63,7 @@ bool CheckDeref(World& world, RuntimeState& runtime, const Sighting& sighting) {
   // A WeakRef to a finalized wrapper may give it, but need not.
   const bool finalized =
       target.release == Node::Release::kCollected && binding.variable != binding.weak_target;
-  const bool allowed = by_object ? !world.objects[name].alive
+  const bool allowed = by_object ? !world.objects[name].alive || world.overlap.dying.contains(name)
                                  : AcceptDeath(world, runtime, binding.weak_target) || finalized;
   if (!allowed) Fail(world, kEndedEarly, name, "lives, but its WeakRef is empty", "a wrapper");
   return false;

@@ -24,6 +24,14 @@ void RuntimeState::Count(Counter counter, Truth happened) {
   if (happened == Truth::kYes) ++(*this)[counter].low;
 }
 
+void RuntimeState::SetHolds(Binding& binding, Holds holds) {
+  for (const auto& [counted, times] : {std::pair(binding.holds, -1), std::pair(holds, 1)}) {
+    wrappers.Add(counted == kOnlyWrapped, counted.Has(Hold::kWrapped), times);
+    queued.Add(counted == kOnlyQueued, counted.Has(Hold::kQueued), times);
+  }
+  binding.holds = holds;
+}
+
 const Facts& RuntimeState::FactsOf(NodeId node) const {
   static constexpr Facts kNothing;
   if (!nodes[node].mirrored) return nodes[node].facts;

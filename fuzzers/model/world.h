@@ -43,6 +43,16 @@ inline constexpr Holds kOnlyNone = {Hold::kNone};
 inline constexpr Holds kOnlyWrapped = {Hold::kWrapped};
 inline constexpr Holds kOnlyQueued = {Hold::kQueued};
 
+struct Range {
+  void Add(bool certain, bool possible, int times = 1) {
+    low += certain ? times : 0;
+    high += possible ? times : 0;
+  }
+
+  int low = 0;
+  int high = 0;
+};
+
 // An index into RuntimeState::nodes.
 using NodeId = int32_t;
 inline constexpr NodeId kNoNode = -1;
@@ -78,7 +88,7 @@ struct Node {
 
 // One name in one runtime.
 struct Binding {
-  Holds holds = kOnlyNone;
+  Holds holds = kOnlyNone;   // Changed by RuntimeState::SetHolds() alone.
   NodeId wrapper = kNoNode;  // Valid exactly while `holds` has kWrapped.
   Truth home_bound = Truth::kNo;
   int retired_in_line = -1;
@@ -126,6 +136,7 @@ struct RuntimeState {
   bool is_worker() const { return home.thread == Thread::kWorker; }
   CounterBounds& operator[](Counter counter) { return counters[static_cast<size_t>(counter)]; }
   void Count(Counter counter, Truth happened = Truth::kYes);
+  void SetHolds(Binding& binding, Holds holds);
 
   // Where the facts of a node are. A mirrored one has none until its state is made.
   const Facts& FactsOf(NodeId node) const;
@@ -135,6 +146,8 @@ struct RuntimeState {
   Place home = {};
   Phase phase = Phase::kLive;
   std::map<NameId, Binding> bindings = {};
+  Range wrappers = {};  // This and the next are sums over `bindings`.
+  Range queued = {};
   std::deque<Node> nodes = {};
   int last_serial = 0;
   std::vector<Registration> registrations = {};
@@ -179,6 +192,17 @@ struct Frame {
   bool answered = false;  // The reply or sighting that it must bring has come.
   bool collected = false;
   bool was_released = false;  // Its wrapper, as it began.
+  bool reached_override = false;
+};
+
+// What the other lines of a group do while the current one runs. Where nothing shows which of two
+// steps came first, the model allows for both orders.
+struct Overlap {
+  // What they retain or release, each with how many of its present owners may not last.
+  std::map<NameId, int> doubtful;
+  std::set<NameId> dying;
+  std::set<RuntimeId> ending;
+  bool turning = false;
 };
 
 struct World {
@@ -189,6 +213,7 @@ struct World {
   std::string Describe(NameId found) const;
   bool InScope(NameId name) const;
   bool IsLive(RuntimeId id) const;
+  bool MustAdmit(RuntimeId id) const { return IsLive(id) && !overlap.ending.contains(id); }
   RuntimeState& RuntimeOf(const Frame& frame) { return runtimes.at(frame.runtime); }
 
   // Has the count of `name` checked when the line ends.
@@ -227,6 +252,7 @@ struct World {
   std::set<NameId> loans_due;
   bool met_stray_collection = false;
   bool ends_worker = false;
+  Overlap overlap;
 
   std::optional<Failure> failure;
 };

@@ -35,6 +35,7 @@ class SightingCheck {
       case Role::kHeld:
         return CheckFacts(binding_.variable);
       case Role::kReceiver:
+        world_.frames.back().reached_override = true;
         return CheckFacts(FromNative());
       case Role::kLent:
       case Role::kLentAndKept:

@@ -22,15 +22,19 @@ void Fields(auto& io, Step& x) {
   io(x.operation, x.thread, x.text, x.skipped, x.failed, x.note, x.objects, x.ledger,
      x.predictions);
 }
+void Fields(auto& io, Stint::Passage& x) { io(x.point, x.could_yield); }
+void Fields(auto& io, Stint& x) { io(x.thread, x.passages, x.end); }
 void Fields(auto& io, Outcome& x) {
-  io(x.failure, x.skipped, x.forced_collections, x.reported_mode, x.reusable);
+  io(x.failure, x.skipped, x.interleaving, x.forced_collections, x.reported_mode, x.reusable);
 }
 void Fields(auto& io, Hello& x) { io(x.engine_version, x.sanitizer, x.modes); }
 void Fields(auto& io, Turn& x) { io(x.entries, x.microseconds, x.runs, x.check_leaks); }
 void Fields(auto& io, CaseBegan& x) { io(x.text, x.mode, x.loading); }
 void Fields(auto& io, CaseFailed& x) { io(x.failure, x.reusable); }
 void Fields(auto& io, TurnEnded& x) { io(x.transitions, x.peak_memory, x.misreported); }
-void Fields(auto& io, Replay& x) { io(x.text, x.trace, x.features, x.hang_milliseconds); }
+void Fields(auto& io, Replay& x) {
+  io(x.text, x.trace, x.features, x.batched, x.hang_milliseconds);
+}
 void Fields(auto& io, StepReport& x) { io(x.step, x.ended); }
 void Fields(auto& /*io*/, Rerun& /*x*/) {}
 void Fields(auto& io, Replayed& x) { io(x.outcome, x.features); }

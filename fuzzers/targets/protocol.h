@@ -61,6 +61,7 @@ struct Replay {
   std::string text;  // Runs in the first mode that it names.
   bool trace = false;
   bool features = false;
+  bool batched = false;
   uint32_t hang_milliseconds = 0;  // 0 for the default. Only the first request can set it.
 };
 

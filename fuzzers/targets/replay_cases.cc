@@ -1,7 +1,8 @@
 // Runs saved cases.
-//   replay_cases CASE...        each in the modes that it names and this V8 has; aborts at a
-//   failure replay_cases --supervised   speaks protocol.h replay_cases --defect=NAME  commits one
-//   of sanitizers/defects.h
+//
+//   replay_cases CASE...        each in those of its modes that this V8 has; aborts at a failure
+//   replay_cases --supervised   speaks protocol.h
+//   replay_cases --defect=NAME  commits one of sanitizers/defects.h
 
 #include <algorithm>
 #include <bit>
@@ -84,6 +85,7 @@ void Serve() {
     reply.outcome = executor.Run(
         input, input.modes.at(0),
         {.trace = request.trace,
+         .batched = request.batched,
          .on_step_begin = [&](const Step& step) { link.Send(protocol::StepReport{step, false}); },
          .on_step = [&](const Step& step) { link.Send(protocol::StepReport{step, true}); },
          .on_rerun = [&] { link.Send(protocol::Rerun{}); }});

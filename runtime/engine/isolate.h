@@ -6,6 +6,7 @@
 #include <memory>
 #include <string_view>
 
+#include "runtime/schedule/points.h"
 #include "sanitizers/annotations.h"
 
 namespace bridge::engine {
@@ -27,15 +28,37 @@ bool RunEngineTask(v8::Isolate* isolate);
 class Locker {
  public:
   // V8 14's Locker is built on futexes, inside a library that TSan cannot see.
-  explicit Locker(v8::Isolate* isolate) : isolate_(isolate), locker_(isolate) {
-    sanitizers::HandedOver(isolate_);
+  explicit Locker(v8::Isolate* isolate) : announced_(isolate), locker_(isolate) {
+    sanitizers::HandedOver(isolate);
+    if (announced_.outermost) SchedulePoint("locker-held");
   }
   Locker(const Locker&) = delete;
   Locker& operator=(const Locker&) = delete;
-  ~Locker() { sanitizers::HandOver(isolate_); }
+  ~Locker() { sanitizers::HandOver(announced_.isolate); }
 
  private:
-  v8::Isolate* isolate_;
+  // Tells the scheduler before V8's Locker is taken, and after it is given up.
+  struct Announcement {
+    explicit Announcement(v8::Isolate* isolate)
+        : isolate(isolate),
+          outermost(CurrentScheduler() != nullptr && !v8::Locker::IsLocked(isolate)) {
+      if (!outermost) return;
+      SchedulePoint("locker-entry");
+      WillLock({"Locker", isolate});
+    }
+    Announcement(const Announcement&) = delete;
+    Announcement& operator=(const Announcement&) = delete;
+    ~Announcement() {
+      if (!outermost) return;
+      DidUnlock({"Locker", isolate});
+      SchedulePoint("locker-exit");
+    }
+
+    v8::Isolate* const isolate;
+    const bool outermost;
+  };
+
+  Announcement announced_;
   v8::Locker locker_;
 };
 

@@ -55,7 +55,7 @@ class Signature {
   std::vector<ffi_type*> described_parameters_;
   std::deque<std::vector<ffi_type*>> struct_elements_;
   std::deque<ffi_type> structs_;
-  mutable ffi_cif interface_ = {};  // libffi never writes it once prepared.
+  mutable ffi_cif interface_;  // libffi never writes it once prepared.
 };
 
 }  // namespace bridge

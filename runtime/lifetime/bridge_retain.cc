@@ -1,6 +1,7 @@
 #include "runtime/lifetime/bridge_retain.h"
 
 #include "runtime/objc/stripes.h"
+#include "runtime/schedule/points.h"
 #include "runtime/threading/census.h"
 
 namespace bridge {
@@ -26,6 +27,7 @@ class RetainLedger {
     if (entry == nullptr || entry->protections == nullptr) return;
     const uint64_t loads = weak_loads;
     const bool owned = objc::RealRetainCount(object) > entry->retains;
+    SchedulePoint("count-read");
     for (Protection* flag = entry->protections; flag != nullptr; flag = flag->next_) {
       flag->set_ = owned;
       flag->weak_loads_seen_ = loads;
@@ -42,7 +44,7 @@ class RetainLedger {
     *link = flag.next_;
   }
 
-  std::mutex mutex;
+  Mutex mutex{"retain table"};
   objc::ObjectMap<Entry> entries;
 
   // A weak load retains under a lock of the back end that -release and -retainCount take too, so
@@ -59,6 +61,7 @@ Result Forward(id self, SEL selector) {
 }
 
 id RetainHook(id self, SEL selector) {
+  SchedulePoint("retain-hook");
   RetainLedger& ledger = RetainLedger::Of(self);
   const std::lock_guard lock(ledger.mutex);
   const id result = Forward<id>(self, selector);
@@ -67,6 +70,7 @@ id RetainHook(id self, SEL selector) {
 }
 
 void ReleaseHook(id self, SEL selector) {
+  SchedulePoint("release-hook");
   RetainLedger& ledger = RetainLedger::Of(self);
   std::unique_lock lock(ledger.mutex);
   if (ledger.Find(self) != nullptr && objc::RealRetainCount(self) > 1) {
@@ -75,6 +79,7 @@ void ReleaseHook(id self, SEL selector) {
     // This may be the last release. If it is not, a runtime may wrap the object meanwhile.
     lock.unlock();
     Forward<void>(self, selector);
+    SchedulePoint("release-hook-unlocked");
     lock.lock();
   }
   ledger.UpdateProtections(self);

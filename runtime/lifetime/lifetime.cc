@@ -62,6 +62,7 @@ void Lifetime::MakePhantom(Wrapper& wrapper) {
 
 void Lifetime::Retire(const IsolateLock& lock, Wrapper& wrapper, ReleaseReason reason) {
   assert(Find(wrapper.object) == &wrapper);
+  SchedulePoint("retire");
   if (!wrapper.handle.IsEmpty()) {
     const v8::HandleScope handles(lock.isolate());
     const v8::Local<v8::Object> host = wrapper.handle.Get(lock.isolate());
@@ -115,11 +116,14 @@ bool Lifetime::EndJob(const IsolateLock& lock) {
 
 // No script can run any more, so no -dealloc here makes a new wrapper.
 void Lifetime::TearDown(const IsolateLock& lock) {
+  SchedulePoint("teardown-drain");
   releases_.Drain(lock);
+  SchedulePoint("teardown-wrappers");
   std::vector<Wrapper*> remaining;
   remaining.reserve(wrappers_.size());
   for (const auto& [object, wrapper] : wrappers_) remaining.push_back(wrapper.get());
   for (Wrapper* wrapper : remaining) Retire(lock, *wrapper, ReleaseReason::kTeardown);
+  SchedulePoint("teardown-last-drain");
   releases_.Drain(lock);
 }
 

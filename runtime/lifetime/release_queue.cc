@@ -48,6 +48,7 @@ bool ReleaseQueue::FlushNow(const IsolateLock& lock) {
     staying_.pop_front();
     const auto found = pending_.find(object);
     if (found == pending_.end() || found->second.handed_over) continue;
+    SchedulePoint("pending-release");
     // The entry is gone before -dealloc runs, which may let go of others or wrap them again.
     TakeOver(lock, object).reset();
   }
@@ -57,6 +58,7 @@ bool ReleaseQueue::FlushNow(const IsolateLock& lock) {
 
 void ReleaseQueue::Drain(const IsolateLock& lock) {
   assert(lock.realm().OnItsThread());
+  SchedulePoint("drain");
   for (const id object : std::exchange(batch_, {})) {
     const auto found = pending_.find(object);
     if (found == pending_.end()) continue;

@@ -36,6 +36,7 @@ class Resurrecting final : public Strategy {
     const IsolateLock& lock = IsolateLock::Current(info.GetIsolate());
     auto& self = static_cast<Resurrecting&>(lock.Get<Lifetime>().strategy());
     Wrapper& wrapper = *info.GetParameter();
+    SchedulePoint("finalizer");
     if (wrapper.protection && wrapper.protection->IsSet()) {
       ++self.lifetime_.stats().resurrections;
       Arm(wrapper);

@@ -25,6 +25,7 @@ class Rooted final : public Strategy {
     if (kind != Collection::kFull) return;
     for (const auto& [object, wrapper] : lifetime_.wrappers()) {
       if (!wrapper->in_scope || wrapper->is_lent()) continue;
+      SchedulePoint("rooted-scan");
       if (HasNativeOwner(object)) {
         Promote(*wrapper);
       } else {

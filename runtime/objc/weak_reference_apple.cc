@@ -5,6 +5,7 @@
 
 #include "runtime/objc/classes.h"
 #include "runtime/objc/weak_reference.h"
+#include "runtime/schedule/points.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): libobjc's names.
 extern "C" id objc_initWeakOrNil(id* location, id object);
@@ -56,6 +57,7 @@ WeakReference::WeakReference(id object) : slot_(std::make_unique<Slot>()) {
 WeakReference::~WeakReference() { objc_destroyWeak(&slot_->location); }
 
 Retained WeakReference::Load() const {
+  SchedulePoint("weak-load");
   return Retained::Adopt(objc_loadWeakRetained(&slot_->location));
 }
 

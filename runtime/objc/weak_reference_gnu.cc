@@ -9,6 +9,7 @@
 #include "runtime/objc/release_hook_gnu.h"
 #include "runtime/objc/stripes.h"
 #include "runtime/objc/weak_reference.h"
+#include "runtime/schedule/points.h"
 
 // NOLINTBEGIN(readability-identifier-naming): GNUstep's names.
 extern "C" BOOL NSDecrementExtraRefCountWasZero(id object);
@@ -28,7 +29,7 @@ struct Cell {
 };
 
 struct Stripe {
-  std::mutex mutex;
+  Mutex mutex{"weak table"};
   ObjectMap<std::shared_ptr<Cell>> living;
 
   std::shared_ptr<Cell> Extract(id object) {
@@ -109,7 +110,7 @@ class CellUse {
 
   id object() const { return object_; }
   Cell& cell() const { return *cell_; }
-  std::mutex& mutex() const { return stripe_.mutex; }
+  Mutex& mutex() const { return stripe_.mutex; }
 
  private:
   id object_;
@@ -125,6 +126,7 @@ void Release(id self, SEL /*selector*/) {
   if (NSDecrementExtraRefCountWasZero(self) == 0) return;
   const Deallocation deallocation(self, stripe.Extract(self));
   lock.unlock();
+  if (deallocation.cell() != nullptr) SchedulePoint("final-release");
   Send<"dealloc", void>(self);
 }
 
@@ -183,6 +185,7 @@ WeakReference::~WeakReference() = default;
 
 Retained WeakReference::Load() const {
   if (slot_ == nullptr) return {};
+  SchedulePoint("weak-load");
   const std::lock_guard lock(slot_->mutex());
   if (slot_->cell().stage != Cell::Stage::kAlive) return {};
   if (Send<"retainWeakReference", BOOL>(slot_->object()) == 0) return {};

@@ -201,6 +201,7 @@ void Realm::Interrupt() {
 }
 
 void Realm::Close() {
+  SchedulePoint("teardown-refuse");
   Stage open = Stage::kOpen;
   const bool first = stage_.compare_exchange_strong(open, Stage::kClosing);
   if (!OnItsThread()) {
@@ -216,6 +217,7 @@ void Realm::FinishClosing() {
   const std::shared_ptr<Realm> self = shared_from_this();
   // Whoever was let in before the refusal may still start workers and timers, so wait them out.
   Run([](const IsolateLock& /*lock*/) {}, Stage::kTearingDown);
+  SchedulePoint("teardown-stop");
   for (const std::unique_ptr<Part>& part : parts_ | std::views::reverse) {
     if (part != nullptr) part->Stop();
   }
@@ -224,6 +226,7 @@ void Realm::FinishClosing() {
         for (const std::unique_ptr<Part>& part : parts_ | std::views::reverse) {
           if (part != nullptr) part->TearDown(lock);
         }
+        SchedulePoint("teardown-caches");
         for (std::unique_ptr<Part>& part : parts_ | std::views::reverse) part.reset();
         unhandled_rejections_.clear();
         error_handler_ = nullptr;

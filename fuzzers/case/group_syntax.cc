@@ -1,0 +1,84 @@
+#include "fuzzers/case/group_syntax.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "fuzzers/case/action_syntax.h"
+#include "fuzzers/case/words.h"
+
+namespace bridgefuzz {
+
+ParseError GroupSyntax::ErrorAt(std::string_view word, std::string message) const {
+  return {.file = {},
+          .line = reader_.line(),
+          .column = reader_.ColumnOf(word),
+          .message = std::move(message)};
+}
+
+std::optional<ParseError> GroupSyntax::Open() {
+  if (unclosed_) {
+    return ErrorAt(reader_.WordAt(0),
+                   fmt::format("the group of line {} has no 'end' yet", unclosed_->line));
+  }
+  unclosed_ = ErrorAt(reader_.WordAt(0), "this group has no 'end'");
+  strangers_.clear();
+  threads_ = {};
+  case_.schedules.emplace_back();
+  return std::nullopt;
+}
+
+std::optional<ParseError> GroupSyntax::ReadSchedule() {
+  if (!unclosed_) return ErrorAt(reader_.WordAt(0), "a schedule goes between 'together' and 'end'");
+  Schedule& schedule = case_.schedules.back();
+  for (const std::string_view word : reader_.words().subspan(1)) {
+    if (schedule.size() == kMaxSlices) {
+      return ErrorAt(word, fmt::format("a schedule has at most {} slices", kMaxSlices));
+    }
+    const size_t colon = word.find(':');
+    const std::string_view name = word.substr(0, colon);
+    const auto thread = FindWord<Thread>(name, kThreadNames);
+    if (!thread)
+      return ErrorAt(word, "unknown thread " + Quote(name) + Suggest(name, kThreadNames));
+    Slice slice = {*thread};
+    if (colon != std::string_view::npos) {
+      const std::string_view number = word.substr(colon + 1);
+      slice.points = ParseNumber(number).value_or(0);
+      if (slice.points < 1 || slice.points > kMaxPoints) {
+        return ErrorAt(number, fmt::format("expected a number of schedule points from 1 to {}, as "
+                                           "in '{}:2'",
+                                           kMaxPoints, ThreadName(*thread)));
+      }
+    }
+    schedule.push_back(slice);
+    strangers_.push_back(ErrorAt(word, Quote(name) + " has no line in this group"));
+  }
+  return std::nullopt;
+}
+
+std::optional<ParseError> GroupSyntax::Close() {
+  if (!std::exchange(unclosed_, std::nullopt)) {
+    return ErrorAt(reader_.WordAt(0), "this 'end' has no 'together'");
+  }
+  for (size_t i = 0; i < strangers_.size(); ++i) {
+    if (!threads_.Has(case_.schedules.back()[i].thread)) return strangers_[i];
+  }
+  return std::nullopt;
+}
+
+std::optional<ParseError> GroupSyntax::Admit(Operation& operation) {
+  if (!unclosed_) return std::nullopt;
+  if (!operation.spec().traits.Has(Trait::kConcurrent)) {
+    return ErrorAt(reader_.WordAt(1), fmt::format("'{}' cannot be in the group of line {}",
+                                                  Usage(operation.spec()), unclosed_->line));
+  }
+  if (threads_.Has(operation.thread)) {
+    return ErrorAt(reader_.WordAt(0), fmt::format("{} has a line in the group of line {} already",
+                                                  ThreadName(operation.thread), unclosed_->line));
+  }
+  threads_.Add(operation.thread);
+  operation.group = case_.schedules.size() - 1;
+  return std::nullopt;
+}
+
+}  // namespace bridgefuzz

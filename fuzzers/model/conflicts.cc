@@ -1,0 +1,159 @@
+// Which lines may race. A case must stay a correct program in every order of a group, so native
+// code may only touch what something keeps alive whatever the other lines do.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "fuzzers/model/rules.h"
+
+namespace bridgefuzz {
+namespace {
+
+bool GivesUp(const Action& action, NameId name) {
+  return (action.opcode == Opcode::kRelease || action.opcode == Opcode::kAutorelease) &&
+         action.arguments[0] == name;
+}
+
+bool ChangesOwner(const Action& action) {
+  return action.opcode == Opcode::kOwn || action.opcode == Opcode::kDisown;
+}
+
+// One line, against the others.
+class Conflicts {
+ public:
+  Conflicts(const World& world, const Frame& line, std::span<const Frame> group)
+      : world_(world), line_(line), action_(line.action) {
+    for (const Frame& other : group) {
+      if (&other != &line) others_.push_back(other);
+    }
+  }
+
+  std::string Find() const {
+    const auto arguments = action_.spec().Arguments();
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      if (!arguments[i].IsName()) continue;
+      const std::string_view danger = DangerTo(action_.arguments[i], arguments[i], i);
+      if (danger.empty()) continue;
+      return fmt::format("another line of the group could {} {}", danger,
+                         world_.NameOf(action_.arguments[i]));
+    }
+    return std::string(WhyAlone());
+  }
+
+ private:
+  using enum Opcode;
+
+  bool AnyOther(auto matches) const { return std::ranges::any_of(others_, matches); }
+
+  std::string_view DangerTo(NameId name, const ArgumentSpec& argument, size_t position) const {
+    const auto names_it_too = [name](const Frame& other) {
+      return other.action.spec().CreatesName() && other.action.arguments[0] == name;
+    };
+    const auto changes_it_too = [name](const Frame& other) {
+      return ChangesOwner(other.action) && other.action.arguments[0] == name;
+    };
+    if (argument.kind == ArgumentKind::kNewName) return AnyOther(names_it_too) ? "create" : "";
+    if (argument.need == Need::kHeld) return MayEmpty(line_.runtime, name) ? "drop" : "";
+    if (GivesUp(action_, name)) return SafeOwners(name) > 0 ? "" : "release";
+    if (ChangesOwner(action_) && position == 0 && AnyOther(changes_it_too)) return "be changing";
+    const bool weakly = action_.opcode == kDeref || action_.opcode == kLoadWeak;
+    const bool owned = action_.opcode == kDisown && position == 1;
+    return weakly || owned || action_.opcode == kTeardown || StaysAlive(name) ? "" : "free";
+  }
+
+  // The threads of workers that end, and the teardown that a task does, are under no schedule.
+  std::string_view WhyAlone() const {
+    const auto any_runtime = [this](auto matches) {
+      return std::ranges::any_of(world_.runtimes,
+                                 [&](const auto& entry) { return matches(entry.second); });
+    };
+    if (action_.opcode == kTurn && any_runtime([](const RuntimeState& runtime) {
+          return runtime.phase == RuntimeState::Phase::kClosing;
+        })) {
+      return "in a group, no turn may finish a teardown";
+    }
+    const std::optional<RuntimeId> ended = RuntimeEndedBy(action_);
+    if (!ended) return {};
+    const bool inside = action_.arguments[action_.opcode == kTeardown ? 1 : 0] != 0;
+    if (inside || line_.place.thread != Thread::kMain) {
+      return "in a group, only native code on main tears down";
+    }
+    const bool ends_worker = any_runtime([&](const RuntimeState& runtime) {
+      return runtime.is_worker() && runtime.live() &&
+             (runtime.id == *ended || *ended == kFirstRuntime);
+    });
+    return ends_worker ? "in a group, no worker is torn down" : "";
+  }
+
+  int SafeOwners(NameId name) const {
+    const auto releases = std::ranges::count_if(
+        others_, [name](const Frame& other) { return GivesUp(other.action, name); });
+    return world_.objects[name].direct_owners - static_cast<int>(releases);
+  }
+
+  bool AnyOtherOn(RuntimeId runtime, NameId name, Opcode opcode) const {
+    return AnyOther([&](const Frame& other) {
+      return other.runtime == runtime && other.action.opcode == opcode &&
+             other.action.arguments[0] == name;
+    });
+  }
+
+  bool MayEmpty(RuntimeId runtime, NameId name) const {
+    return AnyOtherOn(runtime, name, kDrop) || AnyOtherOn(runtime, name, kDeref);
+  }
+
+  bool StaysAlive(NameId name) const {
+    return SafeOwners(name) > 0 || std::ranges::any_of(world_.runtimes, [&](const auto& entry) {
+             return KeepsRetaining(entry.second, name);
+           });
+  }
+
+  bool KeepsRetaining(const RuntimeState& runtime, NameId name) const {
+    const auto found = runtime.bindings.find(name);
+    if (found == runtime.bindings.end() || found->second.holds.Has(Hold::kNone)) return false;
+    if (AnyOther([&](const Frame& other) { return RuntimeEndedBy(other.action) == runtime.id; })) {
+      return false;
+    }
+    const Binding& binding = found->second;
+    if (binding.holds == kOnlyWrapped && binding.variable == binding.wrapper &&
+        !AnyOtherOn(runtime.id, name, kDrop) &&
+        !AnyOtherOn(runtime.id, name, kReleaseCounterpart)) {
+      return true;
+    }
+    // Any script may meet a collection, but a home-bound object is only released at home.
+    const bool home_bound = binding.holds == kOnlyQueued || binding.home_bound == Truth::kYes;
+    return home_bound && !AnyOther([&](const Frame& other) {
+             const Opcode opcode = other.action.opcode;
+             return other.place == runtime.home &&
+                    (IsScript(other.action) || opcode == kTurn || opcode == kSend);
+           });
+  }
+
+  const World& world_;
+  const Frame& line_;
+  const Action& action_;
+  std::vector<Frame> others_;
+};
+
+}  // namespace
+
+std::optional<RuntimeId> RuntimeEndedBy(const Action& action) {
+  if (action.opcode == Opcode::kTeardown) return action.arguments[0];
+  if (action.opcode == Opcode::kTeardownFirst) return kFirstRuntime;
+  return std::nullopt;
+}
+
+std::string WhyNotTogether(const World& world, std::span<const Frame> lines) {
+  for (const Frame& line : lines) {
+    std::string reason = Conflicts(world, line, lines).Find();
+    if (reason.empty()) continue;
+    return &line == &lines.back()
+               ? reason
+               : fmt::format("`{}` would not be safe beside it", line.action.spec().keyword);
+  }
+  return {};
+}
+
+}  // namespace bridgefuzz
