@@ -13,10 +13,10 @@ list(TRANSFORM commands TOLOWER)
 
 bridgefuzz_library(cli
   SOURCES binaries.cc campaign.cc case_files.cc case_suite.cc command_line.cc console.cc corpus.cc
-          feed.cc lane.cc matrix.cc parser_targets.cc process.cc reduction.cc replayer.cc scratch.cc
-          self_test.cc session.cc spec_suite.cc triage.cc unit_suite.cc values.cc worker.cc
-          workspace.cc ${commands}
-  LINK reports worker_protocol reproc++ CLI11::CLI11)
+          explore_suite.cc feed.cc lane.cc matrix.cc parser_targets.cc process.cc reduction.cc
+          replayer.cc scratch.cc self_test.cc session.cc spec_suite.cc stress_suite.cc triage.cc
+          unit_suite.cc values.cc worker.cc workspace.cc ${commands}
+  LINK reports explorer worker_protocol reproc++ CLI11::CLI11)
 target_compile_definitions(cli PRIVATE "BRIDGEFUZZ_TOOLCHAIN=\"${BRIDGEFUZZ_TOOLCHAIN}\"")
 
 bridgefuzz_executable(bridgefuzz_cli SOURCES main.cc LINK cli)
@@ -27,5 +27,5 @@ bridgefuzz_test(cli_test
   LINK cli)
 set_tests_properties(cli_test PROPERTIES LABELS cli)
 
-set_target_properties(cli cli_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 24)
+set_target_properties(cli cli_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 22)
 set_source_files_properties(command_line.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

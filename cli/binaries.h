@@ -18,6 +18,7 @@ namespace bridgefuzz {
 inline constexpr char kFuzzBinary[] = "fuzz_cases";
 inline constexpr char kReplayBinary[] = "replay_cases";
 inline constexpr char kHostBinary[] = "bridge_host";
+inline constexpr char kStressBinary[] = "stress_runner";
 
 struct Fault {
   std::string name;

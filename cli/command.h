@@ -9,7 +9,7 @@
 
 namespace bridgefuzz {
 
-enum class Operands : uint8_t { kNone, kOne, kOneOrMore };
+enum class Operands : uint8_t { kNone, kOne, kOneOrMore, kAny };
 
 // A subcommand. Each is defined in NAME_command.cc and listed in commands.def.
 struct Command {

@@ -12,6 +12,7 @@
 #include "cli/process.h"
 #include "cli/values.h"
 #include "fuzzers/case/words.h"
+#include "fuzzers/explorer/sequences.h"
 #include "reports/errors.h"
 #include "reports/text.h"
 
@@ -57,7 +58,8 @@ constexpr auto kFlags = std::to_array<Flag>({
      [](Options& options, Text value) { options.seconds = ParseSeconds(value); }},
     {"--runs", "N", "Stop after N cases, in place of --time",
      [](Options& options, Text value) { options.runs = ParseNumber(value, 1, kAnyNumber >> 16); }},
-    {"--seed", "N", "For the mutator; by default random, and recorded in the report",
+    {"--seed", "N",
+     "For the mutator or the scenarios; by default random, and recorded in the report",
      [](Options& options, Text value) { options.seed = ParseNumber(value, 0, kAnyNumber); }},
     {"--shard", "I/N", "Be part I, from 1, of a campaign that `merge` puts together",
      [](Options& options, Text value) { options.shard = ParseShard(value); }},
@@ -69,6 +71,12 @@ constexpr auto kFlags = std::to_array<Flag>({
      [](Options& options, Text) { options.no_seeds = true; }},
     {"--keep-going", "", "Carry on after a finding",
      [](Options& options, Text) { options.keep_going = true; }},
+    {"--depth", "N", "Explore sequences of up to N operations; by default 4",
+     [](Options& options, Text value) { options.depth = ParseNumber(value, 0, kMaxDepth); }},
+    {"--threads", "N", "Background queues in a stress scenario; by default 4",
+     [](Options& options, Text value) { options.threads = ParseNumber(value, 1, 64); }},
+    {"--objects", "N", "Objects in each round, in place of the scenario's own number",
+     [](Options& options, Text value) { options.objects = ParseNumber(value, 16, 10'000'000); }},
     {"--out", "DIR", "The folder for the results",
      [](Options& options, Text value) { options.out = value; }},
     {"--summary", "FILE", "Also append summary.md to this file",
@@ -138,8 +146,9 @@ void Declare(const Command& command, CLI::App& app, Options& options) {
       return true;
     };
     CLI::Option* operands =
-        parser.add_option(std::string(command.operand_name), CLI::callback_t(store))->required();
-    if (command.operands == Operands::kOneOrMore) operands->expected(1, -1);
+        parser.add_option(std::string(command.operand_name), CLI::callback_t(store))
+            ->required(command.operands != Operands::kAny);
+    if (command.operands != Operands::kOne) operands->expected(1, -1);
   }
   for (Text name : FlagNames(command)) Declare(name, parser, options);
 }

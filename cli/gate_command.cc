@@ -6,8 +6,10 @@
 #include "cli/case_suite.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/explore_suite.h"
 #include "cli/self_test.h"
 #include "cli/spec_suite.h"
+#include "cli/stress_suite.h"
 #include "cli/triage.h"
 #include "cli/unit_suite.h"
 #include "cli/workspace.h"
@@ -16,11 +18,13 @@ namespace bridgefuzz {
 namespace {
 
 constexpr double kDefaultGateSeconds = 600;
+constexpr double kStressShare = 0.25;  // Of the time for fuzzing, on top of it.
 
 // Checks the report itself, so that no stage can pass by doing nothing.
-void RequireEveryCell(Session& session, const std::vector<Configuration>& configurations) {
+void RequireEveryCell(Session& session, std::initializer_list<std::string_view> suites,
+                      const std::vector<Configuration>& configurations) {
   const Report report = session.Snapshot();
-  for (const std::string_view suite : {"self-test", "spec", "corpus", "fuzz"}) {
+  for (const std::string_view suite : suites) {
     for (const Configuration& configuration : configurations) {
       const bool ran = std::ranges::any_of(report.runs, [&](const Run& run) {
         return run.suite == suite && run.cell == configuration.cell() && run.executions > 0;
@@ -34,10 +38,11 @@ void RequireEveryCell(Session& session, const std::vector<Configuration>& config
 
 void Gate(Session& session, const std::vector<Configuration>& configurations) {
   const std::vector<Variant> variants = VariantsOf(configurations);
-  session.binaries().Prepare(variants, {kFuzzBinary, kReplayBinary, kHostBinary});
+  session.binaries().Prepare(variants, {kFuzzBinary, kReplayBinary, kHostBinary, kStressBinary});
   session.Checkpoint();
   if (configurations.size() < Select({}, Everything()).size() ||
-      !session.options().targets.empty()) {
+      !session.options().targets.empty() || session.options().objects ||
+      session.options().depth < Options().depth) {
     session.AddWarning("flags narrowed this gate, so it does not speak for every configuration");
   }
 
@@ -55,7 +60,16 @@ void Gate(Session& session, const std::vector<Configuration>& configurations) {
   RunCommittedCases(session, configurations);
   Note("gate: fuzzing");
   Fuzz(session, configurations, kDefaultGateSeconds);
-  RequireEveryCell(session, configurations);
+  Note("gate: stress");
+  RunStress(session, FindScenarios({}), configurations,
+            kStressShare * session.options().seconds.value_or(kDefaultGateSeconds));
+  Note("gate: exhaustive search");
+  std::vector<Configuration> under_asan = configurations;
+  std::erase_if(under_asan, [](const Configuration& x) { return x.variant.sanitizer != "asan"; });
+  Explore(session, under_asan, session.options().depth);
+
+  RequireEveryCell(session, {"self-test", "spec", "corpus", "fuzz", "stress"}, configurations);
+  RequireEveryCell(session, {"explore"}, under_asan);
   RecheckBaseline(session);
 }
 
@@ -75,14 +89,15 @@ int GateMain(const Options& given) {
 }  // namespace
 
 Command GateCommand() {
-  return {.name = "gate",
-          .summary = "Decide a release: tests, specs, corpus and 10 minutes of fuzzing, everywhere",
-          .flags =
-              "--time --jobs --seed --mode --sanitizer --engine --target --corpus --fault --known "
-              "--baseline --out --summary --no-build",
-          .examples = R"(  ./bridgefuzz gate
+  return {
+      .name = "gate",
+      .summary = "Decide a release: tests, specs, corpus, fuzzing, stress and search, everywhere",
+      .flags =
+          "--time --jobs --seed --mode --sanitizer --engine --target --corpus --fault --known "
+          "--depth --threads --objects --baseline --out --summary --no-build",
+      .examples = R"(  ./bridgefuzz gate
   ./bridgefuzz gate --time 1h --out out/release)",
-          .run = GateMain};
+      .run = GateMain};
 }
 
 }  // namespace bridgefuzz

@@ -32,6 +32,9 @@ struct Options {
   bool carried = false;
   bool no_seeds = false;
   bool keep_going = false;
+  int depth = 4;
+  unsigned threads = 4;
+  std::optional<uint64_t> objects;
 
   std::filesystem::path out;
   std::filesystem::path summary;

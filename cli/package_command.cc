@@ -22,7 +22,7 @@ void Copy(const fs::path& from, const fs::path& to) {
 void StageBinaries(const Options& options, const fs::path& prebuilt) {
   Binaries binaries(options);
   for (const Variant& variant : VariantsOf(Select(options, Everything()))) {
-    std::vector<std::string> names = {kFuzzBinary, kReplayBinary, kHostBinary};
+    std::vector<std::string> names = {kFuzzBinary, kReplayBinary, kHostBinary, kStressBinary};
     if (variant == kParserVariant) {
       for (const ParserTarget& parser : kParserTargets) names.emplace_back(parser.binary);
     }
@@ -50,6 +50,7 @@ int PackageMain(const Options& options) {
   StageBinaries(options, staged / "prebuilt");
   for (const fs::path& path : std::initializer_list<fs::path>{
            "bridgefuzz", "README.md", "known-findings.txt", "docs", "corpora", "runtime/specs",
+           "stress/scenarios", "stress/support.js", "stress/worker.js",
            "fuzzers/targets/type_encodings", Jasmine().lexically_relative(Root()),
            "node_modules/jasmine-core/LICENSE"}) {
     Copy(Root() / path, staged / path);

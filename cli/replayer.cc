@@ -39,6 +39,7 @@ Attempt Replayer::Run(const Case& input) {
   }
   worker_->ForgetLog();
   worker_->Send(protocol::Replay{PrintCase(input), settings_.trace, settings_.features,
+                                 settings_.batched,
                                  settings_.impatient ? kImpatientMilliseconds : 0});
 
   Attempt attempt;
@@ -76,6 +77,7 @@ void Replayer::Conclude(const Case& input, protocol::Replayed& reply, Attempt& a
   }
   attempt.failure = std::move(outcome.failure);
   attempt.skipped = std::move(outcome.skipped);
+  attempt.interleaving = std::move(outcome.interleaving);
   attempt.features = std::move(reply.features);
   if (!attempt.failure && input.strict && !attempt.skipped.empty()) FailAtFirstSkip(input, attempt);
   if (attempt.failure) attempt.log = worker_->Log();

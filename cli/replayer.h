@@ -18,6 +18,7 @@ namespace bridgefuzz {
 struct Attempt {
   std::optional<Failure> failure = {};
   std::vector<SkippedLine> skipped = {};
+  std::vector<Stint> interleaving = {};
   std::vector<Step> timeline = {};  // Up to the step that failed or crashed.
   std::vector<uint32_t> features = {};
   std::string log = {};  // Only with a failure.
@@ -28,6 +29,7 @@ struct Attempt {
 struct ReplaySettings {
   bool trace = true;
   bool features = false;
+  bool batched = false;
   bool impatient = false;  // Calls a line a hang after a second or two.
   std::map<std::string, std::string> environment = {};
 };

@@ -19,6 +19,7 @@ void Report::AddRun(const Run& run) {
   same->executions += run.executions;
   same->seconds += run.seconds;
   same->failures += run.failures;
+  same->before_pruning += run.before_pruning;
 }
 
 Finding* Report::Find(std::string_view id) {

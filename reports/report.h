@@ -47,6 +47,7 @@ struct Run {
   uint64_t executions = 0;
   double seconds = 0;
   uint64_t failures = 0;
+  uint64_t before_pruning = 0;  // Of the explorer's sequences.
 };
 
 enum class Acceptance : uint8_t { kNone, kKnown, kExpired };

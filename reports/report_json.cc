@@ -33,7 +33,7 @@ void Fields(auto& io, Environment& x) {
 void Fields(auto& io, Run& x) {
   Fields(io, x.cell);
   io("suite", x.suite)("target", x.target)("executions", x.executions)("seconds", x.seconds);
-  io("failures", x.failures);
+  io("failures", x.failures)("before_pruning", x.before_pruning);
 }
 void Fields(auto& io, LedgerEntry& x) {
   io("event", Named{x.kind, LedgerEntry::kKindNames})("object", x.object);

@@ -6,7 +6,8 @@
 #include <cstdint>
 #include <string_view>
 
-#if __has_feature(address_sanitizer)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#include <sanitizer/common_interface_defs.h>
 #include <sanitizer/lsan_interface.h>
 #endif
 
@@ -27,6 +28,13 @@ inline bool ReportLeaks() {
   return __lsan_do_recoverable_leak_check() != 0;
 #else
   return false;
+#endif
+}
+
+// `callback` runs after a sanitizer's report, before the process ends.
+inline void OnSanitizerDeath([[maybe_unused]] void (*callback)()) {
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+  __sanitizer_set_death_callback(callback);
 #endif
 }
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "fuzzers/executor/ledger.h"
+#include "fuzzers/executor/lifetime.h"
 
 namespace bridgefuzz {
 namespace {
@@ -19,13 +20,6 @@ std::atomic<int> blocks_held;
 // A worker's thread looks itself up while the main thread goes on.
 std::mutex members_mutex;
 std::map<RuntimeId, Driver*> members;
-
-bridge::WrapperLifetime LifetimeOf(Mode mode) {
-  using enum bridge::LifetimeMode;
-  return {
-      .mode = IsRooted(mode) ? kRooted : (IsCanary(mode) ? kCanary : kResurrecting),
-      .scope = HasScopeAll(mode) ? bridge::LifetimeScope::kAll : bridge::LifetimeScope::kExtended};
-}
 
 struct OnThreadExit {
   ~OnThreadExit() { notify(); }

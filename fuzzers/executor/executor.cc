@@ -8,6 +8,7 @@
 
 #include "fuzzers/case/targets.h"
 #include "fuzzers/executor/case_run.h"
+#include "fuzzers/executor/lifetime.h"
 #include "fuzzers/executor/scheduler.h"
 #include "fuzzers/executor/script_api.h"
 
@@ -35,10 +36,8 @@ WarmRuntime StartRuntime(Mode mode) {
   std::unique_ptr<Driver> driver = Driver::Start(kFirstRuntime, mode);
   // What a failed case left on the main queue must not run during the next.
   driver->runtime().RunReadyTasks();
-  std::optional<std::string> reported = driver->runtime().Evaluate(
-      "['Mode', 'Scope'].map((key) => require('ns:runtime').getConfig('wrapperLifetime' + key))"
-      ".join('/')");
-  return {std::move(driver), reported.value_or("")};
+  std::string reported = ReportedMode(driver->runtime());
+  return {std::move(driver), std::move(reported)};
 }
 
 }  // namespace

@@ -1,0 +1,94 @@
+#include "fuzzers/explorer/races.h"
+
+#include <algorithm>
+#include <deque>
+#include <set>
+
+namespace bridgefuzz {
+namespace {
+
+Situation Coarse(Situation situation) {
+  situation.owners = std::min(situation.owners, 2);
+  situation.facts = {.has_value = situation.facts != Situation::Facts()};
+  situation.released_facts = {};
+  situation.demoted = situation.just_collected = false;
+  return situation;
+}
+
+void AddPairs(Race race, const Situation& situation, std::vector<Race>& races) {
+  for (const Move first : AllMoves()) {
+    if (first.thread != Thread::kMain || !situation.After(race.subject, first)) continue;
+    for (const Move second : AllMoves()) {
+      if (second.thread == Thread::kMain || !situation.After(race.subject, second)) continue;
+      race.on_main = first;
+      race.in_background = second;
+      races.push_back(race);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Race> RacesOf(Mode mode, int depth) {
+  struct Reached {
+    Subject subject;
+    Sequence approach;
+    Situation situation;
+  };
+  std::deque<Reached> frontier;
+  for (const Subject& subject : SubjectsOf(mode)) {
+    frontier.push_back({subject, {}, Situation::Initial(subject)});
+  }
+  std::set<std::pair<bool, Situation>> visited;
+  std::set<std::pair<bool, Situation>> raced;
+  std::vector<Race> races;
+  for (; !frontier.empty(); frontier.pop_front()) {
+    const auto& [subject, approach, situation] = frontier.front();
+    if (!visited.emplace(subject.extended, situation).second) continue;
+    if (raced.emplace(subject.extended, Coarse(situation)).second) {
+      AddPairs({subject, approach, {}, {}}, situation, races);
+    }
+    if (std::ssize(approach.moves()) == depth) continue;
+    for (const Move move : AllMoves()) {
+      if (const std::optional<Situation> next = situation.After(subject, move)) {
+        frontier.push_back({subject, approach.Then(move), *next});
+      }
+    }
+  }
+  return races;
+}
+
+Case CaseOf(const Race& race, const Schedule& schedule) {
+  Case raced = {
+      .names = {{"a"}}, .operations = {race.subject.Creation(0)}, .schedules = {schedule}};
+  for (const Move move : race.approach.moves()) raced.operations.push_back(move.On(0));
+  for (const Move move : {race.on_main, race.in_background}) {
+    raced.operations.emplace_back(move.On(0)).group = 0;
+  }
+  for (const Opcode opcode : {Opcode::kDrop, Opcode::kGc}) {
+    raced.operations.push_back(Move{opcode}.On(0));
+  }
+  return raced;
+}
+
+std::vector<Schedule> FirstSchedules() { return {{{Thread::kMain}}, {{Thread::kBg1}}}; }
+
+std::vector<Schedule> NextSchedules(std::span<const Stint> run) {
+  auto preemptions_ahead = std::ranges::count(run, Stint::End::kPreempted, &Stint::end);
+  if (preemptions_ahead >= kMaxPreemptions) return {};
+  std::vector<Schedule> next;
+  Schedule so_far;
+  for (const Stint& stint : run) {
+    const auto points = static_cast<int32_t>(stint.passages.size());
+    for (int32_t point = 1; preemptions_ahead == 0 && point <= points; ++point) {
+      if (!stint.passages[point - 1].could_yield) continue;
+      next.emplace_back(so_far).push_back({stint.thread, point});
+    }
+    const bool preempted = stint.end == Stint::End::kPreempted;
+    preemptions_ahead -= preempted ? 1 : 0;
+    so_far.push_back({stint.thread, preempted ? points : 0});
+  }
+  return next;
+}
+
+}  // namespace bridgefuzz

@@ -1,0 +1,15 @@
+#ifndef STRESS_FIXTURES_H_
+#define STRESS_FIXTURES_H_
+
+#include <functional>
+
+#include "runtime/include/bridge.h"
+
+namespace bridgefuzz::stress {
+
+// The declarations of what scenarios call. `on_progress` is for the watchdog.
+bridge::Metadata PrepareFixtures(std::function<void()> on_progress);
+
+}  // namespace bridgefuzz::stress
+
+#endif  // STRESS_FIXTURES_H_

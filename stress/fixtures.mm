@@ -1,0 +1,259 @@
+// The native side of the scenarios. Whatever takes a `queue` runs there later, without the Locker.
+
+#include "stress/fixtures.h"
+
+#import <Foundation/Foundation.h>
+#include <dispatch/dispatch.h>
+#include <pthread.h>
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "sanitizers/annotations.h"
+#include "stress/ledger.h"
+#include "stress/verdict.h"
+
+namespace {
+
+using Kind = bridgefuzz::LedgerEntry::Kind;
+using Answer = int (^)();
+
+constexpr auto kRelaxed = std::memory_order_relaxed;
+
+const pthread_t main_thread = pthread_self();
+std::atomic<int> serials;
+
+bool OnMain() { return pthread_equal(pthread_self(), main_thread) != 0; }
+
+void Record(Kind kind, int serial) { bridgefuzz::stress::Record(kind, serial, OnMain()); }
+
+}  // namespace
+
+@interface NSObject (StressWeakReference)
+- (BOOL)retainWeakReference;
+@end
+
+@interface StressObject : NSObject {
+  int serial_;
+  bool needs_main_;
+  bool announces_;
+}
+- (int)serial;
+// Like a view, it must then be deallocated on the main thread.
+- (void)requireMainThread;
+// Its -dealloc will then send -willDie:, for a script to override.
+- (void)announceDeath;
+- (void)willDie:(double)stack_position;
+@end
+
+@implementation StressObject
+
+- (id)init {
+  self = [super init];
+  serial_ = serials.fetch_add(1, kRelaxed) + 1;
+  Record(Kind::kMade, serial_);
+  return self;
+}
+
+- (int)serial {
+  return serial_;
+}
+
+- (void)requireMainThread {
+  needs_main_ = true;
+}
+
+- (void)announceDeath {
+  announces_ = true;
+}
+
+- (void)willDie:(double)stack_position {
+  (void)stack_position;
+}
+
+- (id)retain {
+  Record(Kind::kRetained, serial_);
+  return [super retain];
+}
+
+- (BOOL)retainWeakReference {
+  if (![super retainWeakReference]) return NO;
+  Record(Kind::kRetained, serial_);
+  return YES;
+}
+
+- (oneway void)release {
+  Record(Kind::kReleased, serial_);
+  [super release];
+}
+
+- (void)dealloc {
+  Record(Kind::kDeallocated, serial_);
+  if (needs_main_ && !OnMain()) {
+    bridgefuzz::stress::Fail("dealloc-thread", "a home-bound object was released off its thread",
+                             "object " + std::to_string(serial_));
+  }
+  if (announces_) {
+    [self willDie:static_cast<double>(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)))];
+  }
+  [super dealloc];
+}
+
+@end
+
+namespace bridgefuzz::stress {
+namespace {
+
+// Native code's hold on one thing. No -dealloc runs under its lock.
+class Slot {
+ public:
+  void Put(id object) {
+    [object retain];
+    mutex_.lock();
+    std::swap(object, object_);
+    mutex_.unlock();
+    [object release];
+  }
+
+  id Get() {
+    const std::scoped_lock lock(mutex_);
+    return [[object_ retain] autorelease];
+  }
+
+  bool IsEmpty() {
+    const std::scoped_lock lock(mutex_);
+    return object_ == nil;
+  }
+
+  std::unique_ptr<bridge::WeakObject> weak;  // Set while no other thread uses it.
+
+ private:
+  std::mutex mutex_;
+  id object_ = nil;
+};
+
+std::vector<Slot> slots;
+std::function<void()> note_progress;
+std::atomic<int> pending_jobs;
+std::atomic<int> hazards;
+
+void Later(int queue, std::function<void()> job) {
+  static const auto queues = [] {
+    std::array<dispatch_queue_t, 64> made = {};
+    for (dispatch_queue_t& each : made)
+      each = dispatch_queue_create("native", DISPATCH_QUEUE_SERIAL);
+    return made;
+  }();
+  ++pending_jobs;
+  auto* context = new std::function<void()>(std::move(job));
+  sanitizers::HandOver(context);  // Inside libdispatch.
+  dispatch_async_f(queues.at(queue), context, [](void* context) {
+    sanitizers::HandedOver(context);
+    @autoreleasepool {
+      (*std::unique_ptr<std::function<void()>>(static_cast<std::function<void()>*>(context)))();
+    }
+    pending_jobs.fetch_sub(1, std::memory_order_release);
+  });
+}
+
+// ---- For scripts ----
+
+void ResetSlots(int count) {
+  for (Slot& slot : slots) slot.Put(nil);
+  slots = std::vector<Slot>(count);
+}
+
+void Put(int slot, id object) { slots.at(slot).Put(object); }
+id Get(int slot) { return slots.at(slot).Get(); }
+bool IsEmpty(int slot) { return slots.at(slot).IsEmpty(); }
+void PutWeak(int slot, id object) {
+  slots.at(slot).weak = std::make_unique<bridge::WeakObject>(object);
+}
+id LoadWeak(int slot) { return static_cast<id>(slots.at(slot).weak->LoadRetained()); }
+
+void ClearLater(int queue, int slot) {
+  Later(queue, [slot] { slots.at(slot).Put(nil); });
+}
+
+// The script must keep the object alive meanwhile. The hazard is to meet another retain.
+void StormLater(int queue, id object, int times) {
+  Later(queue, [object, times] {
+    for (int i = 0; i < times; ++i) {
+      const bool crosses = [object retainCount] == 1;
+      [object retain];
+      if (crosses && [object retainCount] > 2) hazards.fetch_add(1, kRelaxed);
+      [object release];
+    }
+  });
+}
+
+int Read(id value, bool is_block) {
+  if (is_block) return static_cast<Answer>(value)();
+  if ([value isKindOfClass:[NSArray class]]) return [[value objectAtIndex:0] intValue];
+  if ([value isKindOfClass:[NSData class]]) return *static_cast<const int*>([value bytes]);
+  return [[value objectForKey:@"number"] intValue];
+}
+
+// The hazard is to be the last to let go of a block or an adapter.
+void ReadAndClearLater(int queue, int slot, bool is_block, int expected) {
+  Later(queue, [=] {
+    id value = slots.at(slot).Get();
+    if (value == nil) return;
+    if (Read(value, is_block) != expected) Fail("result", "a block or adapter gave a wrong value");
+    slots.at(slot).Put(nil);
+    hazards.fetch_add(1, kRelaxed);
+  });
+}
+
+// Calls the block until its runtime refuses. The hazard is to have been answered before that.
+void CallUntilRefusedLater(int queue, int slot) {
+  Later(queue, [slot] {
+    const auto block = static_cast<Answer>(slots.at(slot).Get());
+    int calls = 0;
+    while (block() != 0) ++calls;
+    if (block() != 0) Fail("result", "a script ran after its runtime had refused one");
+    if (calls > 0) hazards.fetch_add(1, kRelaxed);
+  });
+}
+
+int PendingJobs() { return pending_jobs.load(std::memory_order_acquire); }
+int TakeHazards() { return hazards.exchange(0, kRelaxed); }
+void Progress() { note_progress(); }
+void FailScenario(NSString* check, NSString* rule, NSString* detail) {
+  Fail([check UTF8String], [rule UTF8String], [detail UTF8String]);
+}
+
+bridge::FunctionDeclaration Declared(const char* name, const char* types, auto* function,
+                                     bridge::Ownership result = bridge::Ownership::kNotRetained) {
+  return {name, types, reinterpret_cast<void*>(function), result};
+}
+
+}  // namespace
+
+bridge::Metadata PrepareFixtures(std::function<void()> on_progress) {
+  note_progress = std::move(on_progress);
+  return {.functions = {
+              Declared("stressResetSlots", "vi", ResetSlots),
+              Declared("stressPut", "vi@", Put),
+              Declared("stressPutBlock", "vi@?<i@?>", Put),
+              Declared("stressGet", "@i", Get),
+              Declared("stressIsEmpty", "Bi", IsEmpty),
+              Declared("stressPutWeak", "vi@", PutWeak),
+              Declared("stressLoadWeak", "@i", LoadWeak, bridge::Ownership::kRetained),
+              Declared("stressClearLater", "vii", ClearLater),
+              Declared("stressStormLater", "vi@i", StormLater),
+              Declared("stressReadAndClearLater", "viiBi", ReadAndClearLater),
+              Declared("stressCallUntilRefusedLater", "vii", CallUntilRefusedLater),
+              Declared("stressPendingJobs", "i", PendingJobs),
+              Declared("stressTakeHazards", "i", TakeHazards),
+              Declared("stressProgress", "v", Progress),
+              Declared("stressFail", "v@@@", FailScenario),
+          }};
+}
+
+}  // namespace bridgefuzz::stress

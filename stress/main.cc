@@ -1,0 +1,127 @@
+// Runs rounds of one scenario until the time is up and it has reached its hazard.
+//
+//   stress_runner --mode=M --seed=N --threads=N --milliseconds=N [--objects=N] [--results=FILE]
+//   FILE.js
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "fuzzers/executor/lifetime.h"
+#include "fuzzers/executor/watchdog.h"
+#include "fuzzers/targets/arguments.h"
+#include "sanitizers/instrumentation.h"
+#include "stress/fixtures.h"
+#include "stress/growth.h"
+#include "stress/ledger.h"
+#include "stress/verdict.h"
+
+namespace bridgefuzz::stress {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Kind = LedgerEntry::Kind;
+
+// Draining a million releases under TSan is one step.
+constexpr auto kHangTimeout = std::chrono::seconds(60);
+// A race may take many rounds to come about on a busy machine, or on one core.
+constexpr auto kHazardOvertime = std::chrono::seconds(30);
+
+std::string Flag(std::span<char*> arguments, std::string_view name, std::string_view otherwise) {
+  const auto values = ArgumentValues(arguments, fmt::format("--{}=", name));
+  return std::string(values.empty() ? otherwise : values.back());
+}
+
+int64_t Alive() { return CountOf(Kind::kMade) - CountOf(Kind::kDeallocated); }
+
+// Empty if the bridge holds nothing, and no fixture is left.
+std::string_view WhatRemains() {
+  const bridge::ProcessCensus census = bridge::TakeProcessCensus();
+  if (Alive() != 0) return "objects";
+  if (census.retains != 0) return "retains of the bridge";
+  if (census.blocks != 0) return "blocks";
+  if (census.adapters != 0) return "adapters";
+  return census.states != 0 ? "canary states" : "";
+}
+
+void CheckLedger(bridge::Runtime& runtime) {
+  // As for `settle`, it takes two fruitless collections in a row to be sure.
+  for (int fruitless = 0; fruitless < 2 && !WhatRemains().empty();) {
+    const int64_t alive = Alive();
+    runtime.Evaluate("gc()");
+    runtime.RunUntilIdle();
+    fruitless = Alive() == alive ? fruitless + 1 : 0;
+  }
+  if (const std::string_view remains = WhatRemains(); !remains.empty()) {
+    Fail("leak", fmt::format("{} remain when all is quiet", remains),
+         fmt::format("{} objects are alive", Alive()));
+  }
+  if (CountOf(Kind::kMade) + CountOf(Kind::kRetained) != CountOf(Kind::kReleased)) {
+    Fail("retain-count", "retains and releases do not balance");
+  }
+}
+
+void RunRounds(bridge::Runtime& runtime, std::span<char*> arguments, Watchdog& watchdog) {
+  const Clock::time_point deadline =
+      Clock::now() + std::chrono::milliseconds(std::stoull(Flag(arguments, "milliseconds", "0")));
+  const uint64_t seed = std::stoull(Flag(arguments, "seed", "1"));
+  std::vector<uint64_t> peaks;
+  bool reached = false;
+  do {
+    watchdog.Watch("round", std::nullopt);
+    runtime.Evaluate(fmt::format(
+        "startRound({}, {}, {})", static_cast<uint32_t>(seed + peaks.size()),
+        std::stoul(Flag(arguments, "threads", "4")), std::stoull(Flag(arguments, "objects", "0"))));
+    runtime.RunUntilIdle();
+    const std::string hazards = runtime.Evaluate("hazardsOfRound").value_or("undefined");
+    if (hazards == "undefined") Fail("result", "the round never finished");
+    CheckLedger(runtime);
+    reached = reached || hazards != "0";
+    peaks.push_back(sanitizers::PeakResidentBytes());
+    SendResult({"round", hazards, std::to_string(peaks.back())});
+  } while (Clock::now() < (reached ? deadline : deadline + kHazardOvertime));
+  if (!KeepsGrowing(peaks)) return;
+  Fail("leak", "memory keeps growing",
+       fmt::format("from {} MiB to {} MiB in {} rounds", peaks.front() >> 20U, peaks.back() >> 20U,
+                   peaks.size()));
+}
+
+void Run(std::span<char*> arguments) {
+  const std::optional<Mode> mode = ParseMode(Flag(arguments, "mode", ""));
+  if (!mode) ExitWithUsageError("usage: stress_runner --mode=MODE SCENARIO.js");
+  if (const std::string path = Flag(arguments, "results", ""); !path.empty()) SendResultsTo(path);
+  sanitizers::OnSanitizerDeath(PrintLedgerTail);
+
+  // A compiler thread's handles would keep wrappers alive. The collector is as V8 ships it.
+  bridge::Initialize("--no-concurrent-recompilation");
+  Watchdog watchdog(kHangTimeout, [](const Failure& /*failure*/, const std::string& stacks) {
+    fmt::print(stderr, "{}", stacks);
+    Fail("hang", "the scenario made no progress");
+  });
+  const auto refusal = bridge::Declare(PrepareFixtures([&] { watchdog.Watch("round", {}); }));
+  if (refusal) ExitWithUsageError(*refusal);
+  const std::unique_ptr<bridge::Runtime> runtime = bridge::Runtime::Create({
+      .lifetime = LifetimeOf(*mode),
+      .on_error =
+          [](const bridge::ScriptError& error) {
+            fmt::print(stderr, "{}\n", error.stack);
+            Fail("result", "a script threw",
+                 fmt::format("{} ({}:{})", error.message, error.file, error.line));
+          },
+  });
+  if (runtime == nullptr) ExitWithUsageError("this V8 lacks that mode");
+  SendResult({"started", ReportedMode(*runtime), bridge::EngineVersion(),
+              std::string(sanitizers::kSanitizer)});
+  runtime->RunModule(std::filesystem::absolute(arguments.back()));
+  RunRounds(*runtime, arguments, watchdog);
+  bridge::DrainThreadCaches();
+}
+
+}  // namespace
+}  // namespace bridgefuzz::stress
+
+int main(int count, char** values) { bridgefuzz::stress::Run(std::span(values, count)); }

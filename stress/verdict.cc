@@ -1,0 +1,43 @@
+#include "stress/verdict.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+
+#include "fuzzers/targets/arguments.h"
+#include "stress/ledger.h"
+
+namespace bridgefuzz::stress {
+namespace {
+
+std::FILE* results = stdout;
+
+}  // namespace
+
+void SendResultsTo(const std::string& path) {
+  results = std::fopen(path.c_str(), "w");
+  if (results == nullptr) ExitWithUsageError("cannot write " + path);
+}
+
+void SendResult(const std::vector<std::string>& fields) {
+  std::string line = fmt::to_string(fmt::join(fields, "\t"));
+  std::ranges::replace(line, '\n', ' ');
+  fmt::print(results, "{}\n", line);
+  std::fflush(results);
+}
+
+void Fail(std::string_view check, std::string_view rule, std::string_view detail) {
+  static std::mutex first_only;
+  first_only.lock();
+  const std::string title = fmt::format("{}{}{}", rule, detail.empty() ? "" : ": ", detail);
+  SendResult({"failed", std::string(check), std::string(rule), title});
+  fmt::print(stderr, "{}: {}\n", check, title);
+  PrintLedgerTail();
+  std::_Exit(EXIT_FAILURE);
+}
+
+}  // namespace bridgefuzz::stress

@@ -1,0 +1,26 @@
+#ifndef STRESS_VERDICT_H_
+#define STRESS_VERDICT_H_
+
+// What a run tells its supervisor: lines of a word and its fields, with tabs between.
+//
+//   started  MODE  V8  SANITIZER
+//   round    HAZARDS  PEAK_MEMORY
+//   failed   CHECK  RULE  TITLE
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bridgefuzz::stress {
+
+// They go to standard output until this is called.
+void SendResultsTo(const std::string& path);
+void SendResult(const std::vector<std::string>& fields);
+
+// From any thread. Prints the ledger's tail, and ends the process. `rule` is what tells this
+// failure from others, so it has no number in it.
+[[noreturn]] void Fail(std::string_view check, std::string_view rule, std::string_view detail = {});
+
+}  // namespace bridgefuzz::stress
+
+#endif  // STRESS_VERDICT_H_
