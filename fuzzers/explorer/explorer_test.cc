@@ -118,7 +118,7 @@ TEST_F(ExplorerTest, FindsJustTheInterleavingsThatAnyScheduleGives) {
     explored.insert(order(stints));
     std::ranges::move(NextSchedules(stints), std::back_inserter(work));
   }
-  EXPECT_GT(explored.size(), 10);
+  EXPECT_GT(explored.size(), FirstSchedules().size());
 
   std::set<std::vector<Thread>> forced;
   constexpr int32_t kPastTheLastPoint = 6;
