@@ -135,8 +135,9 @@ class Exploration {
 
   void RunRace(Job& job, const Race& race) {
     for (std::vector<Schedule> schedules = FirstSchedules(); !schedules.empty();) {
-      const Attempt attempt = Try(job, CaseOf(race, schedules.back()));
-      schedules.pop_back();
+      const size_t count = race.CanShareCase() ? schedules.size() : 1;
+      const Attempt attempt = Try(job, CaseOf(race, std::span(schedules).last(count)));
+      schedules.resize(schedules.size() - count);
       if (attempt.failure) {
         ++job.run.executions;
         if (IsNew(job, attempt)) Report(attempt, job.last);
@@ -148,8 +149,10 @@ class Exploration {
         ++unsafe_pairs_;
         return;
       }
-      ++job.run.executions;
-      std::ranges::move(NextSchedules(attempt.interleaving), std::back_inserter(schedules));
+      job.run.executions += count;
+      for (const Interleaving& interleaving : attempt.interleavings) {
+        std::ranges::move(NextSchedules(interleaving), std::back_inserter(schedules));
+      }
     }
   }
 

@@ -77,7 +77,7 @@ void Replayer::Conclude(const Case& input, protocol::Replayed& reply, Attempt& a
   }
   attempt.failure = std::move(outcome.failure);
   attempt.skipped = std::move(outcome.skipped);
-  attempt.interleaving = std::move(outcome.interleaving);
+  attempt.interleavings = std::move(outcome.interleavings);
   attempt.features = std::move(reply.features);
   if (!attempt.failure && input.strict && !attempt.skipped.empty()) FailAtFirstSkip(input, attempt);
   if (attempt.failure) attempt.log = worker_->Log();

@@ -18,7 +18,7 @@ namespace bridgefuzz {
 struct Attempt {
   std::optional<Failure> failure = {};
   std::vector<SkippedLine> skipped = {};
-  std::vector<Stint> interleaving = {};
+  std::vector<Interleaving> interleavings = {};
   std::vector<Step> timeline = {};  // Up to the step that failed or crashed.
   std::vector<uint32_t> features = {};
   std::string log = {};  // Only with a failure.

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#include <sanitizer/allocator_interface.h>
 #include <sanitizer/common_interface_defs.h>
 #include <sanitizer/lsan_interface.h>
 #endif
@@ -35,6 +36,15 @@ inline bool ReportLeaks() {
 inline void OnSanitizerDeath([[maybe_unused]] void (*callback)()) {
 #if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
   __sanitizer_set_death_callback(callback);
+#endif
+}
+
+// What malloc has handed out and not got back. 0 without a sanitizer.
+inline uint64_t AllocatedBytes() {
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+  return __sanitizer_get_current_allocated_bytes();
+#else
+  return 0;
 #endif
 }
 

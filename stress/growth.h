@@ -7,15 +7,17 @@
 
 namespace bridgefuzz::stress {
 
-// Given the peak memory after each round. Heaps, tables and quarantines fill early on and then stay
-// put, while a leak takes about as much again in each quarter of the run.
-inline bool KeepsGrowing(std::span<const uint64_t> peaks) {
+// Given the bytes in use after each round. Heaps and tables fill early on and then stay put, while
+// a leak takes about as much again, and more than `noise`, in each quarter of the run.
+inline bool KeepsGrowing(std::span<const int64_t> samples, int64_t noise) {
   constexpr size_t kFewestRounds = 16;
-  constexpr uint64_t kNoise = uint64_t{8} << 20U;
-  if (peaks.size() < kFewestRounds) return false;
-  const auto after = [&](size_t quarters) { return peaks[(peaks.size() * quarters / 4) - 1]; };
-  const uint64_t least = std::min({after(2) - after(1), after(3) - after(2), after(4) - after(3)});
-  return least > kNoise && least > (after(4) - after(1)) / 6;
+  if (samples.size() < kFewestRounds) return false;
+  const size_t length = samples.size() / 4;
+  const auto low = [&](size_t quarter) {
+    return std::ranges::min(samples.subspan(quarter * length, length));
+  };
+  const int64_t least = std::min({low(1) - low(0), low(2) - low(1), low(3) - low(2)});
+  return least > noise && least > (low(3) - low(1)) / 4;
 }
 
 }  // namespace bridgefuzz::stress

@@ -1,7 +1,7 @@
 // Runs rounds of one scenario until the time is up and it has reached its hazard.
 //
-//   stress_runner --mode=M --seed=N --threads=N --milliseconds=N [--objects=N] [--results=FILE]
-//   FILE.js
+//   stress_runner --mode=M [--seed=N] [--threads=N] [--objects=N] [--milliseconds=N]
+//                 [--results=FILE] SCENARIO.js
 
 #include <fmt/format.h>
 
@@ -30,6 +30,12 @@ using Kind = LedgerEntry::Kind;
 constexpr auto kHangTimeout = std::chrono::seconds(60);
 // A race may take many rounds to come about on a busy machine, or on one core.
 constexpr auto kHazardOvertime = std::chrono::seconds(30);
+
+// How long a run must be for growth to mean a leak. Only resident memory shows V8's heap, but it
+// also has the sanitizer's quarantine and history, which take a while to fill.
+constexpr auto kWarmHeap = std::chrono::seconds(2);
+constexpr auto kWarmProcess = std::chrono::seconds(60);
+constexpr int64_t kMebibyte = int64_t{1} << 20U;
 
 std::string Flag(std::span<char*> arguments, std::string_view name, std::string_view otherwise) {
   const auto values = ArgumentValues(arguments, fmt::format("--{}=", name));
@@ -65,29 +71,37 @@ void CheckLedger(bridge::Runtime& runtime) {
   }
 }
 
+void CheckGrowth(std::string_view what, std::span<const int64_t> samples, int64_t noise) {
+  if (!KeepsGrowing(samples, noise)) return;
+  Fail("leak", fmt::format("{} keeps growing", what),
+       fmt::format("from {} KiB to {} KiB in {} rounds", samples.front() / 1024,
+                   samples.back() / 1024, samples.size()));
+}
+
 void RunRounds(bridge::Runtime& runtime, std::span<char*> arguments, Watchdog& watchdog) {
-  const Clock::time_point deadline =
-      Clock::now() + std::chrono::milliseconds(std::stoull(Flag(arguments, "milliseconds", "0")));
-  const uint64_t seed = std::stoull(Flag(arguments, "seed", "1"));
-  std::vector<uint64_t> peaks;
+  const std::chrono::milliseconds length(std::stoull(Flag(arguments, "milliseconds", "0")));
+  const Clock::time_point deadline = Clock::now() + length;
+  auto seed = static_cast<uint32_t>(std::stoull(Flag(arguments, "seed", "1")));
+  std::vector<int64_t> allocated;
+  std::vector<int64_t> resident;
   bool reached = false;
   do {
     watchdog.Watch("round", std::nullopt);
-    runtime.Evaluate(fmt::format(
-        "startRound({}, {}, {})", static_cast<uint32_t>(seed + peaks.size()),
-        std::stoul(Flag(arguments, "threads", "4")), std::stoull(Flag(arguments, "objects", "0"))));
+    runtime.Evaluate(fmt::format("startRound({}, {}, {})", seed++,
+                                 std::stoul(Flag(arguments, "threads", "4")),
+                                 std::stoull(Flag(arguments, "objects", "0"))));
     runtime.RunUntilIdle();
     const std::string hazards = runtime.Evaluate("hazardsOfRound").value_or("undefined");
     if (hazards == "undefined") Fail("result", "the round never finished");
     CheckLedger(runtime);
     reached = reached || hazards != "0";
-    peaks.push_back(sanitizers::PeakResidentBytes());
-    SendResult({"round", hazards, std::to_string(peaks.back())});
+    allocated.push_back(sanitizers::AllocatedBytes());
+    resident.push_back(sanitizers::PeakResidentBytes());
+    SendResult(
+        {"round", hazards, std::to_string(allocated.back()), std::to_string(resident.back())});
   } while (Clock::now() < (reached ? deadline : deadline + kHazardOvertime));
-  if (!KeepsGrowing(peaks)) return;
-  Fail("leak", "memory keeps growing",
-       fmt::format("from {} MiB to {} MiB in {} rounds", peaks.front() >> 20U, peaks.back() >> 20U,
-                   peaks.size()));
+  if (length >= kWarmHeap) CheckGrowth("the native heap", allocated, kMebibyte);
+  if (length >= kWarmProcess) CheckGrowth("resident memory", resident, 16 * kMebibyte);
 }
 
 void Run(std::span<char*> arguments) {

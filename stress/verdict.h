@@ -4,7 +4,7 @@
 // What a run tells its supervisor: lines of a word and its fields, with tabs between.
 //
 //   started  MODE  V8  SANITIZER
-//   round    HAZARDS  PEAK_MEMORY
+//   round    HAZARDS  ALLOCATED_BYTES  PEAK_RESIDENT_BYTES
 //   failed   CHECK  RULE  TITLE
 
 #include <string>

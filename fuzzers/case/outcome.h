@@ -103,11 +103,12 @@ struct Stint {
   std::vector<Passage> passages = {};  // If it was preempted, that was at the last.
   End end = End::kFinished;
 };
+using Interleaving = std::vector<Stint>;
 
 struct Outcome {
   std::optional<Failure> failure = {};
   std::vector<SkippedLine> skipped = {};
-  std::vector<Stint> interleaving = {};  // Of the last group.
+  std::vector<Interleaving> interleavings = {};  // One for each group that was reached.
   size_t forced_collections = 0;
   std::string reported_mode = {};  // What the runtime says of itself: "rooted/all".
   // False if the failure left the bridge holding freed objects. The process must then run no

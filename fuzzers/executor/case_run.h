@@ -56,7 +56,7 @@ class CaseRun final : private Inspector {
 
   // In group_run.cc.
   void RunGroup(std::span<const Operation> lines, size_t first);
-  void Race(std::span<const Frame> lines, const Schedule& schedule);
+  Interleaving Race(std::span<const Frame> lines, const Schedule& schedule);
   void PerformInGroup(const Frame& line);
 
   void RunAction(const Operation& operation, RuntimeId runtime, Place place);

@@ -29,8 +29,9 @@ void CaseRun::RunGroup(std::span<const Operation> lines, size_t first) {
   watchdog_.Watch("together", index_);
   for (const Frame& line : racing) NoteTransition(world(), line.action, line.runtime, line.place);
   model_.BeginGroup(racing);
-  Race(racing, input_.schedules[*lines[0].group]);
-  NoteInterleaving(mode_, racing, outcome_.interleaving);
+  const Interleaving& interleaving =
+      outcome_.interleavings.emplace_back(Race(racing, input_.schedules[*lines[0].group]));
+  NoteInterleaving(mode_, racing, interleaving);
 
   std::vector<Event> events;
   for (Ledger::Entry& entry : Ledger::Get().Take()) {
@@ -40,12 +41,12 @@ void CaseRun::RunGroup(std::span<const Operation> lines, size_t first) {
   model_.FollowGroup(racing, events);
   // A worker read its counters as its own line ended, which the others may have outlasted.
   Check({});
-  timeline_.NoteInterleaving(outcome_.interleaving);
+  timeline_.NoteInterleaving(interleaving);
   timeline_.NoteTouched(kFirstRuntime);
   timeline_.EndStep({});
 }
 
-void CaseRun::Race(std::span<const Frame> lines, const Schedule& schedule) {
+Interleaving CaseRun::Race(std::span<const Frame> lines, const Schedule& schedule) {
   std::vector<Thread> threads;
   for (const Frame& line : lines) threads.push_back(line.place.thread);
   Scheduler& scheduler = Scheduler::Get();
@@ -86,7 +87,7 @@ void CaseRun::Race(std::span<const Frame> lines, const Schedule& schedule) {
       ended[i].Wait();
     }
   }
-  outcome_.interleaving = scheduler.Close();
+  return scheduler.Close();
 }
 
 void CaseRun::PerformInGroup(const Frame& line) {

@@ -51,7 +51,7 @@ void Scheduler::Leave() {
   PassOn(self);
 }
 
-std::vector<Stint> Scheduler::Close() {
+Interleaving Scheduler::Close() {
   const sanitizers::Unseen unseen;
   const Guard guard(mutex_);
   open_.store(false, std::memory_order_relaxed);

@@ -34,7 +34,7 @@ class Scheduler final : public bridge::Scheduler {
   void Join(Thread thread);
   void Leave();
   // When all have left.
-  std::vector<Stint> Close();
+  Interleaving Close();
 
   void Reach(std::string_view point) override;
   void WillLock(Lock lock) override;
@@ -76,7 +76,7 @@ class Scheduler final : public bridge::Scheduler {
   size_t next_slice_ = 0;
   int32_t points_left_ = 0;  // 0 for no limit.
   const Member* running_ = nullptr;
-  std::vector<Stint> stints_;
+  Interleaving stints_;
 };
 
 }  // namespace bridgefuzz

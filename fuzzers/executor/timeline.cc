@@ -51,7 +51,7 @@ void Timeline::BeginMarker(std::string text, size_t index) {
   if (options_.on_step_begin) options_.on_step_begin(steps_.back());
 }
 
-void Timeline::NoteInterleaving(const std::vector<Stint>& stints) {
+void Timeline::NoteInterleaving(const Interleaving& stints) {
   if (!options_.trace || stints.empty()) return;
   std::vector<std::string> described;
   for (const Stint& stint : stints) {

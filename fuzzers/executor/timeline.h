@@ -23,7 +23,7 @@ class Timeline {
   // The `together` and the `end` of a group. What its lines did is noted at the end.
   void AddMarker(std::string text, size_t index);
   void BeginMarker(std::string text, size_t index);
-  void NoteInterleaving(const std::vector<Stint>& stints);
+  void NoteInterleaving(const Interleaving& stints);
   void Note(const Ledger::Entry& entry);
   void NoteNested(NameId dying, const Action& action, const std::string& why_skipped);
   void NoteTouched(RuntimeId runtime);

@@ -101,7 +101,7 @@ TEST_F(ExplorerTest, FindsJustTheInterleavingsThatAnyScheduleGives) {
                      .on_main = {Opcode::kSet, Thread::kMain},
                      .in_background = {Opcode::kGc, Thread::kBg1}};
   const auto run = [&](const Schedule& schedule) {
-    return executor_->Run(CaseOf(race, schedule), race.subject.mode).interleaving;
+    return executor_->Run(CaseOf(race, {&schedule, 1}), race.subject.mode).interleavings.at(0);
   };
   // Which thread passed each point, in order.
   const auto order = [](const std::vector<Stint>& stints) {

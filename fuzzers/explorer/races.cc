@@ -58,16 +58,32 @@ std::vector<Race> RacesOf(Mode mode, int depth) {
   return races;
 }
 
-Case CaseOf(const Race& race, const Schedule& schedule) {
-  Case raced = {
-      .names = {{"a"}}, .operations = {race.subject.Creation(0)}, .schedules = {schedule}};
-  for (const Move move : race.approach.moves()) raced.operations.push_back(move.On(0));
-  for (const Move move : {race.on_main, race.in_background}) {
-    raced.operations.emplace_back(move.On(0)).group = 0;
+bool Race::CanShareCase() const {
+  return !on_main.IsShared() && !in_background.IsShared() &&
+         std::ranges::none_of(approach.moves(), &Move::IsShared);
+}
+
+Case CaseOf(const Race& race, std::span<const Schedule> schedules) {
+  Case raced = {.schedules = {schedules.begin(), schedules.end()}};
+  std::vector<Operation>& lines = raced.operations;
+  const auto count = static_cast<NameId>(schedules.size());
+  for (NameId object = 0; object < count; ++object) {
+    lines.push_back(race.subject.Creation(object));
+    for (const Move move : race.approach.moves()) lines.push_back(move.On(object));
+    for (const Move move : {race.on_main, race.in_background}) {
+      lines.emplace_back(move.On(object)).group = object;
+    }
+    lines.push_back(Move{Opcode::kDrop}.On(object));
   }
-  for (const Opcode opcode : {Opcode::kDrop, Opcode::kGc}) {
-    raced.operations.push_back(Move{opcode}.On(0));
+  lines.push_back(Move{Opcode::kGc}.On(0));
+  for (NameId object = 0; object < count; ++object) {
+    // Releasing it explicitly saves the closing another collection.
+    for (const Opcode opcode : {Opcode::kWrap, Opcode::kReleaseCounterpart}) {
+      lines.push_back(Move{opcode}.On(object));
+    }
   }
+  raced.names.resize(schedules.size());
+  RenameCanonically(raced);
   return raced;
 }
 

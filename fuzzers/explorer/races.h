@@ -15,6 +15,9 @@ inline constexpr int kMaxPreemptions = 2;
 
 // Two moves that start at once, after a shortest sequence that reaches some state.
 struct Race {
+  // Whether several objects can run it in one case, without meeting each other's moves.
+  bool CanShareCase() const;
+
   Subject subject;
   Sequence approach;
   Move on_main;
@@ -26,8 +29,9 @@ struct Race {
 // says only whether there are facts.
 std::vector<Race> RacesOf(Mode mode, int depth);
 
-// Afterwards the variable lets go and a collection follows, which tests the wrapper's protection.
-Case CaseOf(const Race& race, const Schedule& schedule);
+// An object and a group for each schedule. Afterwards the variables let go and a collection
+// follows, which tests each wrapper's protection.
+Case CaseOf(const Race& race, std::span<const Schedule> schedules);
 
 // Those with no preemption.
 std::vector<Schedule> FirstSchedules();

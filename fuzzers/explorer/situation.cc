@@ -104,7 +104,7 @@ std::span<const Move> AllMoves() {
     std::vector<Move> all;
     for (const Thread thread : {Thread::kMain, Thread::kBg1}) {
       for (const Opcode opcode :
-           {kWrap, kDrop, kRetain, kRelease, kSet, kReleaseCounterpart, kWeakMapSet, kGc, kTurn}) {
+           {kWrap, kReleaseCounterpart, kDrop, kRetain, kRelease, kSet, kWeakMapSet, kGc, kTurn}) {
         if (SpecOf(opcode).threads.Has(thread)) all.push_back({opcode, thread});
       }
     }
