@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <iterator>
 
@@ -108,18 +109,27 @@ class Exploration {
     Investigate(session_, {"explore", configuration_, {input}, *failed.failure, failed.log});
   }
 
+  static std::array<Pack, 2> Halves(const Pack& pack) {
+    const auto middle = pack.sequences.begin() + std::ssize(pack.sequences) / 2;
+    return {{{pack.subject, {pack.sequences.begin(), middle}},
+             {pack.subject, {middle, pack.sequences.end()}}}};
+  }
+
   void RunPack(Job& job, const Pack& pack) {
-    job.run.executions += pack.sequences.size();
     const Attempt attempt = Try(job, CaseOf(pack));
+    // A pack that fills the young space meets a collection that its sequences do not have.
+    if (!attempt.failure && attempt.disturbed && pack.sequences.size() > 1) {
+      for (const Pack& half : Halves(pack)) RunPack(job, half);
+      return;
+    }
+    job.run.executions += pack.sequences.size();
     if (!attempt.failure) return RequireNoSkip(job, attempt);
     if (!IsNew(job, attempt)) return;
     // Halving the pack finds the guilty sequence much sooner than the shrinker would.
     Pack guilty = pack;
     while (guilty.sequences.size() > 1) {
-      const auto middle = guilty.sequences.begin() + std::ssize(guilty.sequences) / 2;
-      Pack half = {pack.subject, {guilty.sequences.begin(), middle}};
-      if (!Try(job, CaseOf(half)).failure) half.sequences.assign(middle, guilty.sequences.end());
-      guilty = std::move(half);
+      const auto [first, second] = Halves(guilty);
+      guilty = Try(job, CaseOf(first)).failure ? first : second;
     }
     if (!Try(job, CaseOf(guilty)).failure) guilty = pack;
     Report(attempt, configuration_.Pin(CaseOf(guilty)));

@@ -26,7 +26,8 @@ bool CanGenerate(const TargetSpec& target, const Case& input) {
   };
   return target.options == input.options &&
          std::ranges::all_of(input.operations, [&](const Operation& operation) {
-           return within(operation) && (!operation.nested || within(*operation.nested));
+           return within(operation) && (!operation.nested || within(*operation.nested)) &&
+                  (!operation.group || target.areas.Has(Area::kThreads));
          });
 }
 

@@ -78,6 +78,7 @@ void Replayer::Conclude(const Case& input, protocol::Replayed& reply, Attempt& a
   attempt.failure = std::move(outcome.failure);
   attempt.skipped = std::move(outcome.skipped);
   attempt.interleavings = std::move(outcome.interleavings);
+  attempt.disturbed = outcome.disturbed;
   attempt.features = std::move(reply.features);
   if (!attempt.failure && input.strict && !attempt.skipped.empty()) FailAtFirstSkip(input, attempt);
   if (attempt.failure) attempt.log = worker_->Log();

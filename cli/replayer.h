@@ -23,6 +23,7 @@ struct Attempt {
   std::vector<uint32_t> features = {};
   std::string log = {};  // Only with a failure.
   size_t cases = 1;      // How many of a sequence ran.
+  bool disturbed = false;
   bool at_exit = false;  // Every case passed, and then teardown or LSan failed.
 };
 

@@ -29,7 +29,7 @@ using Kind = LedgerEntry::Kind;
 // Draining a million releases under TSan is one step.
 constexpr auto kHangTimeout = std::chrono::seconds(60);
 // A race may take many rounds to come about on a busy machine, or on one core.
-constexpr auto kHazardOvertime = std::chrono::seconds(30);
+constexpr auto kHazardOvertime = std::chrono::seconds(15);
 
 // How long a run must be for growth to mean a leak. Only resident memory shows V8's heap, but it
 // also has the sanitizer's quarantine and history, which take a while to fill.

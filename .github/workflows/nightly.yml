@@ -13,6 +13,8 @@ concurrency:
 
 env:
   FUZZ_TIME: 2h
+  # Over a minute for each scenario and configuration, so that resident memory is judged too.
+  STRESS_TIME: 90m
   # The length of the list of shards below. A shard that is not there fails the merge.
   SHARDS: 4
 
@@ -43,6 +45,9 @@ jobs:
       - name: Fuzz
         continue-on-error: true
         run: ./bridgefuzz fuzz --time "$FUZZ_TIME" --shard "$SHARD/$SHARDS" --keep-going --corpus out/corpus --carried --out "out/shards/$SHARD"
+      - name: Stress
+        continue-on-error: true
+        run: ./bridgefuzz stress --time "$STRESS_TIME" --threads 16 --keep-going --out "out/shards/$SHARD-stress"
       - uses: actions/upload-artifact@v4
         if: always()
         with:

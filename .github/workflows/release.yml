@@ -15,7 +15,7 @@ jobs:
       matrix:
         os: [macos-15, macos-26, ubuntu-24.04]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 120
+    timeout-minutes: 180
     steps:
       - uses: actions/checkout@v5
         with:

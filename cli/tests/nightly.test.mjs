@@ -26,28 +26,31 @@ function machine(cache) {
   return cwd;
 }
 
-function night(cache, { shards = [1, 2], fuzzed = 0, merged = 0 } = {}) {
-  const [fuzz, merge, prune] = commandsOf("nightly.yml");
-  const env = { FUZZ_TIME: "1s", SHARDS: "2", GITHUB_STEP_SUMMARY: "summary" };
+function night(cache, { shards = [1, 2], pruned = 0, merged = 0 } = {}) {
+  const [fuzz, stress, merge, prune] = commandsOf("nightly.yml");
+  const env = { FUZZ_TIME: "1s", STRESS_TIME: "100ms", SHARDS: "2", GITHUB_STEP_SUMMARY: "summary" };
   const cwd = machine(cache);
   for (const shard of shards) {
     const own = machine(cache);
-    shell(fuzzed, `${fuzz} ${narrow.join(" ")}`, { cwd: own, env: { ...env, SHARD: `${shard}` } });
+    // These steps continue on error: the merged report decides.
+    const steps = `${fuzz} ${narrow.join(" ")}; ${stress} churn --mode rooted --sanitizer asan`;
+    shell(0, steps, { cwd: own, env: { ...env, SHARD: `${shard}` } });
     fs.cpSync(path.join(own, "out/shards"), path.join(cwd, "out/shards"), { recursive: true });
   }
   shell(merged, merge, { cwd, env });
-  shell(fuzzed, prune, { cwd, env });
+  shell(pruned, prune, { cwd, env });
   return cwd;
 }
 
 test("two nights of two shards, and a third that loses one", () => {
   const first = night();
   assert.match(read(first, "summary"), /merge: clean[^]*carried corpus was lost/);
+  assert.deepEqual(report(first, "out/night").runs.map(({ suite }) => suite), ["fuzz", "stress"]);
   const carried = cases(first, "out/corpus").length;
   assert.ok(carried > 0 && carried <= report(first, "out/night").corpus.added);
 
   fs.writeFileSync(path.join(first, "out/corpus/now-fails.case"), failingCase);
-  const second = night(first, { fuzzed: 1, merged: 1 });
+  const second = night(first, { pruned: 1, merged: 1 });
   const { corpus, warnings, findings } = report(second, "out/night");
   assert.deepEqual([corpus.entries, warnings], [carried + 1, []]);
   assert.ok(corpus.loaded > 1);

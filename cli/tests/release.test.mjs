@@ -5,13 +5,13 @@ import { test } from "node:test";
 
 import { bridgefuzz, failingCase, folder, narrow, report, run } from "./support.mjs";
 
-const gate = ["gate", "--time", "1s", "--seed", "1", "--engine", "14", ...narrow, "--out", "results"];
+const gate = ["gate", "--time", "1s", "--seed", "1", "--depth", "0", "--objects", "64", "--engine", "14", ...narrow, "--out", "results"];
 
 test("the gate passes, and records what it ran with", () => {
   const cwd = folder();
   bridgefuzz(0, gate, { cwd });
   const { environment, runs, warnings } = report(cwd, "results");
-  assert.deepEqual([...new Set(runs.map(({ suite }) => suite))], ["self-test", "unit", "spec", "corpus", "fuzz"]);
+  assert.deepEqual([...new Set(runs.map(({ suite }) => suite))], ["self-test", "unit", "spec", "corpus", "fuzz", "stress", "explore"]);
   assert.match(environment.compiler, /^clang \d+/);
   assert.ok(environment.suppressions.length > 0);
   assert.match(warnings[0], /narrowed/);
@@ -34,6 +34,7 @@ test("an archive works elsewhere, and its gate fails closed", () => {
 
     unpacked(0, ["fuzz", "--runs", "20", ...narrow]);
     assert.equal(report(cwd, "out/latest").verdict, "clean");
+    unpacked(0, ["stress", "workers", "--time", "1s", "--mode", "rooted", "--sanitizer", "asan"]);
     unpacked(0, ["doctor", "--self-test", "--engine", "14", "--sanitizer", "asan"]);
     if (process.platform === "linux") {
       const output = unpacked(1, ["replay", "a.case"], { LD_DEBUG: "files" });

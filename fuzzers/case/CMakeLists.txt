@@ -5,5 +5,6 @@ bridgefuzz_library(case_format
   LINK fmt::fmt)
 
 bridgefuzz_test(case_test
-  SOURCES generator_test.cc mutator_test.cc operation_table_test.cc parser_test.cc shrinker_test.cc
+  SOURCES generator_test.cc groups_test.cc mutator_test.cc operation_table_test.cc parser_test.cc
+          shrinker_test.cc
   LINK case_format)

@@ -110,6 +110,7 @@ struct Outcome {
   std::vector<SkippedLine> skipped = {};
   std::vector<Interleaving> interleavings = {};  // One for each group that was reached.
   size_t forced_collections = 0;
+  bool disturbed = false;          // Every attempt met a collection that the case did not ask for.
   std::string reported_mode = {};  // What the runtime says of itself: "rooted/all".
   // False if the failure left the bridge holding freed objects. The process must then run no
   // other case, and should leave by _exit().

@@ -108,7 +108,16 @@ TEST(ParserTest, SaysWhereAndWhatIsWrong) {
       {"option fast", "3:8: unknown option 'fast'; expected gc-"},
       {"sanitizer valgrind", "3:11: unknown sanitizer 'valgrind'; expected asan, tsan or none"},
       {"engine 10\r\nengine 14", "4:1: a case has only one 'engine' line"},
-      {"together", "3:1: this bridgefuzz does not run 'together' groups"},
+      {"together\nmain gc", "3:1: this group has no 'end'"},
+      {"together\ntogether", "4:1: the group of line 3 has no 'end' yet"},
+      {"togehter", "3:1: unknown word 'togehter'; did you mean 'together'?"},
+      {"end", "3:1: this 'end' has no 'together'"},
+      {"schedule main", "3:1: a schedule goes between"},
+      {"together\nmain gc\nmain drop a", "5:1: main has a line in the group of line 3 already"},
+      {"together\nmain settle", "4:6: 'settle' cannot be in the group of line 3"},
+      {"together\nschedule main:0", "4:15: expected a number of schedule points"},
+      {"together\nschedule mian:1", "4:10: unknown thread 'mian'; did you mean 'main'?"},
+      {"together\nschedule main bg2\nmain gc\nend", "4:15: 'bg2' has no line in this group"},
   };
   for (const auto& [line, error] : errors) {
     const std::string expected = "x.case:" + error;

@@ -81,7 +81,7 @@ Outcome Executor::Run(const Case& input, Mode mode, const RunOptions& options) {
     std::optional<CaseRun> run;
     Outcome outcome = run.emplace(input, mode, *warm.driver, state_->watchdog, options).Run();
     outcome.reported_mode = warm.reported_mode;
-    const bool disturbed = run->met_stray_collection() && !state_->stressed;
+    outcome.disturbed = run->met_stray_collection() && !state_->stressed;
     const bool keep = run->left_warm() && !input.options.Has(Option::kFreshRuntime);
     run.reset();
     if (!outcome.reusable) std::ignore = warm.driver.release();
@@ -89,7 +89,7 @@ Outcome Executor::Run(const Case& input, Mode mode, const RunOptions& options) {
     state_->watchdog.Rest();
 
     const bool found_bug = outcome.failure && outcome.failure->check != "expect";
-    if (!disturbed || found_bug || attempt == kAttempts) return outcome;
+    if (!outcome.disturbed || found_bug || attempt == kAttempts) return outcome;
     if (options.on_rerun) options.on_rerun();
   }
 }

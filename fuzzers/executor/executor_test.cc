@@ -72,6 +72,35 @@ TEST_F(ExecutorTest, RewardsAnOperationOnAnotherThread) {
   EXPECT_EQ(seen_after("bg1"), seen + 1);
 }
 
+TEST_F(ExecutorTest, AScheduleDecidesWhoWinsARaceEveryTime) {
+  const auto race = [](const std::string& schedule) {
+    const Outcome outcome =
+        Execute("main new a plain\nmain drop a\ntogether\nbg1 gc\nbg2 retain a\nschedule " +
+                    schedule + "\nend",
+                {.trace = true});
+    EXPECT_FALSE(outcome.failure) << outcome.failure->title;
+    return outcome.timeline.at(5).note;
+  };
+  for (int i = 0; i < 10; ++i) {
+    EXPECT_EQ(race("bg1:3 bg2"),
+              "bg1 to rooted-scan, bg2 ends, bg1 ends; a: count 2, wrapped, not held");
+    EXPECT_EQ(race("bg1:4 bg2"), "bg1 to retire, bg2 ends, bg1 ends; a: count 2, maybe collected");
+  }
+}
+
+TEST_F(ExecutorTest, AThreadWaitsForTheLockerOfAWorkerThatTakesPart) {
+  const Outcome outcome = Execute(
+      "main start-worker w\nworker@w new a extended\n"
+      "together\nbg1 send a\nworker@w set a 1\nend",
+      {.trace = true});
+  ASSERT_FALSE(outcome.failure) << outcome.failure->title;
+  const Interleaving& stints = outcome.interleavings.at(0);
+  ASSERT_EQ(stints.size(), 3);
+  EXPECT_EQ(stints[0].end, Stint::End::kBlocked);
+  EXPECT_EQ(stints[1].thread, Thread::kWorker);
+  EXPECT_EQ(stints[2].thread, Thread::kBg1);
+}
+
 TEST(WatchdogTest, ReportsAStuckLineWithTheStacksOfOtherThreads) {
   Signal reported;
   Failure failure;

@@ -9,7 +9,7 @@ namespace bridgefuzz {
 namespace {
 
 // With many more, the young space would fill, and a stray collection would blur the model.
-constexpr size_t kPackSize = 512;
+constexpr size_t kPackSize = 256;
 
 std::vector<Move> SharedMoves(const Sequence& sequence) {
   std::vector<Move> shared;

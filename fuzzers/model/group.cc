@@ -109,6 +109,7 @@ class Model::Group {
   }
 
   void TakeEffect(Line& line) {
+    if (IsScript(line.frame.action) && model_.Running(line.frame.runtime) == nullptr) return;
     model_.Begin(line.frame.action, line.frame.runtime, line.frame.place);
     line.frame = world_.frames.back();
     world_.frames.clear();

@@ -59,6 +59,20 @@ class ModelTest : public testing::Test, protected Inspector {
     ++holdings_.wrappers;
     return Play({Made(name), Handed(name, name + 1)});
   }
+  // The rest of the case is one group.
+  std::vector<Frame> Group() const {
+    std::vector<Frame> lines;
+    for (const Operation& line : std::span(input_.operations).subspan(next_)) {
+      lines.push_back({line, kFirstRuntime, {line.thread}});
+    }
+    return lines;
+  }
+  std::string PlayGroup(const std::vector<Event>& events) {
+    model_->BeginGroup(Group());
+    model_->FollowGroup(Group(), events);
+    model_->EndLine(*this);
+    return Failed();
+  }
   void PlayQuietly(int lines) {
     for (int i = 0; i < lines; ++i) ASSERT_EQ(Play(), "");
   }
@@ -313,6 +327,98 @@ TEST_F(ModelTest, ExpectJudgesWhatWasObserved) {
     StartDropped(Mode::kRootedAll, "main expect a " + claim);
     EXPECT_EQ(Play({}), "expect") << claim;
   }
+}
+
+constexpr Place kMain = {};
+constexpr Place kBg1 = {Thread::kBg1};
+constexpr Place kBg2 = {Thread::kBg2};
+const What kBegins = LineBoundary{.ends = false};
+const What kEnds = LineBoundary{.ends = true};
+
+TEST_F(ModelTest, ACollectionMayMissOnlyARetainThatItOverlaps) {
+  const auto race = [this](bool retired, const std::vector<Event>& events) {
+    StartDropped(Mode::kRootedAll, "together\nbg1 retain a\nbg2 gc\nend");
+    counts_[kA] = 2;
+    holdings_ = {.wrappers = retired ? 0 : 1, .pending_releases = retired ? 1 : 0};
+    return PlayGroup(events);
+  };
+  const std::vector<Event> retain_first = {{kBg1, kBegins}, {kBg1, kEnds}, {kBg2, kBegins},
+                                           {kBg2, kFull},   {kBg2, kDone}, {kBg2, kEnds}};
+  const std::vector<Event> retain_last = {{kBg2, kBegins}, {kBg2, kFull},   {kBg2, kDone},
+                                          {kBg2, kEnds},   {kBg1, kBegins}, {kBg1, kEnds}};
+  const std::vector<Event> overlapping = {{kBg2, kBegins}, {kBg2, kFull}, {kBg1, kBegins},
+                                          {kBg1, kEnds},   {kBg2, kDone}, {kBg2, kEnds}};
+  EXPECT_EQ(race(false, retain_first), "");
+  EXPECT_EQ(race(true, retain_first), "state");
+  EXPECT_EQ(race(false, retain_last), "leak");
+  EXPECT_EQ(race(true, retain_last), "");
+  EXPECT_EQ(race(false, overlapping), "");
+  EXPECT_EQ(race(true, overlapping), "");
+}
+
+TEST_F(ModelTest, AnOwnerThatOutlastsTheGroupProtectsInEveryOrder) {
+  StartDropped(Mode::kRootedAll,
+               "main retain a\nmain retain a\ntogether\nbg1 release a\nbg2 gc\nend");
+  for (const int count : {2, 3}) {
+    counts_[kA] = count;
+    Play({});
+  }
+  counts_[kA] = 2;
+  holdings_ = {.pending_releases = 1};
+  EXPECT_EQ(PlayGroup({{kBg2, kBegins},
+                       {kBg2, kFull},
+                       {kBg1, kBegins},
+                       {kBg1, kEnds},
+                       {kBg2, kDone},
+                       {kBg2, kEnds}}),
+            "state");
+}
+
+TEST_F(ModelTest, ADerefMayBeEmptyOnlyOnceTheLastReleaseHasBegun) {
+  const auto race = [this](const std::vector<Event>& events) {
+    StartWithLostCanary("main weakref a", "together\nmain deref a\nbg1 release a\nend");
+    return PlayGroup(events);
+  };
+  const What empty = Handed(kA, 0);
+  EXPECT_EQ(race({{kBg1, kBegins},
+                  {kMain, kBegins},
+                  {kMain, empty},
+                  {kMain, kEnds},
+                  {kBg1, Died(kA)},
+                  {kBg1, kEnds}}),
+            "");
+  EXPECT_EQ(race({{kMain, kBegins},
+                  {kMain, empty},
+                  {kMain, kEnds},
+                  {kBg1, kBegins},
+                  {kBg1, Died(kA)},
+                  {kBg1, kEnds}}),
+            "weak-collection");
+}
+
+TEST_F(ModelTest, AScriptMayBeRefusedOnlyOnceTeardownHasBegun) {
+  const auto race = [this](const std::vector<Event>& events) {
+    Start(Mode::kRootedAll, "together\nbg1 gc\nmain teardown-first\nend");
+    return PlayGroup(events);
+  };
+  EXPECT_EQ(race({{kBg1, kBegins}, {kMain, kBegins}, {kBg1, kEnds}, {kMain, kEnds}}), "");
+  EXPECT_EQ(race({{kBg1, kBegins}, {kBg1, kEnds}, {kMain, kBegins}, {kMain, kEnds}}), "result");
+  EXPECT_EQ(race({{kMain, kBegins}, {kBg1, kBegins}, {kBg1, kDone}, {kBg1, kEnds}, {kMain, kEnds}}),
+            "");
+  EXPECT_EQ(race({{kMain, kBegins}, {kMain, kEnds}, {kBg1, kBegins}, {kBg1, kDone}, {kBg1, kEnds}}),
+            "result");
+}
+
+TEST_F(ModelTest, SaysWhyLinesMayNotRace) {
+  const auto reason = [this](const std::string& lines) {
+    StartDropped(Mode::kRootedAll, "together\n" + lines + "\nend");
+    return model_->WhyNotTogether(Group());
+  };
+  EXPECT_EQ(reason("bg1 gc\nbg2 retain a"), "");
+  EXPECT_EQ(reason("main gc\nbg2 retain a"), "another line of the group could free a");
+  EXPECT_EQ(reason("bg1 wrap a\nmain teardown-first"), "`wrap` would not be safe beside it");
+  EXPECT_EQ(reason("main gc\nbg1 teardown-first"),
+            "in a group, only native code on main tears down");
 }
 
 TEST_F(ModelTest, SaysWhyALineIsSkipped) {

@@ -25,7 +25,8 @@ void Fields(auto& io, Step& x) {
 void Fields(auto& io, Stint::Passage& x) { io(x.point, x.could_yield); }
 void Fields(auto& io, Stint& x) { io(x.thread, x.passages, x.end); }
 void Fields(auto& io, Outcome& x) {
-  io(x.failure, x.skipped, x.interleavings, x.forced_collections, x.reported_mode, x.reusable);
+  io(x.failure, x.skipped, x.interleavings, x.forced_collections, x.disturbed, x.reported_mode,
+     x.reusable);
 }
 void Fields(auto& io, Hello& x) { io(x.engine_version, x.sanitizer, x.modes); }
 void Fields(auto& io, Turn& x) { io(x.entries, x.microseconds, x.runs, x.check_leaks); }
