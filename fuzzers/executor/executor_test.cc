@@ -73,18 +73,18 @@ TEST_F(ExecutorTest, RewardsAnOperationOnAnotherThread) {
 }
 
 TEST_F(ExecutorTest, AScheduleDecidesWhoWinsARaceEveryTime) {
-  const auto race = [](const std::string& schedule) {
+  const auto race = [](const std::string& schedule, int count) {
     const Outcome outcome =
         Execute("main new a plain\nmain drop a\ntogether\nbg1 gc\nbg2 retain a\nschedule " +
-                    schedule + "\nend",
+                    schedule + "\nend\nmain turn\nmain expect a count " + std::to_string(count),
                 {.trace = true});
     EXPECT_FALSE(outcome.failure) << outcome.failure->title;
-    return outcome.timeline.at(5).note;
+    const std::string& note = outcome.timeline.at(5).note;
+    return note.substr(0, note.find(';'));
   };
   for (int i = 0; i < 10; ++i) {
-    EXPECT_EQ(race("bg1:3 bg2"),
-              "bg1 to rooted-scan, bg2 ends, bg1 ends; a: count 2, wrapped, not held");
-    EXPECT_EQ(race("bg1:4 bg2"), "bg1 to retire, bg2 ends, bg1 ends; a: count 2, maybe collected");
+    EXPECT_EQ(race("bg1:3 bg2", 2), "bg1 to rooted-scan, bg2 ends, bg1 ends");
+    EXPECT_EQ(race("bg1:4 bg2", 1), "bg1 to retire, bg2 ends, bg1 ends");
   }
 }
 

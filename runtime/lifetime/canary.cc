@@ -138,7 +138,7 @@ objc::Retained Canary::ObjectOf(const IsolateLock& lock, v8::Local<v8::Object> k
   const v8::Local<v8::Value> address = Hidden(lock, key, kKeyAddress);
   if (!address->IsExternal()) return {};
   const id object = engine::ReadExternal<objc_object>(address);
-  const CanaryStates::State* state = states_.Find(lock, object);
+  const CanaryStates::State* state = states_.Peek(lock, object);
   if (state == nullptr || state->key != key) return {};
   // An object that refuses weak references can still be reached while it has a wrapper.
   const Wrapper* wrapper = lock.Get<Lifetime>().Find(object);

@@ -7,6 +7,12 @@ CanaryStates::State* CanaryStates::Find(const IsolateLock& lock, id object) {
   return FindLiving(object);
 }
 
+const CanaryStates::State* CanaryStates::Peek(const IsolateLock& lock, id address) {
+  EndDeadStates(lock);
+  const auto found = states_.find(address);
+  return found != states_.end() && found->second->watch.Watching() ? found->second.get() : nullptr;
+}
+
 CanaryStates::State& CanaryStates::FindOrMake(const IsolateLock& lock, id object) {
   if (State* state = Find(lock, object)) return *state;
   ++stats_.canary_states;

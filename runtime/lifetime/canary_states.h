@@ -36,6 +36,10 @@ class CanaryStates {
   State* Find(const IsolateLock& lock, id object);
   State& FindOrMake(const IsolateLock& lock, id object);
 
+  // For a caller that has only the address. If another thread is deallocating the object, this
+  // gives nothing, but leaves the state for the wrapper that its -dealloc may yet lend.
+  const State* Peek(const IsolateLock& lock, id address);
+
   void EndDeadStates(const IsolateLock& lock);
   size_t size() const { return states_.size(); }
 
