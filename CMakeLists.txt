@@ -44,7 +44,7 @@ enable_testing()
 add_custom_target(tests)
 
 foreach(directory sanitizers runtime host fuzzers/case fuzzers/model fuzzers/explorer
-                  fuzzers/executor fuzzers/targets stress reports cli)
+                  fuzzers/executor fuzzers/targets stress benchmarks reports cli)
   add_subdirectory(${directory})
 endforeach()
 
