@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <iterator>
+#include <utility>
 
 #include "cli/console.h"
 #include "cli/replayer.h"
@@ -56,6 +56,7 @@ class Exploration {
     Replayer replayer;
     Run run;
     Case last = {};
+    int abandoned = 0;
   };
 
   static uint64_t CountPacked(const std::vector<Pack>& packs) {
@@ -84,8 +85,8 @@ class Exploration {
         work(job, i);
         ShowProgress(fmt::format("{}: {} {}%", Label(), total.target, 100 * i / count));
       }
-      if (const Attempt closing = job.replayer.Close(); closing.failure && IsNew(job, closing)) {
-        Report(closing, job.last);
+      if (const Attempt closing = job.replayer.Close(); closing.failure) {
+        Report(job, closing, job.last);
       }
       job.run.seconds = SecondsSince(start);
       executions += job.run.executions;
@@ -97,69 +98,65 @@ class Exploration {
 
   Attempt Try(Job& job, Case input) {
     job.last = configuration_.Pin(std::move(input));
-    return job.replayer.Run(job.last);
+    Attempt attempt = job.replayer.Run(job.last);
+    if (attempt.failure && ++job.abandoned % kExplorerFailuresPerProcess == 0) job.replayer.Close();
+    return attempt;
   }
 
-  bool IsNew(Job& job, const Attempt& failed) {
-    if (++job.run.failures % kExplorerFailuresPerProcess == 0) job.replayer.Close();
-    return session_.Sight(FindingId(*failed.failure), configuration_.cell());
-  }
-
-  void Report(const Attempt& failed, const Case& input) {
+  void Report(Job& job, const Attempt& failed, const Case& input) {
+    ++job.run.failures;
+    if (!session_.Sight(FindingId(*failed.failure), configuration_.cell())) return;
     Investigate(session_, {"explore", configuration_, {input}, *failed.failure, failed.log});
   }
 
-  static std::array<Pack, 2> Halves(const Pack& pack) {
-    const auto middle = pack.sequences.begin() + std::ssize(pack.sequences) / 2;
-    return {{{pack.subject, {pack.sequences.begin(), middle}},
-             {pack.subject, {middle, pack.sequences.end()}}}};
-  }
-
+  // A case stops at its first failure, and one that fills the young space meets a collection that
+  // its sequences do not have. Either way each half runs again, down to single sequences.
   void RunPack(Job& job, const Pack& pack) {
+    if (ShouldStop()) return;
     const Attempt attempt = Try(job, CaseOf(pack));
-    // A pack that fills the young space meets a collection that its sequences do not have.
-    if (!attempt.failure && attempt.disturbed && pack.sequences.size() > 1) {
-      for (const Pack& half : Halves(pack)) RunPack(job, half);
+    const size_t size = pack.sequences.size();
+    if (size == 1 || (!attempt.failure && !attempt.disturbed)) {
+      job.run.executions += size;
+      if (attempt.failure) return Report(job, attempt, job.last);
+      if (!attempt.skipped.empty()) RefuseSkip(job, attempt.skipped.front());
       return;
     }
-    job.run.executions += pack.sequences.size();
-    if (!attempt.failure) return RequireNoSkip(job, attempt);
-    if (!IsNew(job, attempt)) return;
-    // Halving the pack finds the guilty sequence much sooner than the shrinker would.
-    Pack guilty = pack;
-    while (guilty.sequences.size() > 1) {
-      const auto [first, second] = Halves(guilty);
-      guilty = Try(job, CaseOf(first)).failure ? first : second;
+    const uint64_t failures = job.run.failures;
+    const auto middle = pack.sequences.begin() + static_cast<ptrdiff_t>(size / 2);
+    RunPack(job, {pack.subject, {pack.sequences.begin(), middle}});
+    RunPack(job, {pack.subject, {middle, pack.sequences.end()}});
+    if (attempt.failure && job.run.failures == failures && !ShouldStop()) {
+      Report(job, attempt, configuration_.Pin(CaseOf(pack)));  // It takes several objects.
     }
-    if (!Try(job, CaseOf(guilty)).failure) guilty = pack;
-    Report(attempt, configuration_.Pin(CaseOf(guilty)));
   }
 
-  static void RequireNoSkip(const Job& job, const Attempt& attempt) {
-    if (attempt.skipped.empty()) return;
-    const auto& [index, reason] = attempt.skipped.front();
-    throw HarnessError(fmt::format("the explorer expected `{}` to apply, but {}",
-                                   PrintOperation(job.last, job.last.operations.at(index)),
-                                   reason));
+  [[noreturn]] static void RefuseSkip(const Job& job, const SkippedLine& skipped) {
+    const std::string line = PrintOperation(job.last, job.last.operations.at(skipped.operation));
+    throw HarnessError(
+        fmt::format("the explorer expected `{}` to apply, but {}", line, skipped.reason));
+  }
+
+  // Lines after the race only probe, and may find the object dead.
+  static bool IsUnsafe(const Job& job, const Race& race, const Attempt& attempt) {
+    if (attempt.skipped.empty() || attempt.skipped[0].operation >= race.LineCount()) return false;
+    if (!attempt.skipped[0].conflicts) RefuseSkip(job, attempt.skipped[0]);
+    return true;
   }
 
   void RunRace(Job& job, const Race& race) {
-    for (std::vector<Schedule> schedules = FirstSchedules(); !schedules.empty();) {
-      const size_t count = race.CanShareCase() ? schedules.size() : 1;
+    bool shares = race.CanShareCase();
+    for (std::vector<Schedule> schedules = FirstSchedules(); !schedules.empty() && !ShouldStop();) {
+      const size_t count = shares ? schedules.size() : 1;
       const Attempt attempt = Try(job, CaseOf(race, std::span(schedules).last(count)));
-      schedules.resize(schedules.size() - count);
       if (attempt.failure) {
-        ++job.run.executions;
-        if (IsNew(job, attempt)) Report(attempt, job.last);
-        return;
-      }
-      if (std::ranges::any_of(attempt.skipped, [&](const SkippedLine& skipped) {
-            return job.last.operations.at(skipped.operation).group.has_value();
-          })) {
+        Report(job, attempt, job.last);
+        if (std::exchange(shares, false)) continue;  // Each schedule now gets its own case.
+      } else if (IsUnsafe(job, race, attempt)) {
         ++unsafe_pairs_;
         return;
       }
       job.run.executions += count;
+      schedules.resize(schedules.size() - count);
       for (const Interleaving& interleaving : attempt.interleavings) {
         std::ranges::move(NextSchedules(interleaving), std::back_inserter(schedules));
       }

@@ -18,7 +18,7 @@ namespace bridgefuzz {
 namespace {
 
 constexpr double kDefaultGateSeconds = 600;
-constexpr double kStressShare = 0.25;  // Of the time for fuzzing, on top of it.
+constexpr double kStressShare = 0.5;  // Of the time for fuzzing, on top of it.
 
 // Checks the report itself, so that no stage can pass by doing nothing.
 void RequireEveryCell(Session& session, std::initializer_list<std::string_view> suites,

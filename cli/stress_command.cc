@@ -23,7 +23,8 @@ Command StressCommand() {
           .operands = Operands::kAny,
           .operand_name = "SCENARIO",
           .flags =
-              "--time --threads --objects --seed --mode --sanitizer --engine --keep-going --fault "
+              "--time --threads --objects --seed --mode --sanitizer --engine --keep-going --shard "
+              "--fault "
               "--known --out --summary --no-build",
           .examples = R"(  ./bridgefuzz stress
   ./bridgefuzz stress --time 10m --threads 16

@@ -163,7 +163,13 @@ void RunStress(Session& session, const std::vector<fs::path>& scenarios,
   const Options& options = session.options();
   const uint64_t seed =
       options.seed.value_or(session.Snapshot().seed.value_or(std::random_device()()));
-  session.Edit([seed](Report& report) { report.seed = seed; });
+  session.Edit([&](Report& report) {
+    report.seed = seed;
+    report.shard = options.shard;
+  });
+  // Each round takes the next seed.
+  const uint64_t first_seed =
+      seed + (options.shard ? uint64_t{1'000'000} * (options.shard->index - 1) : 0);
   session.binaries().Prepare(VariantsOf(configurations), {kStressBinary});
   session.Checkpoint();
   const size_t total = scenarios.size() * configurations.size();
@@ -172,7 +178,7 @@ void RunStress(Session& session, const std::vector<fs::path>& scenarios,
     const Configuration& configuration = configurations[i % configurations.size()];
     ShowProgress(fmt::format("stress {} of {}: {}, {}, {}", i + 1, total, scenario.stem().string(),
                              ModeName(configuration.mode), configuration.variant.Preset()));
-    StressRun(session, scenario, configuration, seed, seconds / total).Execute();
+    StressRun(session, scenario, configuration, first_seed, seconds / total).Execute();
   }
   EndProgress();
 }

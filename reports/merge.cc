@@ -8,12 +8,13 @@
 namespace bridgefuzz {
 namespace {
 
-// Each platform runs a campaign of its own.
+// Each platform runs a campaign of its own, for each command.
 void CheckShards(const std::vector<NamedReport>& parts, Report& merged) {
   std::map<std::pair<std::string, int>, std::map<int, int>> campaigns;
   for (const auto& [name, report] : parts) {
     if (!report.shard) continue;
-    const std::string platform = report.environment.os + " " + report.environment.arch;
+    const std::string platform =
+        fmt::format("{} {} ({})", report.environment.os, report.environment.arch, report.command);
     ++campaigns[{platform, report.shard->count}][report.shard->index];
   }
   for (auto& [campaign, seen] : campaigns) {

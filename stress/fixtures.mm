@@ -199,14 +199,14 @@ int Read(id value, bool is_block) {
   return [[value objectForKey:@"number"] intValue];
 }
 
-// The hazard is to be the last to let go of a block or an adapter.
+// The hazard is to be the last to let go. Only an adapter tells its count.
 void ReadAndClearLater(int queue, int slot, bool is_block, int expected) {
   Later(queue, [=] {
     id value = slots.at(slot).Get();
     if (value == nil) return;
     if (Read(value, is_block) != expected) Fail("result", "a block or adapter gave a wrong value");
     slots.at(slot).Put(nil);
-    hazards.fetch_add(1, kRelaxed);
+    if (!is_block && [value retainCount] == 1) hazards.fetch_add(1, kRelaxed);
   });
 }
 

@@ -47,7 +47,7 @@ jobs:
         run: ./bridgefuzz fuzz --time "$FUZZ_TIME" --shard "$SHARD/$SHARDS" --keep-going --corpus out/corpus --carried --out "out/shards/$SHARD"
       - name: Stress
         continue-on-error: true
-        run: ./bridgefuzz stress --time "$STRESS_TIME" --threads 16 --keep-going --out "out/shards/$SHARD-stress"
+        run: ./bridgefuzz stress --time "$STRESS_TIME" --threads 16 --shard "$SHARD/$SHARDS" --keep-going --out "out/shards/$SHARD-stress"
       - uses: actions/upload-artifact@v4
         if: always()
         with:

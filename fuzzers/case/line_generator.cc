@@ -48,6 +48,7 @@ void RemoveUselessLines(Case& edited, const CaseSpace& space) {
 LineGenerator::LineGenerator(Case& edited, const CaseSpace& space, Random& random)
     : case_(edited),
       random_(random),
+      areas_(space.areas),
       wanted_names_(1 + random.Below(4)),
       background_threads_(random.OneIn(4) ? kBackgroundThreadCount : 1 + random.Below(2)),
       background_odds_(2 + random.Below(4)),
@@ -69,7 +70,7 @@ LineGenerator::LineGenerator(Case& edited, const CaseSpace& space, Random& rando
 void LineGenerator::Insert(size_t position, size_t count) {
   SketchUpTo(position);
   for (size_t i = 0; i < count; ++i) {
-    const std::optional<Operation> operation = DrawOperation();
+    const std::optional<Operation> operation = DrawOperation({});
     if (!operation) continue;
     case_.operations.insert(case_.operations.begin() + static_cast<ptrdiff_t>(position_++),
                             *operation);
@@ -83,7 +84,14 @@ void LineGenerator::Insert(size_t position, size_t count) {
   }
 }
 
-void LineGenerator::AddRival(size_t position) {
+bool LineGenerator::Append(const Wish& wish) {
+  SketchUpTo(case_.operations.size());
+  const std::optional<Operation> operation = DrawOperation(wish);
+  if (operation) case_.operations.push_back(*operation);
+  return operation.has_value();
+}
+
+void LineGenerator::AddRival(size_t position, bool evenly) {
   std::vector<Operation>& lines = case_.operations;
   if (!lines[position].spec().traits.Has(Trait::kConcurrent)) return;
   const std::optional<size_t> group = lines[position].group;
@@ -94,10 +102,16 @@ void LineGenerator::AddRival(size_t position) {
 
   // Every line of a group must apply to the state before it.
   SketchUpTo(position);
-  const std::optional<Action> action = DrawAction(Trait::kConcurrent);
-  if (!action) return;
-  Operation rival{*action};
-  DrawThread(rival);
+  const OperationSpec& first = lines[position].spec();
+  Wish wish = {.trait = Trait::kConcurrent};
+  if (first.arguments[0].kind == ArgumentKind::kName && !random_.OneIn(evenly ? 8 : 2)) {
+    wish.subject = lines[position].arguments[0];
+    wish.beside_script = first.traits.Has(Trait::kAddressable);
+    wish.evenly = evenly;
+  }
+  const std::optional<Operation> drawn = DrawOperation(wish);
+  if (!drawn) return;
+  Operation rival = *drawn;
   for (size_t i = 0; i <= kBackgroundThreadCount && taken.Has(rival.thread); ++i) {
     if (rival.thread == Thread::kWorker) rival.runtime.reset();
     rival.thread = static_cast<Thread>(i);
@@ -116,7 +130,7 @@ void LineGenerator::ChangeArgument(size_t position) {
   if (arguments.empty()) return;
   const size_t index = random_.Below(arguments.size());
   if (arguments[index].kind == ArgumentKind::kNested) {
-    if (const std::optional<Action> nested = DrawAction(Trait::kNestable))
+    if (const std::optional<Action> nested = DrawAction({.trait = Trait::kNestable}))
       operation.nested = nested;
   } else if (arguments[index].kind != ArgumentKind::kNewName) {
     operation.arguments[index] =
@@ -136,43 +150,47 @@ void LineGenerator::SketchUpTo(size_t position) {
   for (position_ = 0; position_ < position; ++position_) sketch_.Apply(case_.operations[position_]);
 }
 
-std::optional<Operation> LineGenerator::DrawOperation() {
-  const std::optional<Action> action = DrawAction(std::nullopt);
+std::optional<Operation> LineGenerator::DrawOperation(const Wish& wish) {
+  const std::optional<Action> action = DrawAction(wish);
   if (!action) return std::nullopt;
   Operation operation{*action};
   const std::span<const ArgumentSpec> arguments = action->spec().Arguments();
   if (!arguments.empty() && arguments.back().kind == ArgumentKind::kNested) {
-    operation.nested = DrawAction(Trait::kNestable);
+    operation.nested = DrawAction({.trait = Trait::kNestable});
     if (!operation.nested) return std::nullopt;
   }
   DrawThread(operation);
   return operation;
 }
 
-std::optional<Action> LineGenerator::DrawAction(std::optional<Trait> required) {
+std::optional<Action> LineGenerator::DrawAction(const Wish& wish) {
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    const OperationSpec* spec = DrawRow(required);
+    const OperationSpec* spec = DrawRow(wish);
     if (spec == nullptr) break;
     Action action{.opcode = spec->opcode};
     bool complete = true;
     for (size_t i = 0; complete && i < spec->Arguments().size(); ++i) {
-      const std::optional<int32_t> value = DrawArgument(spec->arguments[i]);
+      const std::optional<int32_t> value =
+          i == 0 && wish.subject ? wish.subject : DrawArgument(spec->arguments[i]);
       complete = value.has_value();
       action.arguments[i] = value.value_or(0);
     }
-    if (complete && (!spec->follows || CopyEarlierNames(*spec->follows, action))) return action;
+    if (complete && (!spec->follows || CopyEarlierNames(*spec->follows, wish.subject, action)))
+      return action;
   }
   return std::nullopt;
 }
 
-const OperationSpec* LineGenerator::DrawRow(std::optional<Trait> required) {
+const OperationSpec* LineGenerator::DrawRow(const Wish& wish) {
   size_t alive = 0;
   for (size_t id = 0; id < case_.names.size(); ++id) {
     if (sketch_.Satisfies(static_cast<NameId>(id), Need::kAlive)) ++alive;
   }
   const auto weight_of = [&](const OperationSpec& spec) -> size_t {
-    if (required && !spec.traits.Has(*required)) return 0;
-    const size_t weight = weights_[static_cast<size_t>(spec.opcode)];
+    if (!Fits(spec, wish)) return 0;
+    size_t weight = wish.evenly ? areas_.Has(spec.area) && spec.weight > 0
+                                : weights_[static_cast<size_t>(spec.opcode)];
+    if (wish.beside_script && !spec.traits.Has(Trait::kAddressable)) weight *= 4;
     if (spec.CreatesName()) return weight * (alive < wanted_names_ ? 16 : 1);
     // Collections are the cost of a case, so few are spent on an empty heap.
     return weight * (alive > 0 ? 8 : 1);
@@ -188,10 +206,23 @@ const OperationSpec* LineGenerator::DrawRow(std::optional<Trait> required) {
   return nullptr;
 }
 
-bool LineGenerator::CopyEarlierNames(Opcode earlier, Action& action) {
+bool LineGenerator::Fits(const OperationSpec& spec, const Wish& wish) const {
+  const ArgumentSpec& first = spec.arguments[0];
+  if (wish.trait && !spec.traits.Has(*wish.trait)) return false;
+  if (wish.effect && first.effect != wish.effect) return false;
+  if (wish.creates) return first.kind == ArgumentKind::kNewName;
+  return !wish.subject || (first.kind == ArgumentKind::kName &&
+                           first.name_kinds.Has(case_.names[*wish.subject].kind) &&
+                           sketch_.Satisfies(*wish.subject, first.need));
+}
+
+bool LineGenerator::CopyEarlierNames(Opcode earlier, std::optional<NameId> subject,
+                                     Action& action) {
   std::vector<const Operation*> lines;
   for (size_t i = 0; i < position_; ++i) {
-    if (case_.operations[i].opcode == earlier) lines.push_back(&case_.operations[i]);
+    const Operation& line = case_.operations[i];
+    if (line.opcode == earlier && (!subject || line.arguments[0] == subject))
+      lines.push_back(&line);
   }
   if (lines.empty()) return false;
   const Operation& source = *random_.Pick(lines);

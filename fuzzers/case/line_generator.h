@@ -13,6 +13,18 @@
 
 namespace bridgefuzz {
 
+// What a line should be like. By default, anything.
+struct Wish {
+  std::optional<Trait> trait = {};
+  std::optional<NameId> subject = {};  // Its first argument.
+  std::optional<Effect> effect = {};   // On the subject.
+  bool creates = false;
+  // A second script would mostly just wait for the Locker, so native code is drawn more often.
+  bool beside_script = false;
+  // Each operation that fits is as likely as any other, whatever its weight.
+  bool evenly = false;
+};
+
 // Writes lines into a case, in a style drawn once from `random`: which operations are switched
 // off, how many objects there are, and how much happens in the background. New names have no text
 // until FitToSpace().
@@ -23,8 +35,12 @@ class LineGenerator {
   // Inserts up to `count` lines that are likely to apply at `position`.
   void Insert(size_t position, size_t count);
 
-  // Inserts a line after the one at `position`, or its group, to run together with it.
-  void AddRival(size_t position);
+  // Appends one line, if any fits the wish.
+  bool Append(const Wish& wish);
+
+  // Inserts a line after the one at `position`, or its group, to run together with it. Most often
+  // it is about the same object.
+  void AddRival(size_t position, bool evenly = false);
 
   // Each draws that part of the line at `position` again.
   void ChangeArgument(size_t position);
@@ -32,16 +48,18 @@ class LineGenerator {
 
  private:
   void SketchUpTo(size_t position);
-  std::optional<Operation> DrawOperation();
-  std::optional<Action> DrawAction(std::optional<Trait> required);
-  const OperationSpec* DrawRow(std::optional<Trait> required);
-  bool CopyEarlierNames(Opcode earlier, Action& action);
+  std::optional<Operation> DrawOperation(const Wish& wish);
+  std::optional<Action> DrawAction(const Wish& wish);
+  const OperationSpec* DrawRow(const Wish& wish);
+  bool Fits(const OperationSpec& spec, const Wish& wish) const;
+  bool CopyEarlierNames(Opcode earlier, std::optional<NameId> subject, Action& action);
   std::optional<int32_t> DrawArgument(const ArgumentSpec& spec);
   std::optional<NameId> DrawName(NameKindSet kinds, Need need);
   void DrawThread(Operation& operation);
 
   Case& case_;
   Random& random_;
+  const AreaSet areas_;
   std::vector<uint32_t> weights_;  // By opcode.
   size_t wanted_names_;
   size_t background_threads_;

@@ -28,8 +28,9 @@ struct Failure {
 };
 
 struct SkippedLine {
-  size_t operation = 0;  // An index into Case::operations.
-  std::string reason;    // "a is dead"
+  size_t operation = 0;    // An index into Case::operations.
+  std::string reason;      // "a is dead"
+  bool conflicts = false;  // It applies, but not beside the other lines of its group.
 };
 
 // A call that a native fixture received.

@@ -19,6 +19,7 @@ struct TargetSpec {
   std::string_view help;
   AreaSet areas;           // For CaseSpace.
   OptionSet options = {};  // For CaseSpace and ExecutorOptions.
+  size_t crowd = 0;        // For CaseSpace.
   // Each new runtime registers Objective-C classes, which cannot be unregistered. A target that
   // makes runtimes must get a new process after this many cases. 0 means never.
   size_t cases_per_process = 0;
@@ -31,7 +32,7 @@ inline constexpr auto kTargets = std::to_array<TargetSpec>({
     {.name = "core",
      .help = "the core operations, on a warm runtime",
      .areas = {Area::kCore},
-     .weight = 8},
+     .weight = 6},
     {.name = "objects",
      .help = "ways to get and extend objects, properties, timers and re-entrant deallocs",
      .areas = {Area::kCore, Area::kObjects, Area::kDeallocs},
@@ -43,7 +44,12 @@ inline constexpr auto kTargets = std::to_array<TargetSpec>({
     {.name = "threads",
      .help = "`together` groups under a schedule, on a warm runtime",
      .areas = {Area::kCore, Area::kObjects, Area::kDeallocs, Area::kBlocks, Area::kThreads},
-     .weight = 6},
+     .weight = 3},
+    {.name = "races",
+     .help = "many objects, each with a short past and then a race, mostly generated afresh",
+     .areas = {Area::kCore, Area::kObjects, Area::kDeallocs, Area::kThreads},
+     .crowd = 16,
+     .weight = 8},
     {.name = "runtimes",
      .help = "workers, second runtimes, shared objects and teardown, also in groups",
      .areas = {Area::kCore, Area::kDeallocs, Area::kBlocks, Area::kRuntimes, Area::kThreads},

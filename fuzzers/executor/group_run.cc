@@ -16,11 +16,12 @@ void CaseRun::RunGroup(std::span<const Operation> lines, size_t first) {
     const Frame& line =
         racing.emplace_back(lines[i], lines[i].runtime.value_or(kFirstRuntime), PlaceOf(lines[i]));
     std::string why_skipped = model_.WhySkipped(line.action, line.runtime, line.place);
-    if (why_skipped.empty()) why_skipped = model_.WhyNotTogether(racing);
+    const bool applies = why_skipped.empty();
+    if (applies) why_skipped = model_.WhyNotTogether(racing);
     timeline_.BeginStep(lines[i], first + i);
     timeline_.EndStep(why_skipped);
     if (why_skipped.empty()) continue;
-    outcome_.skipped.push_back({first + i, std::move(why_skipped)});
+    outcome_.skipped.push_back({first + i, std::move(why_skipped), applies});
     racing.pop_back();
   }
 

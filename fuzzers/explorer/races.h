@@ -17,6 +17,8 @@ inline constexpr int kMaxPreemptions = 2;
 struct Race {
   // Whether several objects can run it in one case, without meeting each other's moves.
   bool CanShareCase() const;
+  // From the object's creation to the end of the group.
+  size_t LineCount() const { return 1 + approach.moves().size() + 2; }
 
   Subject subject;
   Sequence approach;

@@ -118,16 +118,16 @@ class Conflicts {
     }
     const Binding& binding = found->second;
     if (binding.holds == kOnlyWrapped && binding.variable == binding.wrapper &&
-        !AnyOtherOn(runtime.id, name, kDrop) &&
-        !AnyOtherOn(runtime.id, name, kReleaseCounterpart)) {
+        !MayEmpty(runtime.id, name) && !AnyOtherOn(runtime.id, name, kReleaseCounterpart)) {
       return true;
     }
     // Any script may meet a collection, but a home-bound object is only released at home.
+    // Under a collector option, so may the override that a -dealloc reaches.
     const bool home_bound = binding.holds == kOnlyQueued || binding.home_bound == Truth::kYes;
     return home_bound && !AnyOther([&](const Frame& other) {
              const Opcode opcode = other.action.opcode;
-             return other.place == runtime.home &&
-                    (IsScript(other.action) || opcode == kTurn || opcode == kSend);
+             return other.place == runtime.home && (world_.stressed || IsScript(other.action) ||
+                                                    opcode == kTurn || opcode == kSend);
            });
   }
 

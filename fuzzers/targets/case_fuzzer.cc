@@ -18,6 +18,14 @@ constexpr size_t kModeLineBytes = 32;
 constexpr size_t kFreshCaseOdds = 4;
 constexpr size_t kModeChangeOdds = 3;
 
+CaseSpace SpaceOf(const TargetSpec& target) {
+  CaseSpace space = {.areas = target.areas, .options = target.options, .crowd = target.crowd};
+  if (target.crowd == 0) return space;
+  space.max_operations = 12 * target.crowd;
+  space.max_bytes = 512 * target.crowd;
+  return space;
+}
+
 std::optional<Case> Parse(std::string_view text) {
   return ParseCase(text, Strictness::kLenient).parsed;
 }
@@ -33,7 +41,7 @@ __attribute__((no_sanitize("address", "thread", "undefined"))) void Accumulate(
 CaseFuzzer::CaseFuzzer(const TargetSpec& target, std::vector<Mode> modes, SupervisorLink* link)
     : modes_(std::move(modes)),
       link_(link),
-      space_{.areas = target.areas, .options = target.options},
+      space_(SpaceOf(target)),
       executor_({.options = target.options,
                  .on_hang =
                      [link](const Failure& failure, const std::string& stacks) {
@@ -61,9 +69,11 @@ std::string CaseFuzzer::NextInput(std::string_view input, std::optional<std::str
   const std::optional<Case> parent = Parse(input);
   const std::optional<Case> partner = other ? Parse(*other) : std::nullopt;
 
-  Case child = !parent || random.OneIn(kFreshCaseOdds) ? GenerateCase(space, random.Next())
-               : partner ? CrossOver(*parent, *partner, space, random.Next())
-                         : MutateCase(*parent, space, random.Next());
+  // A mutant of a crowd repeats all its races but one.
+  const bool fresh = random.OneIn(kFreshCaseOdds) == (space.crowd == 0);
+  Case child = !parent || fresh ? GenerateCase(space, random.Next())
+               : partner        ? CrossOver(*parent, *partner, space, random.Next())
+                                : MutateCase(*parent, space, random.Next());
 
   // A parent is interesting in its own mode, but no mode may starve.
   const Mode least_run = LeastRunMode();

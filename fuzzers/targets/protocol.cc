@@ -11,7 +11,7 @@ namespace {
 
 // Each lists a structure's fields once, for both directions.
 void Fields(auto& io, Failure& x) { io(x.check, x.title, x.signature, x.expected, x.operation); }
-void Fields(auto& io, SkippedLine& x) { io(x.operation, x.reason); }
+void Fields(auto& io, SkippedLine& x) { io(x.operation, x.reason, x.conflicts); }
 void Fields(auto& io, LedgerEntry& x) { io(x.kind, x.object, x.thread, x.js_stack); }
 void Fields(auto& io, ObjectStatus& x) { io(x.name, x.alive, x.count, x.wrapper); }
 void Fields(auto& io, Prediction& x) {

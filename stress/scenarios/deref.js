@@ -1,5 +1,6 @@
 // Scripts load WeakRefs while native threads give up the last ownerships.
-// The hazard: native code lets go between one `deref` and the next.
+// The hazard: native code lets go while a `deref` runs. Only in canary mode is that the last
+// release; in the others a wrapper remains, for the next collection to judge.
 const { Extended, demand, onMain, onQueues, scenario, turn } = require("../support.js");
 
 /** @type {(slot: number) => {serial: number, reference: WeakRef<any>}} */
@@ -27,6 +28,7 @@ scenario(400, async (round) => {
     const slot = next++;
     const { serial, reference } = entrusted[slot];
     stressClearLater(round.below(round.threads), slot);
+    if (round.below(32) === 0) gc();
     // A `deref` that succeeds keeps the object, so only the first can meet the last release.
     for (let wait = round.below(40); wait > 0 && !stressIsEmpty(slot); wait--);
     const wasOwned = !stressIsEmpty(slot);
