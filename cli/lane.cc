@@ -100,10 +100,11 @@ void Lane::Start() {
                            "detect_leaks", "reload", "len_control", "print_funcs"}) {
     arguments.push_back(fmt::format("-{}=0", flag));
   }
-  arguments.insert(arguments.end(),
-                   {fmt::format("-seed={}", 1 + random.Below(std::numeric_limits<int>::max())),
-                    fmt::format("-max_len={}", kMaxCaseBytes), "-rss_limit_mb=3072",
-                    "-exact_artifact_path=/dev/null", life_->output.path()});
+  arguments.insert(
+      arguments.end(),
+      {fmt::format("-seed={}", 1 + random.Below(std::numeric_limits<int>::max())),
+       fmt::format("-max_len={}", kMaxCaseBytes), "-rss_limit_mb=3072",
+       "-entropic_scale_per_exec_time=1", "-exact_artifact_path=/dev/null", life_->output.path()});
   ++lives_;
   life_->worker = std::make_unique<Worker>(
       session_, plan_.variant, session_.binaries().LaunchOf(plan_.variant, kFuzzBinary, arguments));

@@ -9,6 +9,7 @@ NamedReport Part(int index, int count, const std::string& os = "Linux") {
   NamedReport part{"shard-" + std::to_string(index), {}};
   part.report.environment.os = os;
   part.report.environment.arch = "arm64";
+  part.report.command = "fuzz";
   part.report.shard = {index, count};
   part.report.AddRun({"fuzz", {"rooted/all", "14", "asan"}, "core", 10, 1});
   return part;
@@ -28,8 +29,8 @@ TEST(Merge, AddsUpRuns) {
 
 TEST(Merge, NamesMissingAndRepeatedShardsOfEachPlatform) {
   EXPECT_EQ(Merged({Part(1, 2), Part(1, 2), Part(2, 2), Part(1, 2, "macOS")}).errors,
-            (std::vector<std::string>{"shard 1/2 of Linux arm64 is there more than once",
-                                      "shard 2/2 of macOS arm64 is missing"}));
+            (std::vector<std::string>{"shard 1/2 of Linux arm64 (fuzz) is there more than once",
+                                      "shard 2/2 of macOS arm64 (fuzz) is missing"}));
 }
 
 TEST(Merge, KeepsErrorsAndRefusesAMixOfCommits) {

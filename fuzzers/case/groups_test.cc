@@ -44,6 +44,22 @@ TEST(GroupsTest, OnlyTargetsWithThreadsGetGroups) {
   EXPECT_GT(with_groups, 50);
 }
 
+TEST(GroupsTest, ACrowdIsMostlyRacesOnOneObject) {
+  const CaseSpace space = {
+      .areas = {Area::kCore, Area::kThreads}, .crowd = 8, .max_operations = 200, .max_bytes = 9999};
+  size_t on_one_object = 0;
+  constexpr uint64_t kSeeds = 50;
+  for (uint64_t seed = 0; seed < kSeeds; ++seed) {
+    const Case crowd = GenerateCase(space, seed);
+    ASSERT_TRUE(RoundTrips(crowd)) << seed;
+    for (size_t next = 0; next < crowd.operations.size(); next += GroupAt(crowd, next).size()) {
+      const auto lines = GroupAt(crowd, next);
+      on_one_object += lines.size() > 1 && lines[0].arguments[0] == lines[1].arguments[0];
+    }
+  }
+  EXPECT_GT(on_one_object, kSeeds * space.crowd);
+}
+
 TEST(GroupsTest, MutationsExploreTheSchedulesOfOneRace) {
   const Case race = Parsed(kRace);
   std::set<std::string> rescheduled;

@@ -11,6 +11,8 @@ namespace bridgefuzz {
 namespace {
 
 constexpr int kAttempts = 16;
+// Starting one costs as much as several whole cases do.
+constexpr int kMostRuntimes = 3;
 
 bool IsInSpace(const Action& action, const CaseSpace& space) {
   return space.areas.Has(action.spec().area) && !action.spec().traits.Has(Trait::kAssertion);
@@ -25,16 +27,29 @@ uint32_t Eagerness(const OperationSpec& spec) {
   return (rare ? 4 : 1) * (spec.follows ? 3 : 1);
 }
 
-// Removes what lies outside `space`, second creations, and mentions that precede the creation.
+bool StartsRuntime(const OperationSpec& spec) {
+  return spec.area == Area::kRuntimes && spec.CreatesName();
+}
+
+// In a group, only native code on the main thread tears down.
+void FitToGroup(Operation& line) {
+  if (!line.spec().traits.Has(Trait::kTearsDown)) return;
+  line.thread = Thread::kMain;
+  line.arguments[line.spec().Arguments().size() - 1] = 0;
+}
+
+// Removes what lies outside `space`, second creations, mentions that precede the creation, and
+// runtimes past the first few.
 void RemoveUselessLines(Case& edited, const CaseSpace& space) {
   std::vector<bool> created(edited.names.size());
   std::vector<Operation> kept;
+  int runtimes = 0;
   for (const Operation& operation : edited.operations) {
     bool useful =
         IsInSpace(operation, space) && (!operation.nested || IsInSpace(*operation.nested, space));
     ForEachName(operation,
                 [&](NameId id, bool creates) { useful = useful && created[id] != creates; });
-    if (!useful) continue;
+    if (!useful || (StartsRuntime(operation.spec()) && ++runtimes > kMostRuntimes)) continue;
     ForEachName(operation, [&](NameId id, bool) { created[id] = true; });
     kept.push_back(operation);
     kept.back().line = 0;
@@ -75,7 +90,9 @@ void LineGenerator::Insert(size_t position, size_t count) {
     case_.operations.insert(case_.operations.begin() + static_cast<ptrdiff_t>(position_++),
                             *operation);
     sketch_.Apply(*operation);
-    if (group_odds_ == 0 || !random_.OneIn(group_odds_)) continue;
+    // A runtime ends only once, so that chance of a race is seldom passed up.
+    const bool tears_down = operation->spec().traits.Has(Trait::kTearsDown);
+    if (group_odds_ == 0 || !random_.OneIn(tears_down ? 2 : group_odds_)) continue;
     const size_t line = position_ - 1;
     do {
       AddRival(line);
@@ -97,6 +114,7 @@ void LineGenerator::AddRival(size_t position, bool evenly) {
   const std::optional<size_t> group = lines[position].group;
   while (group && position > 0 && lines[position - 1].group == group) --position;
   const size_t size = GroupAt(case_, position).size();
+  FitToGroup(lines[position]);
   ThreadSet taken;
   for (const Operation& line : GroupAt(case_, position)) taken.Add(line.thread);
 
@@ -104,7 +122,9 @@ void LineGenerator::AddRival(size_t position, bool evenly) {
   SketchUpTo(position);
   const OperationSpec& first = lines[position].spec();
   Wish wish = {.trait = Trait::kConcurrent};
-  if (first.arguments[0].kind == ArgumentKind::kName && !random_.OneIn(evenly ? 8 : 2)) {
+  const bool tears_down = first.traits.Has(Trait::kTearsDown);
+  if (first.arguments[0].kind == ArgumentKind::kName && !tears_down &&
+      !random_.OneIn(evenly ? 8 : 2)) {
     wish.subject = lines[position].arguments[0];
     wish.beside_script = first.traits.Has(Trait::kAddressable);
     wish.evenly = evenly;
@@ -112,6 +132,15 @@ void LineGenerator::AddRival(size_t position, bool evenly) {
   const std::optional<Operation> drawn = DrawOperation(wish);
   if (!drawn) return;
   Operation rival = *drawn;
+  FitToGroup(rival);
+  if (rival.spec().traits.Has(Trait::kAddressable)) {
+    if (tears_down) {
+      Address(rival, first.arguments[0].IsName() ? std::optional(lines[position].arguments[0])
+                                                 : std::nullopt);
+    } else if (rival.runtime == lines[position].runtime) {
+      DrawThread(rival);  // In another runtime it would not just wait for the Locker.
+    }
+  }
   for (size_t i = 0; i <= kBackgroundThreadCount && taken.Has(rival.thread); ++i) {
     if (rival.thread == Thread::kWorker) rival.runtime.reset();
     rival.thread = static_cast<Thread>(i);
@@ -284,9 +313,15 @@ void LineGenerator::DrawThread(Operation& operation) {
   if (!spec.traits.Has(Trait::kAddressable) || random_.OneIn(2)) return;
   NameKindSet kinds = {NameKind::kRuntime};
   if (spec.threads.Has(Thread::kWorker)) kinds.Add(NameKind::kWorker);
-  operation.runtime = DrawName(kinds, Need::kAlive);
-  if (operation.runtime && case_.names[*operation.runtime].kind == NameKind::kWorker) {
+  Address(operation, DrawName(kinds, Need::kAlive));
+}
+
+void LineGenerator::Address(Operation& operation, std::optional<NameId> runtime) {
+  operation.runtime = runtime;
+  if (runtime && case_.names[*runtime].kind == NameKind::kWorker) {
     operation.thread = Thread::kWorker;
+  } else if (operation.thread == Thread::kWorker) {
+    operation.thread = Thread::kMain;
   }
 }
 

@@ -56,6 +56,7 @@ class LineGenerator {
   std::optional<int32_t> DrawArgument(const ArgumentSpec& spec);
   std::optional<NameId> DrawName(NameKindSet kinds, Need need);
   void DrawThread(Operation& operation);
+  void Address(Operation& operation, std::optional<NameId> runtime);
 
   Case& case_;
   Random& random_;

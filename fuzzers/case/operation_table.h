@@ -73,6 +73,7 @@ enum class Trait : uint8_t {
   kNestable,     // May be the nested operation of another.
   kConcurrent,   // May be in a `together` group.
   kCollects,
+  kTearsDown,
   kAssertion,  // An author's own: never generated, and dropped by the mutator.
 };
 

@@ -60,7 +60,8 @@ void Lifetime::MakePhantom(Wrapper& wrapper) {
   wrapper.handle.SetWeak(&wrapper, OnPhantomCollected, v8::WeakCallbackType::kParameter);
 }
 
-void Lifetime::Retire(const IsolateLock& lock, Wrapper& wrapper, ReleaseReason reason) {
+v8::Global<v8::Object> Lifetime::Retire(const IsolateLock& lock, Wrapper& wrapper,
+                                        ReleaseReason reason) {
   assert(Find(wrapper.object) == &wrapper);
   SchedulePoint("retire");
   if (!wrapper.handle.IsEmpty()) {
@@ -70,6 +71,7 @@ void Lifetime::Retire(const IsolateLock& lock, Wrapper& wrapper, ReleaseReason r
                            object_getClass(wrapper.object),
                            v8::Integer::New(lock.isolate(), static_cast<int>(reason)));
   }
+  v8::Global<v8::Object> handle = std::move(wrapper.handle);
   if (reason == ReleaseReason::kCollected) ++stats_.collected;
   wrapper.protection.reset();
   if (wrapper.is_lent()) {
@@ -78,6 +80,7 @@ void Lifetime::Retire(const IsolateLock& lock, Wrapper& wrapper, ReleaseReason r
     releases_.LetGo(lock, std::move(wrapper.retain), wrapper.home_bound);
   }
   wrappers_.erase(id{wrapper.object});
+  return handle;
 }
 
 void Lifetime::ReleaseExplicitly(const IsolateLock& lock, Wrapper& wrapper) {

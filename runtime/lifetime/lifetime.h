@@ -36,9 +36,9 @@ class Lifetime final : public Realm::Part {
     if (wrapper.in_scope) strategy_->Cross(lock, wrapper);
   }
 
-  // Destroys `wrapper`. It allocates nothing on V8's heap and releases nothing, so a weak callback
-  // may call it.
-  void Retire(const IsolateLock& lock, Wrapper& wrapper, ReleaseReason reason);
+  // Destroys `wrapper`, and gives its handle to a caller that wants it. It allocates nothing on
+  // V8's heap and releases nothing, so a weak callback may call it.
+  v8::Global<v8::Object> Retire(const IsolateLock& lock, Wrapper& wrapper, ReleaseReason reason);
 
   // Lets a collection take the wrapper without asking.
   static void MakePhantom(Wrapper& wrapper);

@@ -31,7 +31,8 @@ class Resurrecting final : public Strategy {
  private:
   static void Arm(Wrapper& wrapper) { engine::SetFinalizer(wrapper.handle, &wrapper, Finalize); }
 
-  // No JavaScript may run in here: a nested collection would abort.
+  // No JavaScript may run in here: a nested collection would abort. Nor may a global handle be
+  // made: a young collection is walking V8's list of them, and that would move it.
   static void Finalize(const v8::WeakCallbackInfo<Wrapper>& info) {
     const IsolateLock& lock = IsolateLock::Current(info.GetIsolate());
     auto& self = static_cast<Resurrecting&>(lock.Get<Lifetime>().strategy());
@@ -42,8 +43,9 @@ class Resurrecting final : public Strategy {
       Arm(wrapper);
       return;
     }
-    self.state_loss_.NoteCollected(lock, wrapper);
-    self.lifetime_.Retire(lock, wrapper, ReleaseReason::kCollected);
+    const id object = wrapper.object;
+    self.state_loss_.NoteCollected(object,
+                                   self.lifetime_.Retire(lock, wrapper, ReleaseReason::kCollected));
   }
 
   Lifetime& lifetime_;

@@ -13,9 +13,10 @@ bool HasProperties(const IsolateLock& lock, v8::Local<v8::Object> wrapper) {
 
 }  // namespace
 
-void StateLoss::NoteCollected(const IsolateLock& lock, const Wrapper& wrapper) {
-  if (!ProcessSettings().warnings || objc::IsBlock(wrapper.object)) return;
-  collected_.push_back({wrapper.object, v8::Global<v8::Object>(lock.isolate(), wrapper.handle)});
+void StateLoss::NoteCollected(id object, v8::Global<v8::Object> wrapper) {
+  if (!ProcessSettings().warnings || objc::IsBlock(object)) return;
+  wrapper.ClearWeak();
+  collected_.push_back({object, std::move(wrapper)});
 }
 
 void StateLoss::Inspect(const IsolateLock& lock) {

@@ -21,7 +21,7 @@ class StateLoss {
   explicit StateLoss(LifetimeStats& stats) : stats_(stats) {}
 
   // From a finalizer, where listing properties could start a collection.
-  void NoteCollected(const IsolateLock& lock, const Wrapper& wrapper);
+  void NoteCollected(id object, v8::Global<v8::Object> wrapper);
 
   // Before any release that the collection recorded, which is what keeps the objects alive.
   void Inspect(const IsolateLock& lock);
