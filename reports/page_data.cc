@@ -110,7 +110,7 @@ Json LayOutSwimLanes(const Finding& finding) {
     if (i < hidden) continue;
 
     // The lane says which thread, unless the line also names a runtime.
-    std::string_view action = step.text;
+    std::string_view action = Trim(step.text);
     if (const std::string prefix = fmt::format("{} ", ThreadName(step.thread));
         action.starts_with(prefix)) {
       action = Trim(action.substr(prefix.size()));

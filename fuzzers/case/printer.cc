@@ -54,12 +54,7 @@ void AppendGroup(const Case& owner, std::span<const Operation> lines, std::strin
   text += "together\n";
   for (const Operation& line : lines) text += "  " + PrintOperation(owner, line) + "\n";
   if (const Schedule& schedule = owner.schedules[*lines[0].group]; !schedule.empty()) {
-    text += "  schedule";
-    for (const Slice& slice : schedule) {
-      AppendWord(ThreadName(slice.thread), text);
-      if (slice.points > 0) text += ":" + std::to_string(slice.points);
-    }
-    text += '\n';
+    text += "  " + PrintSchedule(schedule) + "\n";
   }
   text += "end";
 }
@@ -91,6 +86,15 @@ std::string PrintCase(const Case& printed) {
     }
     text += '\n';
     next += lines.size();
+  }
+  return text;
+}
+
+std::string PrintSchedule(const Schedule& schedule) {
+  std::string text = "schedule";
+  for (const Slice& slice : schedule) {
+    AppendWord(ThreadName(slice.thread), text);
+    if (slice.points > 0) text += ":" + std::to_string(slice.points);
   }
   return text;
 }

@@ -79,7 +79,7 @@ TEST_F(ExecutorTest, AScheduleDecidesWhoWinsARaceEveryTime) {
                     schedule + "\nend\nmain turn\nmain expect a count " + std::to_string(count),
                 {.trace = true});
     EXPECT_FALSE(outcome.failure) << outcome.failure->title;
-    const std::string& note = outcome.timeline.at(5).note;
+    const std::string& note = outcome.timeline.at(6).note;
     return note.substr(0, note.find(';'));
   };
   for (int i = 0; i < 10; ++i) {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "fuzzers/case/printer.h"
 #include "fuzzers/executor/case_run.h"
 #include "fuzzers/executor/ledger.h"
 #include "fuzzers/executor/scheduler.h"
@@ -26,12 +27,13 @@ void CaseRun::RunGroup(std::span<const Operation> lines, size_t first) {
   }
 
   index_ = first + lines.size() - 1;
+  const Schedule& schedule = input_.schedules[*lines[0].group];
+  if (traces_ && !schedule.empty()) timeline_.AddMarker("  " + PrintSchedule(schedule), *index_);
   timeline_.BeginMarker("end", *index_);
   watchdog_.Watch("together", index_);
   for (const Frame& line : racing) NoteTransition(world(), line.action, line.runtime, line.place);
   model_.BeginGroup(racing);
-  const Interleaving& interleaving =
-      outcome_.interleavings.emplace_back(Race(racing, input_.schedules[*lines[0].group]));
+  const Interleaving& interleaving = outcome_.interleavings.emplace_back(Race(racing, schedule));
   NoteInterleaving(mode_, racing, interleaving);
 
   std::vector<Event> events;
