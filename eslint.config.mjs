@@ -21,4 +21,6 @@ export default [
     languageOptions: { sourceType: "commonjs" },
     rules: { "no-undef": "off", "no-useless-assignment": "off" },
   },
+  // It is pasted into each exported spec, whose steps call it.
+  { files: ["reports/spec_prelude.js"], languageOptions: { sourceType: "script" } },
 ];

@@ -144,7 +144,7 @@ class StressRun {
 }  // namespace
 
 std::vector<fs::path> FindScenarios(const std::vector<std::string>& operands) {
-  const std::vector<fs::path> built_in = FindFiles(ScenarioFolder(), ".js");
+  std::vector<fs::path> built_in = FindFiles(ScenarioFolder(), ".js");
   if (operands.empty()) return built_in;
   std::vector<std::string> stems;
   for (const fs::path& path : built_in) stems.push_back(path.stem());

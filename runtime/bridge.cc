@@ -31,9 +31,8 @@ void PrintError(const ScriptError& error) {
 
 // One job whose error goes to `on_error`, even if a native call from a script lies below it.
 template <typename Job>
-bool RunJob(
-    std::shared_ptr<Realm> realm,
-    Job job) {  // NOLINT(performance-unnecessary-value-param): the job may destroy its Runtime.
+bool RunJob(const std::shared_ptr<Realm>& owned, Job job) {
+  const std::shared_ptr<Realm> realm = owned->shared_from_this();  // The job may end its Runtime.
   const objc::AutoreleasePool pool;
   bool completed = false;
   realm->Enter([&](const IsolateLock& lock) {

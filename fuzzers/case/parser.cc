@@ -91,8 +91,9 @@ class Parser {
   }
 
   bool Accept(std::optional<ParseError> error) {
-    if (error) error_ = *std::move(error);
-    return !error;
+    if (!error) return true;
+    error_ = *std::move(error);
+    return false;
   }
 
   bool ExpectEnd(size_t index) {

@@ -65,7 +65,8 @@ void Scheduler::Reach(std::string_view point) {
   Member* self = Self();
   if (self == nullptr) return;
   stints_.back().passages.push_back({std::string(point), OtherThatCanRun(self) != nullptr});
-  if (points_left_ > 0 && --points_left_ == 0) Yield(guard, *self, Stint::End::kPreempted);
+  if (points_left_ == 0) return;
+  if (--points_left_ == 0) Yield(guard, *self, Stint::End::kPreempted);
 }
 
 void Scheduler::WillLock(Lock lock) {

@@ -3,9 +3,9 @@
 namespace bridge {
 
 v8::Local<v8::String> Text(const IsolateLock& lock, std::string_view utf8) {
-  const size_t length = std::min<size_t>(utf8.size(), v8::String::kMaxLength);
+  utf8 = utf8.substr(0, v8::String::kMaxLength);
   return v8::String::NewFromUtf8(lock.isolate(), utf8.data(), v8::NewStringType::kNormal,
-                                 static_cast<int>(length))
+                                 static_cast<int>(utf8.size()))
       .ToLocalChecked();
 }
 
