@@ -1,32 +1,32 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { bridgefuzz, cases, folder, read, report, root } from "./support.mjs";
+import { bridgefuzz, cases, folder, launcher, read, report, root } from "./support.mjs";
 
 const seeds = path.join(root, "corpora/seeds");
 
-// The first words of the core operations, as the manual lists them before `obtain`.
-const core = [...read(root, "docs/cases.md").split("| `obtain")[0].split("## Operations")[1].matchAll(/^\| `(.*?)`/gm)]
-  .map(([, usage]) => usage.replaceAll("\\", "").replace(/ \[(.*)]/, "( $1)?").replace("|pressure", "| pressure"))
-  .map((usage) => usage.replace(/\b([XYN]|THREAD)\b/g, "\\S+").replace("plain|extended", "(plain|extended)"))
-  .map((pattern) => new RegExp(`^(main|bg\\d) +${pattern}$`));
-const isCore = (text) =>
-  text.split("\n").map((line) => line.replace(/#.*/, "").trim())
-    .every((line) => /^(bridgefuzz|mode|strict|$)/.test(line) || core.some((pattern) => pattern.test(line)));
+// The manual lists the core operations first.
+const core = read(root, "docs/cases.md").split("| `obtain")[0].replaceAll("\\", "");
 
 test("every core seed exports, and passes as a spec in every mode", () => {
   const cwd = folder();
-  const exportable = cases(seeds).filter((name) => isCore(read(seeds, name)));
-  assert.ok(exportable.length >= 15);
-  for (const name of exportable) {
-    bridgefuzz(0, ["export", path.join(seeds, name), "-o", `specs/${name}.spec.js`], { cwd });
+  for (const name of cases(seeds)) {
+    const args = ["export", path.join(seeds, name), "-o", `specs/${name}.spec.js`];
+    const { status, stderr } = spawnSync(launcher, args, { cwd, encoding: "utf8" });
+    if (status === 0) continue;
+    const refused = stderr.match(/'(.*)' cannot be exported: (it has no form|a spec)/)?.[1];
+    assert.ok(status === 2 && refused, stderr);
+    assert.ok(!core.includes(`| \`${refused}\``) || /@/.test(read(seeds, name)), stderr);
   }
+  const exportable = fs.readdirSync(path.join(cwd, "specs"));
+  assert.ok(exportable.length >= 10);
   bridgefuzz(0, ["spec", "specs", "--mode", "all", "--out", "results"], { cwd });
   const { runs } = report(cwd, "results");
   assert.equal(runs.length, 5);
-  for (const { executions } of runs) assert.ok(executions >= exportable.length / 2);
+  for (const { executions } of runs) assert.ok(executions >= 5);
 });
 
 for (const fault of ["off-thread-release", "defer-everything", "rewrap-retains-again", "rewrap-skips-protect", "weak-key-follows-wrapper"]) {

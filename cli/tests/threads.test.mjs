@@ -17,7 +17,7 @@ test("a deadlock is reported with its cycle and stacks, and comes back every tim
   const [finding] = report(cwd, "results").findings;
   assert.match(finding.title, /bg1 waits for the class table that main holds; main waits for the Locker/);
   assert.deepEqual([finding.reproduced, finding.attempts], [5, 5]);
-  assert.match(read(cwd, "results", finding.log), /bridge::Bindings::Find/);
+  assert.match(read(cwd, "results", finding.log), / Find .*bindings\.cc/);
   assert.match(read(cwd, "results", finding.log), /bridge::engine::Locker::/);
 });
 
@@ -45,8 +45,8 @@ test("explore finds a bug that takes a preemption", () => {
   // A hook writes back what it read before another thread changed the count.
   const fault = patch(
     "runtime/lifetime/bridge_retain.cc",
-    '    SchedulePoint("count-read");\n',
-    '    mutex.unlock();\n    SchedulePoint("count-read");\n    mutex.lock();\n    entry = Find(object);\n    if (entry == nullptr) return;\n',
+    /SchedulePoint\("count-read"\);/,
+    "mutex.unlock(); $& mutex.lock(); entry = Find(object); if (entry == nullptr) return;",
   );
   const cwd = folder();
   const args = ["--mode", "resurrecting", "--sanitizer", "asan", "--fault", fault];

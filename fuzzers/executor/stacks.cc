@@ -22,18 +22,23 @@ std::atomic<int> depth;
 
 void RecordOwnStack(int /*signal*/) { depth = backtrace(frames.data(), frames.size()); }
 
-std::string Symbolize(void* address) {
+// One line for each function that is inlined there.
+std::vector<std::string> Symbolize(void* address) {
   using Symbolizer = void (*)(void*, const char*, char*, size_t);
   if (const auto symbolize =
           reinterpret_cast<Symbolizer>(dlsym(RTLD_DEFAULT, "__sanitizer_symbolize_pc"))) {
-    std::array<char, 1024> text = {};
-    symbolize(address, "in %f %L", text.data(), text.size());
-    return text.data();
+    std::array<char, 8192> text = {};
+    symbolize(address, "in %f %L", text.data(), text.size() - 2);
+    std::vector<std::string> lines;
+    for (const char* next = text.data(); *next != 0; next += lines.back().size() + 1) {
+      lines.emplace_back(next);
+    }
+    return lines;
   }
   Dl_info info = {};
-  if (dladdr(address, &info) == 0) return {};
-  return fmt::format("in {} ({})", info.dli_sname != nullptr ? info.dli_sname : "?",
-                     info.dli_fname);
+  if (dladdr(address, &info) == 0) return {""};
+  return {
+      fmt::format("in {} ({})", info.dli_sname != nullptr ? info.dli_sname : "?", info.dli_fname)};
 }
 
 }  // namespace
@@ -56,7 +61,10 @@ std::string CaptureOtherStacks() {
     const int count = depth;
     stacks += fmt::format("Thread {}:{}\n", thread, count == kNoAnswer ? " did not answer" : "");
     for (int i = 0; i < count; ++i) {
-      stacks += fmt::format("    #{} {} {}\n", i, frames[i], Symbolize(frames[i]));
+      // A return address may already belong to the next line.
+      for (const std::string& line : Symbolize(static_cast<char*>(frames[i]) - 1)) {
+        stacks += fmt::format("    #{} {} {}\n", i, frames[i], line);
+      }
     }
   }
   return stacks;
