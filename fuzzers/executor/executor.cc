@@ -34,8 +34,6 @@ struct WarmRuntime {
 
 WarmRuntime StartRuntime(Mode mode) {
   std::unique_ptr<Driver> driver = Driver::Start(kFirstRuntime, mode);
-  // What a failed case left on the main queue must not run during the next.
-  driver->runtime().RunReadyTasks();
   std::string reported = ReportedMode(driver->runtime());
   return {std::move(driver), std::move(reported)};
 }
@@ -84,6 +82,8 @@ Outcome Executor::Run(const Case& input, Mode mode, const RunOptions& options) {
     outcome.disturbed = run->met_stray_collection() && !state_->stressed;
     const bool keep = run->left_warm() && !input.options.Has(Option::kFreshRuntime);
     run.reset();
+    // What a failed case left on the main queue must not run during the next.
+    if (outcome.failure && outcome.reusable) warm.driver->runtime().RunReadyTasks();
     if (!outcome.reusable) std::ignore = warm.driver.release();
     if (!keep) warm.driver.reset();
     state_->watchdog.Rest();

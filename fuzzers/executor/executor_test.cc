@@ -17,9 +17,10 @@ class ExecutorTest : public testing::Test {
   static void SetUpTestSuite() { executor_.emplace(ExecutorOptions{}); }
   static void TearDownTestSuite() { executor_.reset(); }
 
-  static Outcome Execute(const std::string& lines, const RunOptions& options = {}) {
-    return executor_->Run(*ParseCase("bridgefuzz 1\n" + lines, Strictness::kStrict).parsed,
-                          Mode::kRootedAll, options);
+  static Outcome Execute(const std::string& lines, const RunOptions& options = {},
+                         Mode mode = Mode::kRootedAll) {
+    return executor_->Run(*ParseCase("bridgefuzz 1\n" + lines, Strictness::kStrict).parsed, mode,
+                          options);
   }
 
  private:
@@ -42,6 +43,7 @@ TEST_F(ExecutorTest, TracesThreadsCountsAndSkips) {
 }
 
 TEST_F(ExecutorTest, StaysUsableAfterAFailure) {
+  Execute("main gc", {}, Mode::kCanaryAll);  // A runtime that is warm by then.
   const Outcome failed = Execute(
       "main new a extended\nmain value v function\nmain give v\nmain start-worker w\n"
       "worker@w wrap a\nmain timer a main-queue\nmain expect a dead");
@@ -49,6 +51,7 @@ TEST_F(ExecutorTest, StaysUsableAfterAFailure) {
   EXPECT_EQ(failed.failure->check, "expect");
   EXPECT_EQ(failed.failure->operation, 6);
   EXPECT_TRUE(failed.reusable);
+  EXPECT_FALSE(Execute("main new a extended\nmain turn", {}, Mode::kCanaryAll).failure);
   EXPECT_FALSE(Execute("main new a extended\nmain turn").failure);
 }
 

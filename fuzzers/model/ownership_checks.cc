@@ -31,16 +31,22 @@ Verdict ReleasedOffThread(const World& world, NameId name, Place place) {
 }
 
 Verdict QueuedNeedlessly(const World& world, NameId name) {
-  return {"dealloc-thread", "queued, but due on the spot",
+  const bool explicitly = world.objects[name].cause == Cause::kExplicitRelease;
+  return {"dealloc-thread",
+          explicitly ? "queued, but due on the spot / explicit release"
+                     : "queued, but due on the spot / collection",
           fmt::format("the release of {} was queued, but was due on {}", world.NameOf(name),
                       ThreadName(world.place.thread)),
-          name, fmt::format("released on {}", ThreadName(world.place.thread))};
+          std::nullopt, fmt::format("released on {}", ThreadName(world.place.thread))};
 }
 
 Verdict WrapperLost(const World& world, NameId name) {
-  return {"state", "wrapper retired while it had to survive",
+  return {"state",
+          "wrapper retired while it had to survive",
           fmt::format("the wrapper of {} was retired while it had to survive", world.NameOf(name)),
-          name, "the same wrapper, with its properties"};
+          name,
+          "the same wrapper, with its properties",
+          false};
 }
 
 Verdict WrapperKept(const World& world, NameId name) {
@@ -119,6 +125,13 @@ void CheckHoldings(World& world, const RuntimeState& runtime, const RuntimeHoldi
                 fmt::format("{}", found < range.low ? range.low : range.high)});
   };
   const Range wrappers = runtime.wrappers;
+  // Where a wrapper could have survived, its queued release has passed for it so far.
+  if (holdings.wrappers < wrappers.low && holdings.pending_releases > runtime.queued.high) {
+    const auto queued = Suspect(runtime, [&](const Binding& binding) {
+      return binding.retired_in_line == world.line && binding.home_bound == Truth::kNo;
+    });
+    if (queued) world.Fail(QueuedNeedlessly(world, *queued));
+  }
   if (holdings.wrappers < wrappers.low) {
     const auto unheld = Suspect(runtime, [](const Binding& binding) {
       return binding.holds == kOnlyWrapped && binding.variable != binding.wrapper;
@@ -147,10 +160,11 @@ void CheckValues(World& world, const ProcessHoldings& holdings) {
 
 void CheckDealloc(World& world, NameId name, Place place) {
   const Object& object = world.objects[name];
+  const bool collected = !world.frames.empty() && world.frames.back().collected;
   const auto fail = [&](std::string_view rule, std::string_view owner) {
     world.Fail({"early-dealloc", rule,
                 fmt::format("{} was deallocated while {} owned it", world.NameOf(name), owner),
-                name, "alive"});
+                name, "alive", !collected});
   };
   if (object.Owners() > 0) fail("died with a native owner", "native code");
   ForEachBinding(world, name, [&](const RuntimeState& runtime, const Binding& binding) {

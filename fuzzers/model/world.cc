@@ -88,8 +88,9 @@ void World::Fail(Verdict verdict) {
   std::string signature(verdict.rule);
   if (verdict.about) {
     const Object& object = objects[*verdict.about];
+    const bool merged = !verdict.by_crossing && object.cause <= Cause::kRewrap;
     signature += fmt::format(" / {} after {}", KindOf(object.shape),
-                             kCauseNames[static_cast<size_t>(object.cause)]);
+                             kCauseNames[static_cast<size_t>(merged ? Cause::kUse : object.cause)]);
   }
   failure = Failure{.check = std::string(verdict.check),
                     .title = std::move(verdict.title),

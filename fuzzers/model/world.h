@@ -228,6 +228,8 @@ struct World {
     std::string title;
     std::optional<NameId> about = {};
     std::string expected = {};
+    // Whether the signature tells apart the ways in which the wrapper was made or last used.
+    bool by_crossing = true;
   };
   void Fail(Verdict verdict);
 

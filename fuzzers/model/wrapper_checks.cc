@@ -101,7 +101,9 @@ class SightingCheck {
     if (binding_.wrapper != kNoNode &&
         runtime_.nodes[binding_.wrapper].serial == sighting_.serial) {
       Narrow(world_, runtime_, name_, kOnlyWrapped);
-      world_.Touch(name_, Cause::kRewrap);
+      // A take-over says more about a wrapper than its later crossings do.
+      const bool took_over = world_.objects[name_].cause == Cause::kTakeOver;
+      world_.Touch(name_, took_over ? Cause::kTakeOver : Cause::kRewrap);
       return binding_.wrapper;
     }
     if (!is_new_) return FailIdentity("retired wrapper came back", "got a retired wrapper back");
