@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <iterator>
+#include <map>
 #include <utility>
 
 #include "cli/console.h"
@@ -57,6 +58,8 @@ class Exploration {
     Run run;
     Case last = {};
     int abandoned = 0;
+    // Packs that fail only as a whole, by ID. They wait, as one sequence may yet show the same.
+    std::map<std::string, std::pair<Attempt, Case>> crowded = {};
   };
 
   static uint64_t CountPacked(const std::vector<Pack>& packs) {
@@ -84,6 +87,9 @@ class Exploration {
       for (size_t i = next++; i < count && !ShouldStop(); i = next++) {
         work(job, i);
         ShowProgress(fmt::format("{}: {} {}%", Label(), total.target, 100 * i / count));
+      }
+      for (const auto& [id, failed] : job.crowded) {
+        if (!ShouldStop()) Report(job, failed.first, failed.second);
       }
       if (const Attempt closing = job.replayer.Close(); closing.failure) {
         Report(job, closing, job.last);
@@ -125,8 +131,9 @@ class Exploration {
     const auto middle = pack.sequences.begin() + static_cast<ptrdiff_t>(size / 2);
     RunPack(job, {pack.subject, {pack.sequences.begin(), middle}});
     RunPack(job, {pack.subject, {middle, pack.sequences.end()}});
-    if (attempt.failure && job.run.failures == failures && !ShouldStop()) {
-      Report(job, attempt, configuration_.Pin(CaseOf(pack)));  // It takes several objects.
+    if (attempt.failure && job.run.failures == failures) {
+      job.crowded.try_emplace(FindingId(*attempt.failure), attempt,
+                              configuration_.Pin(CaseOf(pack)));
     }
   }
 
