@@ -101,7 +101,10 @@ void RunRounds(bridge::Runtime& runtime, std::span<char*> arguments, Watchdog& w
         {"round", hazards, std::to_string(allocated.back()), std::to_string(resident.back())});
   } while (Clock::now() < (reached ? deadline : deadline + kHazardOvertime));
   if (length >= kWarmHeap) CheckGrowth("the native heap", allocated, kMebibyte);
-  if (length >= kWarmProcess) CheckGrowth("resident memory", resident, 16 * kMebibyte);
+  // ASan keeps a little shadow for every address that V8 has ever mapped.
+  if (length >= kWarmProcess && sanitizers::kSanitizer != "asan") {
+    CheckGrowth("resident memory", resident, 16 * kMebibyte);
+  }
 }
 
 void Run(std::span<char*> arguments) {
