@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "fuzzers/executor/script_api.h"
 #include "sanitizers/annotations.h"
 #include "stress/ledger.h"
 #include "stress/verdict.h"
@@ -226,11 +227,6 @@ int TakeHazards() { return hazards.exchange(0, kRelaxed); }
 void Progress() { note_progress(); }
 void FailScenario(NSString* check, NSString* rule, NSString* detail) {
   Fail([check UTF8String], [rule UTF8String], [detail UTF8String]);
-}
-
-bridge::FunctionDeclaration Declared(const char* name, const char* types, auto* function,
-                                     bridge::Ownership result = bridge::Ownership::kNotRetained) {
-  return {name, types, reinterpret_cast<void*>(function), result};
 }
 
 }  // namespace

@@ -8,6 +8,11 @@ namespace bridgefuzz {
 // The fixtures' methods and the `fuzz...` functions, which driver.js and exercises.js call.
 bridge::Metadata ScriptApi();
 
+bridge::FunctionDeclaration Declared(const char* name, const char* types, auto* function,
+                                     bridge::Ownership result = bridge::Ownership::kNotRetained) {
+  return {name, types, reinterpret_cast<void*>(function), result};
+}
+
 }  // namespace bridgefuzz
 
 #endif  // FUZZERS_EXECUTOR_SCRIPT_API_H_

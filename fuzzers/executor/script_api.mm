@@ -69,12 +69,6 @@ void RunWorkerLine(int runtime) { Driver::Of(runtime).RunPostedWork(); }
 void WorkerIdle(int runtime) { Driver::Of(runtime).NoteIdle(); }
 NSString* ScriptFolder() { return StringOf(ScriptFolderPath().string()); }
 
-template <typename Function>
-bridge::FunctionDeclaration Declared(const char* name, const char* types, Function* function,
-                                     bridge::Ownership result = bridge::Ownership::kNotRetained) {
-  return {name, types, reinterpret_cast<void*>(function), result};
-}
-
 }  // namespace
 
 bridge::Metadata ScriptApi() {

@@ -82,12 +82,8 @@ void Unmirror(RuntimeState& runtime, NodeId id) {
   node.unspecified = true;
 }
 
-void Deallocate(World& world, NameId name, Place place) {
+void Deallocate(World& world, NameId name) {
   Object& object = world.objects[name];
-  object.alive = false;
-  object.count = 0;
-  object.died_on = place;
-  world.Touch(name);
   for (const NameId owned : std::exchange(object.owned, {})) world.AddOwners(owned, 0, -1);
   for (const NameId buffer : object.buffers) world.objects[buffer].retains_data = Truth::kNo;
   for (auto& [id, runtime] : world.runtimes) {

@@ -111,7 +111,11 @@ void Model::On(const NativeCall& call, Place place) {
     case LedgerEntry::Kind::kDeallocated:
       ++world_.progress;
       CheckDealloc(world_, call.name, place);
-      if (!world_.failure) Deallocate(world_, call.name, place);
+      world_.objects[call.name].alive = false;
+      world_.objects[call.name].count = 0;
+      world_.objects[call.name].died_on = place;
+      // After a failure the timeline shows the death, and the rest stays as it should have been.
+      if (!world_.failure) Deallocate(world_, call.name);
       break;
   }
 }

@@ -50,7 +50,8 @@ void Wrap(World& world, RuntimeState& runtime, NameId name, int serial, Place pl
 // Ends the mirroring of a canary wrapper that is being released.
 void Unmirror(RuntimeState& runtime, NodeId node);
 
-void Deallocate(World& world, NameId name, Place place);
+// What follows from a death.
+void Deallocate(World& world, NameId name);
 
 // The event loop of `place` starts to run, or has become idle.
 void BeginTurn(World& world, Place place);
