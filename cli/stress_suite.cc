@@ -37,16 +37,15 @@ class StressRun {
         seed_(seed),
         milliseconds_(std::max<uint64_t>(1, seconds * 1000)) {}
 
-  void Execute() {
+  // Returns false if it passed without reaching its hazard.
+  bool Execute() {
     const Clock::time_point start = Clock::now();
     const Result result = Attempt();
     const Cell cell = configuration_.cell();
     const bool failed = result.failure.has_value();
     session_.AddRun({"stress", cell, name(), result.rounds + failed, SecondsSince(start), failed});
-    if (failed) return Record(result);
-    if (result.hazards > 0) return;
-    session_.AddError(fmt::format("the scenario {} never reached its hazard in {}, {}", name(),
-                                  cell.mode, configuration_.variant.Preset()));
+    if (failed) Record(result);
+    return failed || result.hazards > 0;
   }
 
  private:
@@ -173,14 +172,23 @@ void RunStress(Session& session, const std::vector<fs::path>& scenarios,
   session.binaries().Prepare(VariantsOf(configurations), {kStressBinary});
   session.Checkpoint();
   const size_t total = scenarios.size() * configurations.size();
+  std::vector<std::string> misses;
   for (size_t i = 0; i < total && (options.keep_going || !session.HasOpenFinding()); ++i) {
     const fs::path& scenario = scenarios[i / configurations.size()];
     const Configuration& configuration = configurations[i % configurations.size()];
     ShowProgress(fmt::format("stress {} of {}: {}, {}, {}", i + 1, total, scenario.stem().string(),
                              ModeName(configuration.mode), configuration.variant.Preset()));
-    StressRun(session, scenario, configuration, first_seed, seconds / total).Execute();
+    if (StressRun(session, scenario, configuration, first_seed, seconds / total).Execute())
+      continue;
+    misses.push_back(fmt::format("the scenario {} never reached its hazard in {}, {}",
+                                 scenario.stem().string(), ModeName(configuration.mode),
+                                 configuration.variant.Preset()));
   }
   EndProgress();
+  // A bug may be what keeps a hazard away, and its finding fails the run already.
+  for (const std::string& miss : misses) {
+    session.HasOpenFinding() ? session.AddWarning(miss) : session.AddError(miss);
+  }
 }
 
 }  // namespace bridgefuzz
