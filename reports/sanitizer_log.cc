@@ -154,6 +154,8 @@ std::optional<Failure> ParseSanitizerLog(std::string_view log) {
     if (!opening) continue;
     const std::vector<Stack> stacks = ParseStacks(std::span(lines).subspan(i));
 
+    const std::string_view words =
+        opening->kind == "abort" ? LastWords(std::span(lines).first(i)) : "";
     Stack frames;
     std::string place;
     if (opening->kind == "data race" && stacks.size() >= 2) {
@@ -164,7 +166,8 @@ std::optional<Failure> ParseSanitizerLog(std::string_view log) {
       std::ranges::sort(frames);
       place = fmt::format(" between {}", fmt::join(frames, " and "));
     } else if (opening->kind != "out of memory" && !stacks.empty()) {
-      frames = TellingFrames(stacks[0], kSignatureFrames);
+      // A failed assertion is one broken rule, whoever the caller is.
+      frames = TellingFrames(stacks[0], Contains(words, "Assertion") ? 1 : kSignatureFrames);
       if (!frames.empty()) place = " in " + frames[0];
     }
 
@@ -172,10 +175,7 @@ std::optional<Failure> ParseSanitizerLog(std::string_view log) {
                     .title = opening->kind + place,
                     .signature = fmt::format("{} / {}", opening->kind, fmt::join(frames, " < ")),
                     .expected = {}};
-    if (const std::string_view words = LastWords(std::span(lines).first(i));
-        opening->kind == "abort" && !words.empty()) {
-      failure.title = words;
-    }
+    if (!words.empty()) failure.title = words;
     return failure;
   }
   return std::nullopt;

@@ -7,6 +7,18 @@
 namespace bridgefuzz {
 namespace {
 
+TEST(SanitizerLogTest, AFailedAssertionHasOneSignatureWhoeverCalled) {
+  const auto signature = [](const std::string& caller) {
+    return ParseSanitizerLog(
+               "a.cc:1: Assertion `x' failed.\n==1==ERROR: AddressSanitizer: ABRT on unknown\n"
+               "    #0 0x1 in bridge::Push() a.cc:1\n    #1 0x2 in bridge::" +
+               caller + "() a.cc:2\n")
+        ->signature;
+  };
+  EXPECT_EQ(signature("Collect"), "abort / bridge::Push");
+  EXPECT_EQ(signature("Release"), "abort / bridge::Push");
+}
+
 TEST(SanitizerLog, SignatureIsTheKindAndTheBridgesFunctions) {
   const Failure failure = ParseSanitizerLog(R"(noise
 ==71==ERROR: AddressSanitizer: heap-use-after-free on address 0x7b1 at pc 0x55d bp 0x7ff sp 0x7fe

@@ -72,7 +72,7 @@ void ExplainCount(World& world, Inspector& inspector, NameId name, Range retains
       }
     } else if (just_retired && holdings.wrappers > wrappers.high && !runtime.has_strangers) {
       world.Fail(WrapperKept(world, name));
-    } else if (just_retired && holdings.pending_releases > runtime.queued.high) {
+    } else if (just_retired && holdings.pending_releases > runtime.queued.low) {
       world.Fail(QueuedNeedlessly(world, name));
     }
   });
