@@ -4,7 +4,7 @@ set(CMAKE_TOOLCHAIN_FILE "${CMAKE_CURRENT_SOURCE_DIR}/cmake/toolchain.cmake" CAC
 project(bridgefuzz LANGUAGES CXX)
 
 set(BRIDGEFUZZ_VARIANT release CACHE STRING "release, asan, tsan or coverage")
-set(BRIDGEFUZZ_ENGINE 14 CACHE STRING "The V8 to build against: 10 or 14")
+set(BRIDGEFUZZ_ENGINE 14 CACHE STRING "The V8 to build against: 10, 14 or a folder of build/engines")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -43,7 +43,7 @@ find_package(nlohmann_json REQUIRED)
 enable_testing()
 add_custom_target(tests)
 
-foreach(directory sanitizers runtime host fuzzers/case fuzzers/model fuzzers/explorer
+foreach(directory sanitizers runtime fuzzers/case project host fuzzers/model fuzzers/explorer
                   fuzzers/executor fuzzers/targets stress benchmarks reports cli)
   add_subdirectory(${directory})
 endforeach()

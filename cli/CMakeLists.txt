@@ -13,16 +13,18 @@ list(TRANSFORM commands TOLOWER)
 
 bridgefuzz_library(cli
   SOURCES binaries.cc campaign.cc case_files.cc case_suite.cc command_line.cc console.cc corpus.cc
-          explore_suite.cc feed.cc lane.cc matrix.cc parser_targets.cc process.cc reduction.cc
+          engines.cc explore_suite.cc feed.cc lane.cc matrix.cc parser_targets.cc process.cc
+          project_build.cc project_file.cc reduction.cc
           replayer.cc scratch.cc self_test.cc session.cc spec_suite.cc stress_suite.cc triage.cc
           unit_suite.cc values.cc worker.cc workspace.cc ${commands}
-  LINK reports explorer worker_protocol reproc++ CLI11::CLI11)
+  LINK reports project_file explorer worker_protocol reproc++ CLI11::CLI11)
 target_compile_definitions(cli PRIVATE "BRIDGEFUZZ_TOOLCHAIN=\"${BRIDGEFUZZ_TOOLCHAIN}\"")
 
 bridgefuzz_executable(bridgefuzz_cli SOURCES main.cc LINK cli)
 
 bridgefuzz_test(cli_test
-  SOURCES corpus_test.cc matrix_test.cc values_test.cc ../reports/known_findings_test.cc
+  SOURCES corpus_test.cc matrix_test.cc values_test.cc ../project/project_test.cc
+          ../reports/known_findings_test.cc
           ../reports/merge_test.cc ../reports/sanitizer_log_test.cc ../reports/writers_test.cc
   LINK cli)
 set_tests_properties(cli_test PROPERTIES LABELS cli)

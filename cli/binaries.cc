@@ -6,10 +6,13 @@
 #include <cstdlib>
 
 #include "cli/console.h"
+#include "cli/project_build.h"
+#include "cli/project_file.h"
 #include "cli/workspace.h"
 #include "fuzzers/case/words.h"
 #include "reports/errors.h"
 #include "reports/files.h"
+#include "reports/text.h"
 
 namespace bridgefuzz {
 namespace {
@@ -40,7 +43,8 @@ std::vector<Fault> BuiltInFaults() {
   return faults;
 }
 
-Binaries::Binaries(const Options& options) : may_build_(!options.no_build && !IsArchive()) {
+Binaries::Binaries(const Options& options)
+    : may_build_(!options.no_build && !IsArchive()), jobs_(options.jobs) {
   if (options.faults.empty()) return;
   RequireCheckout("--fault");
   if (options.no_build) throw InputError("--fault needs a build, so it excludes --no-build");
@@ -49,7 +53,7 @@ Binaries::Binaries(const Options& options) : may_build_(!options.no_build && !Is
 
 fs::path Binaries::Folder(const Variant& variant) const {
   if (may_build_) return pinned_.path() / variant.Preset();
-  return Root() / (IsArchive() ? "prebuilt" : "build") / variant.Preset() / "bin";
+  return Root() / (IsArchive() ? "prebuilt" : "build") / variant.Tree() / "bin";
 }
 
 void Binaries::Build(const Variant& variant, const std::vector<std::string>& arguments) {
@@ -63,12 +67,33 @@ void Binaries::Build(const Variant& variant, const std::vector<std::string>& arg
   if (status != 0) throw HarnessError("could not build " + variant.Preset());
 }
 
+fs::path Binaries::ProjectFolder(const Variant& variant) const {
+  return pinned_.path() / ("project-" + variant.sanitizer);
+}
+
+void Binaries::PrepareProject(const Variant& variant) {
+  const fs::path folder = ProjectFolder(variant);
+  if (!ready_.contains(folder)) {
+    if (!CurrentProject().sources.empty()) {
+      RequireCheckout("a project with native sources");
+      if (may_build_) Build(variant, {variant.Tree(), kProjectHooks});
+    }
+    BuildProject(Root() / "build" / variant.Tree(), folder, jobs_);
+    ready_.insert(folder);
+  }
+  // Only a worker can tell whether the classes and scripts are as the file says.
+  if (project_checked_ || !ready_.contains(Folder(variant) / kReplayBinary)) return;
+  project_checked_ = true;
+  const Completed check = RunLogged(LaunchAsItIs(variant, kReplayBinary, {"--check-project"}), 120);
+  if (check.status == 2) throw InputError(std::string(Trim(check.log)));
+}
+
 void Binaries::Prepare(const std::vector<Variant>& variants,
                        const std::vector<std::string>& names) {
   const std::scoped_lock lock(mutex_);
   for (const Variant& variant : variants) {
     const fs::path folder = Folder(variant);
-    std::vector<std::string> arguments = {"--into", folder, variant.Preset()};
+    std::vector<std::string> arguments = {"--into", folder, variant.Tree()};
     const size_t without_names = arguments.size();
     for (const std::string& name : names) {
       if (!ready_.contains(folder / name)) arguments.push_back(name);
@@ -78,12 +103,18 @@ void Binaries::Prepare(const std::vector<Variant>& variants,
       if (!fs::exists(folder / name)) throw HarnessError((folder / name).string() + " is missing");
       ready_.insert(folder / name);
     }
+    if (CurrentProject().exists()) PrepareProject(variant);
   }
 }
 
 Launch Binaries::LaunchOf(const Variant& variant, const std::string& name,
                           const std::vector<std::string>& arguments) {
   Prepare({variant}, {name});
+  return LaunchAsItIs(variant, name, arguments);
+}
+
+Launch Binaries::LaunchAsItIs(const Variant& variant, const std::string& name,
+                              const std::vector<std::string>& arguments) const {
   Launch launch{{Folder(variant) / name}};
   launch.arguments.insert(launch.arguments.end(), arguments.begin(), arguments.end());
   if (IsArchive()) {
@@ -99,13 +130,14 @@ Launch Binaries::LaunchOf(const Variant& variant, const std::string& name,
                                                  Tool("llvm-symbolizer").string(), own ? own : "");
     }
   }
+  if (CurrentProject().exists()) AttachProject(ProjectFolder(variant), launch);
   return launch;
 }
 
 fs::path Binaries::BuildTests(const Variant& variant, const std::string& target) {
   const std::scoped_lock lock(mutex_);
-  if (may_build_) Build(variant, {variant.Preset(), target});
-  return Root() / "build" / (variant.Preset() + (faults_.empty() ? "" : "-faulty"));
+  if (may_build_) Build(variant, {variant.Tree(), target});
+  return Root() / "build" / (variant.Tree() + (faults_.empty() ? "" : "-faulty"));
 }
 
 }  // namespace bridgefuzz

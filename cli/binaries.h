@@ -36,7 +36,8 @@ class Binaries {
   // Throws InputError for an unknown fault.
   explicit Binaries(const Options& options);
 
-  // Throws InputError if a patch does not apply, and HarnessError if a binary cannot be had.
+  // Throws InputError if a patch does not apply or the project is amiss, and HarnessError if a
+  // binary cannot be had.
   void Prepare(const std::vector<Variant>& variants, const std::vector<std::string>& names);
 
   // Prepares it if need be.
@@ -52,11 +53,18 @@ class Binaries {
   std::filesystem::path Folder(const Variant& variant) const;
   void Build(const Variant& variant, const std::vector<std::string>& arguments);
 
+  std::filesystem::path ProjectFolder(const Variant& variant) const;
+  void PrepareProject(const Variant& variant);
+  Launch LaunchAsItIs(const Variant& variant, const std::string& name,
+                      const std::vector<std::string>& arguments) const;
+
   const bool may_build_;
+  const unsigned jobs_;
   std::vector<Fault> faults_;
   ScratchFolder pinned_;
   std::mutex mutex_;
   std::set<std::filesystem::path> ready_;
+  bool project_checked_ = false;
 };
 
 }  // namespace bridgefuzz

@@ -13,6 +13,7 @@
 #include "cli/lane.h"
 #include "cli/parser_targets.h"
 #include "cli/values.h"
+#include "fuzzers/case/catalog.h"
 #include "fuzzers/case/random.h"
 #include "reports/errors.h"
 #include "reports/text.h"
@@ -28,7 +29,8 @@ constexpr double kCheckpointSeconds = 60;
 std::vector<const TargetSpec*> ChosenTargets(const Options& options) {
   std::vector<const TargetSpec*> targets;
   for (const TargetSpec& target : kTargets) {
-    if (options.targets.empty() || std::ranges::count(options.targets, target.name) > 0) {
+    const bool applies = target.name != kProjectTarget || !TheCatalog().empty();
+    if (options.targets.empty() ? applies : std::ranges::count(options.targets, target.name) > 0) {
       targets.push_back(&target);
     }
   }
@@ -68,6 +70,9 @@ std::vector<Lane::Plan> PlanLanes(const Options& options,
     }
   }
 
+  // Lanes take their first turns in this order.
+  std::ranges::stable_partition(
+      weighted, [](const auto& lane) { return lane.first.target->name == kProjectTarget; });
   Random random(seed + (options.shard ? uint64_t{0x9e3779b9} * options.shard->index : 0));
   std::vector<Lane::Plan> plans;
   double allotted = 0;
@@ -230,6 +235,10 @@ void CheckFuzzFlags(const Options& options) {
   for (const TargetSpec& target : kTargets) names.push_back(target.name);
   for (const ParserTarget& parser : kParserTargets) names.push_back(parser.name);
   for (const std::string& name : options.targets) ParseChoice(name, "target", names);
+  if (TheCatalog().empty() && std::ranges::count(options.targets, kProjectTarget) > 0) {
+    throw InputError(
+        "the target `project` needs a project file with classes or scripts; `init` writes one");
+  }
   Corpus::Working(options);
 }
 

@@ -20,6 +20,7 @@ struct Command {
   // Names from the table in command_line.cc, with spaces between. `!` after one makes it required.
   std::string_view flags = {};
   std::string_view examples;
+  bool uses_project = true;
   // Returns the exit code, or throws InputError or HarnessError.
   int (*run)(const Options& options) = nullptr;
 };

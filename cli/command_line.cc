@@ -10,6 +10,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/process.h"
+#include "cli/project_file.h"
 #include "cli/values.h"
 #include "fuzzers/case/words.h"
 #include "fuzzers/explorer/sequences.h"
@@ -36,6 +37,8 @@ void AddEach(std::vector<T>& items, const std::vector<T>& more) {
 constexpr uint64_t kAnyNumber = std::numeric_limits<uint64_t>::max();
 
 constexpr auto kFlags = std::to_array<Flag>({
+    {"--config", "FILE", "The project file; by default ./bridgefuzz.json, if it exists",
+     [](Options& options, Text value) { options.config = value; }},
     {"--mode", "M[,M...]", "resurrecting, rooted[/all], canary[/all], or all",
      [](Options& options, Text value) { AddEach(options.modes, ParseModes(value)); }},
     {"--sanitizer", "S[,S...]", "asan (with UBSan and LSan), tsan or none",
@@ -44,7 +47,8 @@ constexpr auto kFlags = std::to_array<Flag>({
          AddOnce(options.sanitizers, ParseChoice(word, "sanitizer", kSanitizerNames));
        }
      }},
-    {"--engine", "NAME", "10, 14 or all; by default the newest V8 that has the mode",
+    {"--engine", "NAME",
+     "10, 14, a project's own, or all; by default the newest V8 that has the mode",
      [](Options& options, Text value) { options.engine = value; }},
     {"--target", "T[,T...]", "Only these fuzz targets; `operations` lists them",
      [](Options& options, Text value) { AddEach(options.targets, ParseList(Lowercase(value))); }},
@@ -97,7 +101,7 @@ constexpr auto kFlags = std::to_array<Flag>({
      [](Options& options, Text value) { options.after = value; }},
     {"-o", "FILE", "The file to write",
      [](Options& options, Text value) { options.output = value; }},
-    {"--name", "NAME", "Write corpora/regressions/NAME.case",
+    {"--name", "NAME", "Write NAME.case among the regressions",
      [](Options& options, Text value) { options.name = value; }},
     {"--only", "STAGE[,...]", "Only these stages",
      [](Options& options, Text value) { AddEach(options.only, ParseList(value)); }},
@@ -108,7 +112,8 @@ constexpr auto kFlags = std::to_array<Flag>({
 });
 
 std::vector<std::string> FlagNames(const Command& command) {
-  return CLI::detail::split_up(std::string(command.flags));
+  return CLI::detail::split_up(std::string(command.flags) +
+                               (command.uses_project ? " --config" : ""));
 }
 
 void Declare(std::string name, CLI::App& parser, Options& options) {
@@ -208,7 +213,9 @@ int Dispatch(int count, char** values) {
     throw InputError(std::string(error.what()) + "; --help has examples");
   }
   const std::string name = app.get_subcommands().front()->get_name();
-  return std::ranges::find(commands, name, &Command::name)->run(options);
+  const Command& command = *std::ranges::find(commands, name, &Command::name);
+  if (command.uses_project) OpenProject(options.config);
+  return command.run(options);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <utility>
 
+#include "cli/project_file.h"
 #include "cli/workspace.h"
 #include "reports/errors.h"
 #include "reports/files.h"
@@ -21,7 +22,8 @@ Corpus::Corpus(const fs::path& folder) : folder_(fs::absolute(folder)) {
 }
 
 Corpus Corpus::Working(const Options& options) {
-  return Corpus(options.corpus.empty() ? OutFolder() / "corpus" : options.corpus);
+  if (!options.corpus.empty()) return Corpus(options.corpus);
+  return Corpus(CurrentProject().exists() ? CurrentProject().corpus : OutFolder() / "corpus");
 }
 
 std::vector<fs::path> Corpus::Entries() const {

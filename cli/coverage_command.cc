@@ -97,7 +97,7 @@ int CoverageMain(const Options& given) {
 
   const auto folders =
       WritePages(session.binaries().LaunchOf(variants[0], kReplayBinary, {}).arguments[0],
-                 profiles.path(), Root() / "build" / variants[0].Preset(), pages);
+                 profiles.path(), Root() / "build" / variants[0].Tree(), pages);
   Print(fmt::format("lines that {} cover, on V8 {}:", Counted(files.size(), "case"),
                     variants[0].engine));
   for (const auto& [folder, lines] : folders) {

@@ -4,10 +4,12 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/project_file.h"
 #include "cli/self_test.h"
 #include "cli/worker.h"
 #include "cli/workspace.h"
 #include "reports/errors.h"
+#include "reports/files.h"
 #include "reports/text.h"
 
 namespace bridgefuzz {
@@ -85,6 +87,11 @@ int DoctorMain(const Options& options) {
   Print(DescribeEnvironment(environment));
 
   Examination examination;
+  if (CurrentProject().exists()) {
+    // Select() has probed its engines, and this checks its classes and scripts.
+    session.binaries().Prepare({configurations.front().variant}, {kReplayBinary});
+    Examination::Wish(true, "the project file " + Shorten(CurrentProject().file).string(), "");
+  }
   if (IsArchive()) {
     ExamineArchive(examination, session);
   } else {

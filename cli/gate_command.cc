@@ -38,6 +38,7 @@ void RequireEveryCell(Session& session, std::initializer_list<std::string_view> 
 
 void Gate(Session& session, const std::vector<Configuration>& configurations) {
   const std::vector<Variant> variants = VariantsOf(configurations);
+  const std::vector<std::filesystem::path> project_specs = ProjectSpecs();
   session.binaries().Prepare(variants, {kFuzzBinary, kReplayBinary, kHostBinary, kStressBinary});
   session.Checkpoint();
   if (configurations.size() < Select({}, Everything()).size() ||
@@ -56,6 +57,7 @@ void Gate(Session& session, const std::vector<Configuration>& configurations) {
   }
   Note("gate: specs");
   RunSpecs(session, OwnSpecs(), configurations, false);
+  if (!project_specs.empty()) RunSpecs(session, project_specs, configurations, false);
   Note("gate: seeds and regressions");
   RunCommittedCases(session, configurations);
   Note("gate: fuzzing");

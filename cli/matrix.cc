@@ -12,7 +12,7 @@ namespace {
 
 std::vector<std::string_view> EnginesFor(Mode mode, std::string_view wanted) {
   std::vector<std::string_view> names;
-  for (const Engine& engine : kEngines) {
+  for (const Engine& engine : Engines()) {
     const bool chosen = wanted.empty() ? names.empty() : wanted == "all" || wanted == engine.name;
     if (chosen && engine.Supports(mode)) names.push_back(engine.name);
   }
@@ -21,15 +21,14 @@ std::vector<std::string_view> EnginesFor(Mode mode, std::string_view wanted) {
 
 std::string CheckedEngine(std::string_view name) {
   std::vector<std::string_view> choices = {"all"};
-  for (const Engine& engine : kEngines) choices.push_back(engine.name);
+  for (const Engine& engine : Engines()) choices.push_back(engine.name);
   return ParseChoice(name, "engine", choices);
 }
 
 }  // namespace
 
-const Engine* FindEngine(std::string_view name) {
-  const auto* engine = std::ranges::find(kEngines, name, &Engine::name);
-  return engine == kEngines.end() ? nullptr : engine;
+std::string Variant::Tree() const {
+  return Variant{FindEngine(engine)->build_name, sanitizer}.Preset();
 }
 
 std::string Variant::Preset() const {

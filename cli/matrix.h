@@ -3,35 +3,24 @@
 
 // Which modes run on which builds.
 
-#include <array>
 #include <compare>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "cli/engines.h"
 #include "cli/options.h"
 #include "fuzzers/case/case.h"
 #include "reports/report.h"
 
 namespace bridgefuzz {
 
-struct Engine {
-  bool Supports(Mode mode) const { return has_finalizers || mode != Mode::kResurrecting; }
-
-  std::string_view name;
-  bool has_finalizers;
-};
-
-// Newest first.
-inline constexpr auto kEngines = std::to_array<Engine>({{"14", false}, {"10", true}});
-
-// Null if there is none of that name.
-const Engine* FindEngine(std::string_view name);
-
 // One build of the runtime.
 struct Variant {
   std::string Preset() const;
+  // The name of its folder in build/, which for a built-in engine is the preset's.
+  std::string Tree() const;
   auto operator<=>(const Variant&) const = default;
 
   std::string engine;

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/parser_targets.h"
+#include "fuzzers/case/catalog.h"
 #include "fuzzers/case/operation_table.h"
 #include "fuzzers/case/targets.h"
 
@@ -16,6 +17,13 @@ int OperationsMain(const Options&) {
     text += fmt::format("  {:<16}{}\n", target.name, target.help);
   for (const ParserTarget& target : kParserTargets)
     text += fmt::format("  {:<16}{}\n", target.name, target.help);
+  if (!TheCatalog().empty()) text += "\nThe project's:\n";
+  for (const ProjectClass& cls : TheCatalog().classes) {
+    text += fmt::format("  new X {}\n", cls.name);
+    for (const Routine& method : cls.methods) text += fmt::format("    invoke X {}\n", method.name);
+  }
+  for (const Routine& script : TheCatalog().scripts)
+    text += fmt::format("  script {}\n", script.name);
   text += "\nFaults:\n";
   for (const Fault& fault : BuiltInFaults()) text += fmt::format("  {}\n", fault.name);
   Print(text);

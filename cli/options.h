@@ -16,6 +16,7 @@ namespace bridgefuzz {
 struct Options {
   std::vector<std::string> operands;
 
+  std::filesystem::path config;
   std::vector<Mode> modes;
   std::vector<std::string> sanitizers;
   std::string engine;

@@ -22,6 +22,11 @@ void Copy(const fs::path& from, const fs::path& to) {
 void StageBinaries(const Options& options, const fs::path& prebuilt) {
   Binaries binaries(options);
   for (const Variant& variant : VariantsOf(Select(options, Everything()))) {
+    if (!FindEngine(variant.engine)->built_in()) {
+      if (options.engine == variant.engine)
+        throw InputError("an archive holds only the built-in engines");
+      continue;
+    }
     std::vector<std::string> names = {kFuzzBinary, kReplayBinary, kHostBinary, kStressBinary};
     if (variant == kParserVariant) {
       for (const ParserTarget& parser : kParserTargets) names.emplace_back(parser.binary);

@@ -44,7 +44,7 @@ fs::path Destination(const Options& options, const Case& regression) {
   std::string name =
       options.name.empty() ? Fingerprint(PrintCase(regression)).substr(0, 8) : options.name;
   if (!name.ends_with(".case")) name += ".case";
-  return Root() / "corpora" / "regressions" / name;
+  return RegressionFolder() / name;
 }
 
 int RegressMain(const Options& options) {

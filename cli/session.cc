@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "cli/console.h"
+#include "cli/project_file.h"
 #include "cli/workspace.h"
 #include "reports/errors.h"
 #include "reports/files.h"
@@ -34,9 +35,16 @@ std::string Now(const char* format) {
 }
 
 KnownFindings LoadKnown(const Options& options) {
-  const fs::path path = options.known.empty() ? Root() / "known-findings.txt" : options.known;
+  fs::path path = options.known.empty() ? CurrentProject().known : options.known;
+  if (path.empty()) path = Root() / "known-findings.txt";
   if (options.known.empty() && !fs::exists(path)) return {};
   return {ReadFile(path, kMaxKnownBytes), Shorten(path).string()};
+}
+
+// What a command that is typed in `folder` must give to --config, if anything.
+fs::path ConfigFrom(const fs::path& folder) {
+  const fs::path& file = CurrentProject().file;
+  return file.empty() || file == folder / kProjectFileName ? fs::path() : Shorten(file, folder);
 }
 
 fs::path NewFolder(std::string_view command) {
@@ -247,12 +255,15 @@ void Session::Save(const Report& report) {
 }
 
 Location Session::TypedLocation() const {
-  return {Launcher(), folder_.empty() ? folder_ : Shorten(folder_)};
+  return {Launcher(), folder_.empty() ? folder_ : Shorten(folder_), ConfigFrom(fs::current_path())};
 }
 
-// For the root of any checkout, which is where a CI run's results are unpacked.
+// For the project's folder or the root of any checkout, where a CI run's results are unpacked.
 Location Session::StoredLocation() const {
-  return {.results = folder_.empty() ? folder_ : Shorten(folder_, Root())};
+  const fs::path base = CurrentProject().exists() ? CurrentProject().folder() : Root();
+  const fs::path launcher = (Root() / "bridgefuzz").lexically_relative(base);
+  return {launcher.has_parent_path() ? launcher : "." / launcher,
+          folder_.empty() ? folder_ : Shorten(folder_, base), ConfigFrom(base)};
 }
 
 }  // namespace bridgefuzz

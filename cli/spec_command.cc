@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/spec_suite.h"
+#include "reports/errors.h"
 #include "reports/files.h"
 #include "reports/spec_export.h"
 
@@ -21,7 +22,9 @@ std::vector<Mode> DefaultModes(const std::vector<std::filesystem::path>& files) 
 }
 
 int SpecMain(const Options& options) {
-  const std::vector<std::filesystem::path> files = FindSpecs(options.operands);
+  const std::vector<std::filesystem::path> files =
+      options.operands.empty() ? ProjectSpecs() : FindSpecs(options.operands);
+  if (files.empty()) throw InputError("name some specs, here or under 'specs' in the project file");
   const std::vector<Configuration> configurations = Select(options, {.modes = DefaultModes(files)});
   Session session(options, "spec", Session::Purpose::kCheck);
   const int code = session.Conduct([&] { RunSpecs(session, files, configurations, true); });
@@ -34,7 +37,7 @@ int SpecMain(const Options& options) {
 Command SpecCommand() {
   return {.name = "spec",
           .summary = "Run Jasmine specs on the bridge",
-          .operands = Operands::kOneOrMore,
+          .operands = Operands::kAny,
           .operand_name = "SPEC.js|DIR",
           .flags = "--mode --sanitizer --engine --fault --jobs --out --no-build",
           .examples = R"(  ./bridgefuzz spec lifetime.spec.js

@@ -7,6 +7,7 @@
 
 #include "cli/case_files.h"
 #include "cli/console.h"
+#include "cli/project_file.h"
 #include "cli/triage.h"
 #include "cli/worker.h"
 #include "cli/workspace.h"
@@ -35,7 +36,7 @@ class SpecRun {
       : session_(session),
         files_(files),
         configuration_(configuration),
-        run_{"spec", configuration.cell()} {}
+        run_{"spec", configuration.cell(), files == ProjectSpecs() ? "project" : ""} {}
 
   void Execute(const fs::path& jasmine, bool verbose) {
     const ScratchFolder scratch;
@@ -66,6 +67,8 @@ class SpecRun {
       ++run_.executions;
       Fail(ExplainExit(completed, kHostBinary), completed.log);
     }
+    if (run_.executions == 0 && !run_.target.empty())
+      session_.AddError("none of the project's specs ran");
     session_.AddRun(run_);
   }
 
@@ -126,6 +129,10 @@ std::vector<fs::path> FindSpecs(const std::vector<std::string>& operands) {
     }
   }
   return specs;
+}
+
+std::vector<fs::path> ProjectSpecs() {
+  return FindSpecs({CurrentProject().specs.begin(), CurrentProject().specs.end()});
 }
 
 std::vector<fs::path> OwnSpecs() { return FindSpecs({Root() / "runtime" / "specs"}); }

@@ -13,6 +13,8 @@ namespace bridgefuzz {
 // of their names or, if there are none such, every .js file. Throws InputError if there is none.
 std::vector<std::filesystem::path> FindSpecs(const std::vector<std::string>& operands);
 
+// Those that the project file names.
+std::vector<std::filesystem::path> ProjectSpecs();
 // The runtime's own.
 std::vector<std::filesystem::path> OwnSpecs();
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "cli/project_file.h"
 #include "reports/errors.h"
 #include "reports/files.h"
 #include "reports/sanitizer_log.h"
@@ -78,7 +79,12 @@ Failure ExplainExit(const Completed& completed, const std::string& name) {
   if (WasKilled(completed.status)) {
     throw HarnessError(fmt::format("{} was killed by signal {}", name, completed.status - 128));
   }
-  return ExplainDeath(completed.log, completed.status);
+  if (completed.status == 2 &&
+      completed.log.find(CurrentProject().file.string() + ": ") != std::string::npos &&
+      CurrentProject().exists()) {
+    throw InputError(std::string(Lines(Trim(completed.log)).back()));
+  }
+  return ExplainDeath(completed.log, completed.status, CurrentProject().sources);
 }
 
 }  // namespace bridgefuzz

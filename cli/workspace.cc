@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "cli/process.h"
+#include "cli/project_file.h"
 #include "reports/errors.h"
 #include "reports/files.h"
 #include "reports/text.h"
@@ -58,7 +59,10 @@ std::string Launcher() {
   return typed.find('/') == std::string::npos ? "./" + typed : typed;
 }
 
-fs::path OutFolder() { return (IsArchive() ? fs::current_path() : Root()) / "out"; }
+fs::path OutFolder() {
+  if (CurrentProject().exists()) return CurrentProject().folder() / "out";
+  return (IsArchive() ? fs::current_path() : Root()) / "out";
+}
 
 fs::path Tool(std::string_view name) {
   return (IsArchive() ? Root() / "prebuilt" / "tools" : BRIDGEFUZZ_TOOLCHAIN) / "bin" / name;
@@ -69,13 +73,26 @@ fs::path Jasmine() {
   return Root() / "node_modules/jasmine-core/lib/jasmine-core/jasmine.js";
 }
 
-std::vector<fs::path> CommittedCases() { return FindFiles(Root() / "corpora", ".case"); }
-
-void RefuseCommittedFolder(const fs::path& folder, std::string_view flag) {
-  if (!IsInside(fs::weakly_canonical(fs::absolute(folder)), Root() / "corpora")) return;
-  throw InputError(fmt::format("{}: corpora/ is for reviewed cases; name another folder", flag));
+fs::path RegressionFolder() {
+  return CurrentProject().exists() ? CurrentProject().regressions
+                                   : Root() / "corpora" / "regressions";
 }
 
+std::vector<fs::path> CommittedCases() {
+  std::vector<fs::path> cases;
+  if (CurrentProject().exists() && fs::exists(RegressionFolder()))
+    cases = FindFiles(RegressionFolder(), ".case");
+  for (const fs::path& path : FindFiles(Root() / "corpora", ".case")) cases.push_back(path);
+  return cases;
+}
+
+void RefuseCommittedFolder(const fs::path& folder, std::string_view flag) {
+  for (const fs::path& reviewed : {Root() / "corpora", RegressionFolder()}) {
+    if (!IsInside(fs::weakly_canonical(fs::absolute(folder)), reviewed)) continue;
+    throw InputError(fmt::format("{}: {}/ is for reviewed cases; name another folder", flag,
+                                 reviewed.filename().string()));
+  }
+}
 Environment CurrentEnvironment() {
   utsname system = {};
   uname(&system);
@@ -87,6 +104,9 @@ Environment CurrentEnvironment() {
   ReadRevision(environment);
   for (const char* rules : {sanitizers::kLeakSuppressions, sanitizers::kRaceSuppressions}) {
     for (const std::string_view rule : Lines(rules)) environment.suppressions.emplace_back(rule);
+  }
+  for (const auto& [rule, reason] : CurrentProject().suppressions) {
+    environment.suppressions.push_back(fmt::format("{} ({})", rule, reason));
   }
   for (const char* name : {"ASAN_OPTIONS", "LSAN_OPTIONS", "TSAN_OPTIONS", "UBSAN_OPTIONS"}) {
     if (!Variable(name).empty()) environment.sanitizer_options[name] = Variable(name);

@@ -20,7 +20,7 @@ void RequireCheckout(std::string_view purpose);
 // The launcher, as the user typed it.
 std::string Launcher();
 
-// out/ in the checkout, or for an archive in the working directory.
+// out/ beside the project file, or in the checkout, or for an archive in the working directory.
 std::filesystem::path OutFolder();
 
 // A program of the pinned toolchain.
@@ -29,10 +29,12 @@ std::filesystem::path Tool(std::string_view name);
 // Installs jasmine-core if need be.
 std::filesystem::path Jasmine();
 
-// The seeds and regressions.
+// The project's, or else ours.
+std::filesystem::path RegressionFolder();
+// The seeds and regressions, the project's among them.
 std::vector<std::filesystem::path> CommittedCases();
 
-// Throws InputError if `folder` is in corpora/, to which a run never writes.
+// Throws InputError if `folder` is among those, to which a run never writes.
 void RefuseCommittedFolder(const std::filesystem::path& folder, std::string_view flag);
 
 // Without the engines, whose versions come from workers.

@@ -12,6 +12,7 @@
 #include "host/fixtures/fixtures.h"
 #include "host/script_host.h"
 #include "host/spec_runner.h"
+#include "project/loader.h"
 #include "runtime/include/bridge.h"
 
 namespace bridgefuzz {
@@ -62,7 +63,9 @@ HostExit Main(int argc, char** argv) {
     return app.exit(error) == 0 ? HostExit::kClean : HostExit::kBadInput;
   }
 
+  LoadProject();
   bridge::Initialize();
+  DeclareProjectMetadata();
   bridge::WrapperLifetime lifetime;
   if (const auto refusal = bridge::ReadAppConfig(*run ? script : specs.files.front(), lifetime)) {
     return Refuse(HostExit::kBadInput, *refusal);

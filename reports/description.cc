@@ -69,6 +69,7 @@ std::string ReproduceCommand(const Finding& finding, const Location& location) {
     }
     words.push_back(std::move(word));
   }
+  if (!location.config.empty()) words.insert(words.end(), {"--config", location.config});
   return ShellCommand(words);
 }
 

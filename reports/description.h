@@ -16,6 +16,7 @@ namespace bridgefuzz {
 struct Location {
   std::string launcher = "./bridgefuzz";
   std::filesystem::path results = {};
+  std::filesystem::path config = {};  // Empty if --config is not needed.
 };
 
 std::string ReproduceCommand(const Finding& finding, const Location& location);

@@ -18,6 +18,7 @@ namespace {
 using Stack = std::vector<std::string>;
 
 constexpr size_t kSignatureFrames = 3;
+constexpr std::string_view kOwnMark = "the project's ";
 constexpr auto npos = std::string_view::npos;
 
 bool Contains(std::string_view text, std::string_view part) { return text.find(part) != npos; }
@@ -59,8 +60,18 @@ std::string FunctionName(std::string_view frame) {
   return name;
 }
 
+// "Cache.m:42", if the frame is in one of `sources`.
+std::string PlaceIn(std::string_view frame, OwnSources sources) {
+  for (const std::filesystem::path& source : sources) {
+    if (const auto position = After(frame, " " + source.string() + ":")) {
+      return fmt::format("{}:{}", source.filename().string(), Before(*position, {":", " "}));
+    }
+  }
+  return {};
+}
+
 // ASan writes "#1 0x55d0 in f() a.cc:1", and TSan "#1 f() a.cc:1 (module+0x1)".
-std::vector<Stack> ParseStacks(std::span<const std::string_view> lines) {
+std::vector<Stack> ParseStacks(std::span<const std::string_view> lines, OwnSources sources) {
   std::vector<Stack> stacks;
   for (std::string_view line : lines) {
     if (line.starts_with("SUMMARY: ")) break;
@@ -70,7 +81,9 @@ std::vector<Stack> ParseStacks(std::span<const std::string_view> lines) {
     if (line.starts_with("#0 ") || stacks.empty()) stacks.emplace_back();
     line = After(line, " ").value_or("");
     if (line.starts_with("0x")) line = After(line, " in ").value_or("");
-    if (std::string name = FunctionName(line); !name.empty()) stacks.back().push_back(name);
+    std::string name = FunctionName(line);
+    if (!PlaceIn(line, sources).empty()) name.insert(0, kOwnMark);
+    if (!name.empty()) stacks.back().push_back(name);
   }
   return stacks;
 }
@@ -80,6 +93,12 @@ std::vector<Stack> ParseStacks(std::span<const std::string_view> lines) {
 Stack TellingFrames(const Stack& stack, size_t limit) {
   constexpr std::array<std::string_view, 4> kPreferred = {
       "bridge::", "bridgefuzz::", "sanitizers::", ""};
+  // The innermost of the project's own frames is its bug, whichever way the bridge came there.
+  const auto innermost = std::ranges::find_if(stack, [](const std::string& name) {
+    return name.starts_with(kOwnMark) || name.starts_with("bridge::");
+  });
+  if (innermost != stack.end() && innermost->starts_with(kOwnMark)) return {*innermost};
+
   Stack frames;
   for (const std::string_view prefix : kPreferred) {
     for (const std::string& name : stack) {
@@ -147,12 +166,12 @@ std::string_view LastWords(std::span<const std::string_view> lines) {
 
 }  // namespace
 
-std::optional<Failure> ParseSanitizerLog(std::string_view log) {
+std::optional<Failure> ParseSanitizerLog(std::string_view log, OwnSources sources) {
   const std::vector<std::string_view> lines = Lines(log);
   for (size_t i = 0; i < lines.size(); ++i) {
     const std::optional<Opening> opening = ParseOpening(lines[i]);
     if (!opening) continue;
-    const std::vector<Stack> stacks = ParseStacks(std::span(lines).subspan(i));
+    const std::vector<Stack> stacks = ParseStacks(std::span(lines).subspan(i), sources);
 
     const std::string_view words =
         opening->kind == "abort" ? LastWords(std::span(lines).first(i)) : "";
@@ -176,13 +195,19 @@ std::optional<Failure> ParseSanitizerLog(std::string_view log) {
                     .signature = fmt::format("{} / {}", opening->kind, fmt::join(frames, " < ")),
                     .expected = {}};
     if (!words.empty()) failure.title = words;
+    for (const std::string_view line : std::span(lines).subspan(i)) {
+      const std::string own = PlaceIn(line, sources);
+      if (own.empty()) continue;
+      failure.title += fmt::format(" ({})", own);
+      break;
+    }
     return failure;
   }
   return std::nullopt;
 }
 
-Failure ExplainDeath(std::string_view log, int status) {
-  if (std::optional<Failure> reported = ParseSanitizerLog(log)) return *reported;
+Failure ExplainDeath(std::string_view log, int status, OwnSources sources) {
+  if (std::optional<Failure> reported = ParseSanitizerLog(log, sources)) return *reported;
   constexpr int kSignalBase = 128;
   const std::string cause = status > kSignalBase
                                 ? fmt::format("the process died of signal {}", status - kSignalBase)

@@ -14,6 +14,7 @@
 #include "fuzzers/executor/lifetime.h"
 #include "fuzzers/executor/watchdog.h"
 #include "fuzzers/targets/arguments.h"
+#include "project/loader.h"
 #include "sanitizers/instrumentation.h"
 #include "stress/fixtures.h"
 #include "stress/growth.h"
@@ -113,8 +114,10 @@ void Run(std::span<char*> arguments) {
   if (const std::string path = Flag(arguments, "results", ""); !path.empty()) SendResultsTo(path);
   sanitizers::OnSanitizerDeath(PrintLedgerTail);
 
+  LoadProject();
   // A compiler thread's handles would keep wrappers alive. The collector is as V8 ships it.
   bridge::Initialize("--no-concurrent-recompilation");
+  DeclareProjectMetadata();
   Watchdog watchdog(kHangTimeout, [](const Failure& /*failure*/, const std::string& stacks) {
     fmt::print(stderr, "{}", stacks);
     Fail("hang", "the scenario made no progress");

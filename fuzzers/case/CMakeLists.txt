@@ -1,10 +1,10 @@
 bridgefuzz_library(case_format
-  SOURCES action_syntax.cc case.cc generator.cc group_syntax.cc groups.cc line_generator.cc
-          line_reader.cc mode.cc mutator.cc operation_table.cc parser.cc printer.cc shrinker.cc
-          sketch.cc words.cc
+  SOURCES action_syntax.cc case.cc catalog.cc generator.cc group_syntax.cc groups.cc
+          line_generator.cc line_reader.cc mode.cc mutator.cc operand_generator.cc operands.cc
+          operation_table.cc parser.cc printer.cc shrinker.cc sketch.cc words.cc
   LINK fmt::fmt)
 
 bridgefuzz_test(case_test
   SOURCES generator_test.cc groups_test.cc mutator_test.cc operation_table_test.cc parser_test.cc
-          shrinker_test.cc
+          project_lines_test.cc shrinker_test.cc
   LINK case_format)

@@ -33,6 +33,16 @@ std::optional<int32_t> MatchArgument(const ArgumentSpec& spec, std::string_view 
         if (EqualsIgnoringCase(word, spec.ChoiceWord(value))) return value;
       }
       return std::nullopt;
+    case ArgumentKind::kClass:
+    case ArgumentKind::kSelector:
+    case ArgumentKind::kScript:
+      // These are names in the user's code, where letter case counts.
+      for (int32_t value = 0, count = spec.ChoiceCount(); value < count; ++value) {
+        if (word == spec.ChoiceWord(value)) return value;
+      }
+      return std::nullopt;
+    case ArgumentKind::kOperands:
+      return 0;
     case ArgumentKind::kThread:
       return FindWord<int32_t>(word, kThreadNames);
     case ArgumentKind::kNested:
@@ -50,7 +60,9 @@ std::optional<size_t> MatchRow(const OperationSpec& spec, Words words, Action& a
     const std::optional<int32_t> value =
         MatchArgument(argument, index < words.size() ? words[index] : std::string_view());
     if (!value) return index;
-    if (argument.kind == ArgumentKind::kNested) return std::nullopt;
+    if (argument.kind == ArgumentKind::kNested || argument.kind == ArgumentKind::kOperands) {
+      return std::nullopt;
+    }
     action.arguments[index - 1] = *value;
     ++index;
   }
@@ -70,6 +82,7 @@ std::string ExplainArgument(std::span<const OperationSpec* const> rows, size_t p
   std::vector<std::string> usages;
   std::vector<std::string_view> choices;
   std::string range;
+  std::string_view source;
   for (const OperationSpec* row : rows) {
     usages.push_back(Usage(*row));
     if (position >= row->Arguments().size()) continue;
@@ -80,14 +93,18 @@ std::string ExplainArgument(std::span<const OperationSpec* const> rows, size_t p
                           argument.minimum, argument.maximum);
     } else if (argument.kind == ArgumentKind::kThread) {
       choices.insert(choices.end(), kThreadNames.begin(), kThreadNames.end());
-    } else if (argument.kind == ArgumentKind::kChoice || argument.kind == ArgumentKind::kOptional) {
+    } else if (argument.kind == ArgumentKind::kChoice || argument.kind == ArgumentKind::kOptional ||
+               argument.IsFromCatalog()) {
+      if (argument.IsFromCatalog())
+        source = "; classes, methods and scripts come from the project file (--config)";
       for (int32_t value = 0; value < argument.ChoiceCount(); ++value) {
         if (!argument.ChoiceWord(value).empty()) choices.push_back(argument.ChoiceWord(value));
       }
     }
   }
   std::string advice = SuggestNearest(word, choices);
-  if (advice.empty()) advice = fmt::format("; write '{}'{}", fmt::join(usages, "' or '"), range);
+  if (advice.empty())
+    advice = fmt::format("; write '{}'{}{}", fmt::join(usages, "' or '"), range, source);
   return (word.empty() ? "missing argument" : "unexpected " + Quote(word)) + advice;
 }
 

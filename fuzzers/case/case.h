@@ -1,14 +1,17 @@
 #ifndef FUZZERS_CASE_CASE_H_
 #define FUZZERS_CASE_CASE_H_
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "fuzzers/case/mode.h"
+#include "fuzzers/case/operands.h"
 #include "fuzzers/case/operation_table.h"
 #include "fuzzers/case/vocabulary.h"
 
@@ -40,11 +43,15 @@ struct Action {
   Enum As(size_t position) const {
     return static_cast<Enum>(arguments[position]);
   }
+  std::span<const Operand> Operands() const {
+    return {operands.begin(), std::ranges::find(operands, Form::kAbsent, &Operand::form)};
+  }
   bool operator==(const Action&) const = default;
 
   Opcode opcode = Opcode::kTurn;
   // One for each argument of the row, fixed words included. ArgumentKind gives their meaning.
   std::array<int32_t, kMaxArguments> arguments = {};
+  std::array<Operand, kMaxOperands> operands = {};
 };
 
 // `THREAD[:POINTS]`: the thread runs until it has reached so many schedule points. It stops sooner
@@ -96,6 +103,9 @@ void ForEachName(OperationType& operation, Visitor visit) {
     const auto& specs = action.spec().arguments;
     for (size_t i = 0; i < specs.size(); ++i) {
       if (specs[i].IsName()) visit(action.arguments[i], specs[i].kind == ArgumentKind::kNewName);
+    }
+    for (auto& operand : action.operands) {
+      if (operand.is_named) visit(operand.value, false);
     }
   };
   if (operation.runtime) visit(*operation.runtime, false);

@@ -21,10 +21,21 @@ bool IsInSpace(const Action& action, const CaseSpace& space) {
 // A row that needs a rare kind of name, or an earlier line, is seldom able to apply, and is drawn
 // again when it cannot. So it should take the chances that it gets.
 uint32_t Eagerness(const OperationSpec& spec) {
-  if (spec.area == Area::kCore || spec.area == Area::kRuntimes) return 1;
+  if (spec.area == Area::kCore || spec.area == Area::kRuntimes || spec.area == Area::kProject)
+    return 1;
   const ArgumentSpec& first = spec.arguments[0];
   const bool rare = first.kind == ArgumentKind::kName && !first.name_kinds.Has(NameKind::kObject);
   return (rare ? 4 : 1) * (spec.follows ? 3 : 1);
+}
+
+bool HasWordsInCatalog(const OperationSpec& spec) {
+  return std::ranges::none_of(spec.Arguments(), [](const ArgumentSpec& argument) {
+    return argument.IsFromCatalog() && argument.ChoiceCount() == 0;
+  });
+}
+
+bool IsCall(const Action& action) {
+  return action.opcode == Opcode::kInvoke || action.opcode == Opcode::kScript;
 }
 
 bool StartsRuntime(const OperationSpec& spec) {
@@ -64,7 +75,7 @@ LineGenerator::LineGenerator(Case& edited, const CaseSpace& space, Random& rando
     : case_(edited),
       random_(random),
       areas_(space.areas),
-      wanted_names_(1 + random.Below(4)),
+      wanted_names_(1 + random.Below(4) + (space.areas.Has(Area::kProject) ? 1 : 0)),
       background_threads_(random.OneIn(4) ? kBackgroundThreadCount : 1 + random.Below(2)),
       background_odds_(2 + random.Below(4)),
       group_odds_(space.areas.Has(Area::kThreads) ? 2 + random.Below(6) : 0) {
@@ -73,7 +84,7 @@ LineGenerator::LineGenerator(Case& edited, const CaseSpace& space, Random& rando
   const size_t omission = 2 + random.Below(5);
   bool can_start = false;
   for (const OperationSpec& spec : AllOperations()) {
-    const bool enabled = space.areas.Has(spec.area) && spec.weight > 0;
+    const bool enabled = space.areas.Has(spec.area) && spec.weight > 0 && HasWordsInCatalog(spec);
     // Without a way to make an object, nothing else applies.
     const bool essential = enabled && !can_start && spec.CreatesName();
     can_start = can_start || essential;
@@ -157,6 +168,14 @@ void LineGenerator::ChangeArgument(size_t position) {
   Operation& operation = case_.operations[position];
   const std::span<const ArgumentSpec> arguments = operation.spec().Arguments();
   if (arguments.empty()) return;
+  if (IsCall(operation)) {
+    Action& call = operation;
+    if (Action changed = call;
+        sketch_.Exists(call.arguments[0]) || call.opcode == Opcode::kScript) {
+      if (DrawCall(changed)) call = changed;
+    }
+    return;
+  }
   const size_t index = random_.Below(arguments.size());
   if (arguments[index].kind == ArgumentKind::kNested) {
     if (const std::optional<Action> nested = DrawAction({.trait = Trait::kNestable}))
@@ -204,6 +223,7 @@ std::optional<Action> LineGenerator::DrawAction(const Wish& wish) {
       complete = value.has_value();
       action.arguments[i] = value.value_or(0);
     }
+    if (complete && IsCall(action)) complete = DrawCall(action);
     if (complete && (!spec->follows || CopyEarlierNames(*spec->follows, wish.subject, action)))
       return action;
   }
@@ -279,9 +299,13 @@ std::optional<int32_t> LineGenerator::DrawArgument(const ArgumentSpec& spec) {
     case ArgumentKind::kOptional:
       return random_.OneIn(3) ? 1 + below(spec.ChoiceCount() - 1) : 0;
     case ArgumentKind::kChoice:
+    case ArgumentKind::kClass:
+    case ArgumentKind::kScript:
       return below(spec.ChoiceCount());
     case ArgumentKind::kThread:
       return below(1 + background_threads_);
+    case ArgumentKind::kSelector:
+    case ArgumentKind::kOperands:
     case ArgumentKind::kNested:
     case ArgumentKind::kAbsent:
       break;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "fuzzers/case/case.h"
+#include "fuzzers/case/catalog.h"
 #include "fuzzers/case/generator.h"
 #include "fuzzers/case/random.h"
 #include "fuzzers/case/sketch.h"
@@ -57,6 +58,10 @@ class LineGenerator {
   std::optional<NameId> DrawName(NameKindSet kinds, Need need);
   void DrawThread(Operation& operation);
   void Address(Operation& operation, std::optional<NameId> runtime);
+
+  // In operand_generator.cc. Draws the method, if it is not a script, and the operands.
+  bool DrawCall(Action& action);
+  std::optional<Operand> DrawOperand(const Parameter& parameter);
 
   Case& case_;
   Random& random_;

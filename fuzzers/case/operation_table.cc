@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "fuzzers/case/catalog.h"
+
 namespace bridgefuzz {
 namespace {
 
@@ -21,20 +23,21 @@ constexpr ArgumentSpec Object(std::string_view placeholder, Need need = kAlive) 
   return Named(placeholder, {NameKind::kObject}, need);
 }
 constexpr ArgumentSpec AnyObject(std::string_view placeholder, Need need = kAlive) {
-  return Named(placeholder, {NameKind::kObject, NameKind::kFoundation}, need);
+  return Named(placeholder, kObjectKinds, need);
+}
+constexpr ArgumentSpec Owner(std::string_view placeholder) {
+  return Named(placeholder, {NameKind::kObject, NameKind::kFoundation});
 }
 constexpr ArgumentSpec Native(std::string_view placeholder, Need need = kAlive) {
-  return Named(placeholder, {NameKind::kObject, NameKind::kFoundation, NameKind::kBlock}, need);
+  return Named(placeholder, kObjectKinds | NameKindSet{NameKind::kBlock}, need);
 }
 // What can have JS properties and weak entries.
 constexpr ArgumentSpec Key(std::string_view placeholder, Need need = kHeld) {
-  return Named(placeholder, {NameKind::kObject, NameKind::kFoundation, NameKind::kValue}, need);
+  return Named(placeholder, kObjectKinds | NameKindSet{NameKind::kValue}, need);
 }
 // What can cross the bridge.
 constexpr ArgumentSpec Any(std::string_view placeholder, Need need = kAlive) {
-  return Named(placeholder,
-               {NameKind::kObject, NameKind::kFoundation, NameKind::kBlock, NameKind::kValue},
-               need);
+  return Named(placeholder, kObjectKinds | NameKindSet{NameKind::kBlock, NameKind::kValue}, need);
 }
 constexpr ArgumentSpec Creates(std::string_view placeholder, NameKind kind = NameKind::kObject) {
   return {.kind = ArgumentKind::kNewName, .text = placeholder, .name_kinds = {kind}};
@@ -54,9 +57,15 @@ constexpr ArgumentSpec Optional(std::string_view words) {
 }
 constexpr ArgumentSpec AnyThread() { return {.kind = ArgumentKind::kThread, .text = "THREAD"}; }
 constexpr ArgumentSpec Nested() { return {.kind = ArgumentKind::kNested, .text = "OPERATION"}; }
+constexpr ArgumentSpec ClassName() { return {.kind = ArgumentKind::kClass, .text = "CLASS"}; }
+constexpr ArgumentSpec Selector() { return {.kind = ArgumentKind::kSelector, .text = "SELECTOR"}; }
+constexpr ArgumentSpec ScriptName() { return {.kind = ArgumentKind::kScript, .text = "NAME"}; }
+constexpr ArgumentSpec Operands() {
+  return {.kind = ArgumentKind::kOperands, .text = "ARGUMENT..."};
+}
 
-constexpr NameKindSet kVariables = {NameKind::kObject, NameKind::kFoundation, NameKind::kBlock,
-                                    NameKind::kValue, NameKind::kView};
+constexpr NameKindSet kVariables =
+    kObjectKinds | NameKindSet{NameKind::kBlock, NameKind::kValue, NameKind::kView};
 constexpr EnumSet<Trait> kInJavaScript = {kAddressable, kNestable};
 constexpr EnumSet<Trait> kScriptInGroups = {kAddressable, kNestable, kConcurrent};
 
@@ -87,11 +96,17 @@ std::string MarkdownRow(std::string_view code, std::string_view help) {
 }  // namespace
 
 int32_t ArgumentSpec::ChoiceCount() const {
+  if (kind == ArgumentKind::kClass) return static_cast<int32_t>(TheCatalog().classes.size());
+  if (kind == ArgumentKind::kSelector) return static_cast<int32_t>(TheCatalog().selectors.size());
+  if (kind == ArgumentKind::kScript) return static_cast<int32_t>(TheCatalog().scripts.size());
   return static_cast<int32_t>(std::ranges::count(text, '|')) +
          (kind == ArgumentKind::kOptional ? 2 : 1);
 }
 
 std::string_view ArgumentSpec::ChoiceWord(int32_t value) const {
+  if (kind == ArgumentKind::kClass) return TheCatalog().classes[value].name;
+  if (kind == ArgumentKind::kSelector) return TheCatalog().selectors[value];
+  if (kind == ArgumentKind::kScript) return TheCatalog().scripts[value].name;
   if (kind == ArgumentKind::kOptional && value-- == 0) return {};
   std::string_view rest = text;
   for (; value > 0; --value) rest.remove_prefix(rest.find('|') + 1);

@@ -25,7 +25,16 @@ enum class Opcode : uint8_t {
 
 // A fuzz target generates the operations of the areas that it picks. kThreads has none of its own:
 // it stands for `together` groups.
-enum class Area : uint8_t { kCore, kObjects, kDeallocs, kBlocks, kRuntimes, kSurface, kThreads };
+enum class Area : uint8_t {
+  kCore,
+  kObjects,
+  kDeallocs,
+  kBlocks,
+  kRuntimes,
+  kSurface,
+  kThreads,
+  kProject
+};
 using AreaSet = EnumSet<Area>;
 
 // Each kind says what Action::arguments holds for it.
@@ -38,6 +47,10 @@ enum class ArgumentKind : uint8_t {
   kOptional,  // 0 if left out, or else 1 + the index of the word. It comes last.
   kThread,    // A Thread.
   kNested,    // 0; the rest of the line is Operation::nested. It comes last.
+  kClass,     // An index into Catalog::classes.
+  kSelector,  // An index into Catalog::selectors.
+  kScript,    // An index into Catalog::scripts.
+  kOperands,  // 0; the rest of the line is Action::operands. It comes last.
 };
 
 // Hints with which the generator guesses which lines will apply. The model relies on kHeld alone:
@@ -49,13 +62,16 @@ struct ArgumentSpec {
   constexpr bool IsName() const {
     return kind == ArgumentKind::kName || kind == ArgumentKind::kNewName;
   }
+  constexpr bool IsFromCatalog() const {
+    return kind >= ArgumentKind::kClass && kind <= ArgumentKind::kScript;
+  }
   constexpr ArgumentSpec Then(Effect next) const {
     ArgumentSpec copy = *this;
     copy.effect = next;
     return copy;
   }
 
-  // For kChoice and kOptional. An optional word that is left out is empty.
+  // For kChoice, kOptional and words of the catalog. An optional word that is left out is empty.
   int32_t ChoiceCount() const;
   std::string_view ChoiceWord(int32_t value) const;
 

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "fuzzers/case/action_syntax.h"
+#include "fuzzers/case/catalog.h"
 #include "fuzzers/case/group_syntax.h"
 #include "fuzzers/case/groups.h"
 #include "fuzzers/case/line_reader.h"
@@ -265,8 +266,29 @@ class Parser {
                      arguments[i].kind == ArgumentKind::kNewName, action.arguments[i])) {
         return false;
       }
+      if (arguments[i].kind == ArgumentKind::kOperands) return ParseOperands(start + i + 1, action);
     }
     return true;
+  }
+
+  bool ParseOperands(size_t start, Action& action) {
+    const size_t count = action.opcode == Opcode::kScript
+                             ? TheCatalog().scripts[action.arguments[0]].parameters.size()
+                             : std::ranges::count(TheCatalog().selectors[action.arguments[1]], ':');
+    for (size_t i = 0; i < count; ++i) {
+      const std::string_view word = reader_.WordAt(start + i);
+      if (word.empty()) {
+        return Fail(word, fmt::format("missing argument; {} takes {}",
+                                      Quote(reader_.WordAt(start - 1)), count));
+      }
+      std::string_view name;
+      const std::optional<Operand> operand = ParseOperand(word, name);
+      if (!operand) return Fail(word, InvalidOperandMessage(word));
+      action.operands[i] = *operand;
+      if (operand->is_named && !ParseName(name, kObjectKinds, false, action.operands[i].value))
+        return false;
+    }
+    return ExpectEnd(start + count);
   }
 
   bool ParseName(std::string_view word, NameKindSet kinds, bool creates, NameId& id) {

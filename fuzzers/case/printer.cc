@@ -28,10 +28,19 @@ void AppendAction(const Case& owner, const Action& action, std::string& text) {
         break;
       case ArgumentKind::kChoice:
       case ArgumentKind::kOptional:
+      case ArgumentKind::kClass:
+      case ArgumentKind::kSelector:
+      case ArgumentKind::kScript:
         AppendWord(spec.arguments[i].ChoiceWord(value), text);
         break;
       case ArgumentKind::kThread:
         AppendWord(ThreadName(action.As<Thread>(i)), text);
+        break;
+      case ArgumentKind::kOperands:
+        for (const Operand& operand : action.Operands()) {
+          AppendWord(PrintOperand(operand, operand.is_named ? owner.names[operand.value].text : ""),
+                     text);
+        }
         break;
       case ArgumentKind::kNested:
       case ArgumentKind::kAbsent:

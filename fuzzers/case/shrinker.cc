@@ -17,7 +17,7 @@ using Clock = std::chrono::steady_clock;
 
 // The plainest value of an argument that has one.
 std::optional<int32_t> PlainValue(const ArgumentSpec& spec) {
-  if (spec.IsName()) return std::nullopt;
+  if (spec.IsName() || spec.IsFromCatalog()) return std::nullopt;
   return spec.kind == ArgumentKind::kNumber ? std::clamp(1, spec.minimum, spec.maximum) : 0;
 }
 
@@ -237,6 +237,13 @@ class Shrinker {
           if (line.nested) SimplifyArgument(*line.nested, i);
         });
       }
+      for (size_t i = 0; i < kMaxOperands; ++i) {
+        TryOnLine(index, [i](Operation& line) { SimplifyOperand(line.operands[i]); });
+      }
+      TryOnLine(index, [](Operation& line) {
+        if (line.opcode != Opcode::kNewExtendedInstance) return;
+        static_cast<Action&>(line) = {Opcode::kNewInstance, {line.arguments[0], line.arguments[2]}};
+      });
     }
   }
 
@@ -247,6 +254,11 @@ class Shrinker {
     edit(line);
     if (line != best_.operations[index])
       Try([&](Case& edited) { edited.operations[index] = line; });
+  }
+
+  static void SimplifyOperand(Operand& operand) {
+    if (kHoldingForms.Has(operand.form)) operand = {operand.form};
+    if (kNumberedForms.Has(operand.form)) operand.value = 1;
   }
 
   // An assertion with other arguments would be another claim.

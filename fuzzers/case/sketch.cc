@@ -11,7 +11,9 @@ void Sketch::Apply(const Operation& operation) {
   });
   const OperationSpec& spec = operation.spec();
   for (size_t i = 0; i < spec.arguments.size(); ++i) {
-    if (spec.arguments[i].IsName()) {
+    if (spec.arguments[i].kind == ArgumentKind::kClass) {
+      states_[operation.arguments[0]].cls = operation.arguments[i];
+    } else if (spec.arguments[i].IsName()) {
       ApplyEffect(spec.arguments[i].effect, states_[operation.arguments[i]]);
     }
   }

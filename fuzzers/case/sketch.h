@@ -1,6 +1,7 @@
 #ifndef FUZZERS_CASE_SKETCH_H_
 #define FUZZERS_CASE_SKETCH_H_
 
+#include <optional>
 #include <vector>
 
 #include "fuzzers/case/case.h"
@@ -15,12 +16,15 @@ class Sketch {
 
   bool Exists(NameId id) const;
   bool Satisfies(NameId id, Need need) const;
+  // An index into Catalog::classes, if it is an instance of one.
+  std::optional<int32_t> ClassOf(NameId id) const { return states_[id].cls; }
 
  private:
   struct State {
     bool exists = false;
     bool held = false;
     bool anchored = false;  // Another object leads to it.
+    std::optional<int32_t> cls = {};
     int owners = 0;
     int collections_while_loose = 0;
   };

@@ -26,6 +26,9 @@ struct TargetSpec {
   unsigned weight = 1;  // Its share of fuzzing time.
 };
 
+// It runs only if the project has classes or scripts, and then for about half of the time.
+inline constexpr std::string_view kProjectTarget = "project";
+
 inline constexpr AreaSet kWarmAreas = {Area::kCore, Area::kObjects, Area::kDeallocs, Area::kBlocks};
 
 inline constexpr auto kTargets = std::to_array<TargetSpec>({
@@ -73,6 +76,10 @@ inline constexpr auto kTargets = std::to_array<TargetSpec>({
      .help = "warm operations while V8 collects at arbitrary allocations",
      .areas = kWarmAreas,
      .options = {Option::kGcStress}},
+    {.name = kProjectTarget,
+     .help = "the classes and scripts of the project file, among the core operations",
+     .areas = {Area::kCore, Area::kDeallocs, Area::kProject},
+     .weight = 36},
 });
 
 // For bridge::Initialize(). Cases with the same flags can share a process.

@@ -24,8 +24,21 @@ constexpr std::string_view ThreadName(Thread thread) {
 }
 
 // What a name stands for. The operation that creates the name decides.
-enum class NameKind : uint8_t { kObject, kFoundation, kBlock, kValue, kView, kRuntime, kWorker };
+enum class NameKind : uint8_t {
+  kObject,
+  kFoundation,
+  kBlock,
+  kValue,
+  kView,
+  kRuntime,
+  kWorker,
+  kInstance
+};
 using NameKindSet = EnumSet<NameKind>;
+// What a project's methods and scripts can be given.
+inline constexpr NameKindSet kObjectKinds = {NameKind::kObject, NameKind::kFoundation,
+                                             NameKind::kInstance};
+
 struct NameKindSpec {
   std::string_view noun;
   std::string_view prefix;  // Of generated names. Objects have none: they are a, b, c.
@@ -38,6 +51,7 @@ inline constexpr auto kNameKinds = std::to_array<NameKindSpec>({
     {"a buffer or struct", "view"},
     {"a runtime", "runtime"},
     {"a worker", "w"},
+    {"an instance of a project's class", "p"},
 });
 
 // A setting of the whole case, from an `option` line.

@@ -7,6 +7,7 @@
 #include "fuzzers/executor/ledger.h"
 #include "fuzzers/executor/transitions.h"
 #include "fuzzers/model/closing.h"
+#include "project/loader.h"
 
 namespace bridgefuzz {
 namespace {
@@ -35,6 +36,7 @@ CaseRun::CaseRun(const Case& input, Mode mode, Driver& first, Watchdog& watchdog
       model_(input, mode),
       timeline_(model_.world(), options) {
   natives_.emplace(world(), [this](NameId dying) { return RunHook(dying); });
+  Ledger::Get().FindSites(traces_ && world().has_project);
 }
 
 CaseRun::~CaseRun() { first_.Leave(); }
@@ -47,6 +49,7 @@ Outcome CaseRun::Run() {
   if (model_.failure()) {
     outcome_.failure = model_.failure();
     outcome_.failure->operation = index_;
+    outcome_.failure->title += timeline_.ProjectsPart(*outcome_.failure);
     Abandon();
   }
   outcome_.timeline = std::move(timeline_).Take();
@@ -157,6 +160,7 @@ void CaseRun::Close() {
 void CaseRun::Abandon() {
   const std::string& check = outcome_.failure->check;
   outcome_.reusable = check != "early-dealloc" && check != "identity";
+  AwaitProjectWork();
   natives_.reset();
   if (!outcome_.reusable) {
     for (auto& [id, driver] : others_) std::ignore = driver.release();
@@ -194,6 +198,7 @@ std::string CaseRun::RunLine(const Operation& operation) {
   watchdog_.Watch(operation.spec().keyword, index_);
   model_.BeginLine(place);
   RunAt(place, [&] { RunAction(operation, runtime, place); });
+  AwaitProjectWork();
   for (const auto& [id, driver] : others_) {
     if (model_.failure() || !driver->is_worker()) continue;
     if (world().runtimes.at(id).phase == RuntimeState::Phase::kGone) driver->AwaitExit();
@@ -309,7 +314,10 @@ bool CaseRun::RunHook(NameId dying) {
 void CaseRun::Turn(void (bridge::Runtime::*run)()) {
   Observe();
   model_.BeginTurn({});
-  (first_.runtime().*run)();
+  // What a project's code does in the background may come back to the main queue.
+  do {
+    (first_.runtime().*run)();
+  } while (AwaitProjectWork());
   Observe();
   model_.EndTurn({});
 }

@@ -345,6 +345,8 @@
       );
     },
 
+    ...fuzzProjectOperations({ sight, hand, held, classNumber: () => classNumber }),
+
     kExpectReleased(x) {
       alter(x);
       return call(held(x));
@@ -360,7 +362,8 @@
     try {
       fields = operation();
     } catch (error) {
-      return fuzzReportReply(statuses[error.name] ?? statuses.Error, 0, nil, `${error.message}`);
+      const status = error?.nativeException ? "an exception" : error?.name;
+      return fuzzReportReply(statuses[status] ?? statuses.Error, 0, nil, `${error?.message ?? error}`);
     }
     fuzzReportReply(statuses.returned, fields?.number ?? 0, fields?.object ?? nil, fields?.text);
   }

@@ -9,8 +9,10 @@
 #include "fuzzers/case/targets.h"
 #include "fuzzers/executor/case_run.h"
 #include "fuzzers/executor/lifetime.h"
+#include "fuzzers/executor/project_classes.h"
 #include "fuzzers/executor/scheduler.h"
 #include "fuzzers/executor/script_api.h"
+#include "project/loader.h"
 
 namespace bridgefuzz {
 namespace {
@@ -59,10 +61,18 @@ Executor::Executor(ExecutorOptions options) {
     fmt::print(stderr, "the bridge refused the fixtures' declarations: {}\n", *error);
     std::abort();
   }
+  DeclareProjectMetadata();
+  ReflectOnProject();
   state_ = std::make_unique<State>(std::move(options));
 }
 
 Executor::~Executor() { bridge::DrainThreadCaches(); }
+
+void Executor::CheckProject() {
+  const std::unique_ptr<Driver> driver = Driver::Start(kFirstRuntime, Mode::kRootedExtended);
+  const std::string problem = driver->runtime().Evaluate("fuzzCheckScripts()").value_or("");
+  if (!problem.empty()) RefuseProject(problem);
+}
 
 void Executor::EndRuntimes() { state_->runtimes.clear(); }
 

@@ -54,6 +54,10 @@ class Executor {
   // idle when this returns. After a failure it can be called again if Outcome::reusable says so.
   Outcome Run(const Case& input, Mode mode, const RunOptions& options = {});
 
+  // Ends the process with exit code 2 if a script of the project does not load. The constructor has
+  // done the same for its classes.
+  static void CheckProject();
+
   // Ends the warm runtimes; the next case starts its own. Call it before LSan looks for leaks: it
   // does not scan V8's pages, and so takes what only they point to for lost.
   void EndRuntimes();

@@ -11,6 +11,7 @@
 
 @interface NSObject (FuzzName)
 - (int)fuzzName;
+- (void)fuzzReceive:(id)object;  // What a `selector()` argument names.
 @end
 
 @interface FuzzObject : NSObject <NSCopying> {

@@ -10,6 +10,7 @@
 #include "fuzzers/executor/ledger.h"
 #include "fuzzers/executor/native_side.h"
 #include "fuzzers/executor/scheduler.h"
+#include "fuzzers/executor/tracking.h"
 #include "sanitizers/annotations.h"
 
 using bridgefuzz::Ledger;
@@ -32,6 +33,9 @@ void Reach(std::string_view point) { bridgefuzz::Scheduler::Get().Reach(point); 
 @implementation NSObject (FuzzName)
 - (int)fuzzName {
   return Ledger::Get().NameOf(self);
+}
+- (void)fuzzReceive:(id)object {
+  (void)object;
 }
 @end
 
@@ -161,44 +165,14 @@ void Reach(std::string_view point) { bridgefuzz::Scheduler::Get().Reach(point); 
 namespace bridgefuzz {
 namespace {
 
-// An IMP has whatever C++ type its author gave it, which the calling convention does not see.
-template <typename Result>
-[[clang::no_sanitize("function")]] Result SendToSuperclass(id self, SEL selector) {
-  const IMP method =
-      class_getMethodImplementation(class_getSuperclass(object_getClass(self)), selector);
-  return reinterpret_cast<Result (*)(id, SEL)>(reinterpret_cast<void*>(method))(self, selector);
-}
-
-id TrackedRetain(id self, SEL selector) {
-  Ledger::Get().RecordCall(self, Call::kRetained);
-  return SendToSuperclass<id>(self, selector);
-}
-
-void TrackedRelease(id self, SEL selector) {
-  Ledger::Get().RecordCall(self, Call::kReleased);
-  SendToSuperclass<void>(self, selector);
-}
-
-void TrackedDealloc(id self, SEL selector) {
-  Ledger::Get().RecordCall(self, Call::kDeallocated);
-  Ledger::Get().Forget(self);
-  SendToSuperclass<void>(self, selector);
-}
-
-// A subclass of one of Foundation's private concrete classes, as key-value observing makes.
+// A subclass of one of Foundation's private concrete classes, as key-value observing makes, so that
+// the rest of its instances stay fast.
 Class TrackedSubclass(Class concrete) {
   const std::string name = std::string("FuzzTracked") + class_getName(concrete);
   if (Class existing = objc_lookUpClass(name.c_str())) return existing;
   Class tracked = objc_allocateClassPair(concrete, name.c_str(), 0);
-  const auto add = [&](const char* selector_name, auto function) {
-    SEL selector = sel_registerName(selector_name);
-    class_addMethod(tracked, selector, reinterpret_cast<IMP>(reinterpret_cast<void*>(function)),
-                    method_getTypeEncoding(class_getInstanceMethod(concrete, selector)));
-  };
-  add("retain", TrackedRetain);
-  add("release", TrackedRelease);
-  add("dealloc", TrackedDealloc);
   objc_registerClassPair(tracked);
+  TrackInstances(tracked);
   return tracked;
 }
 

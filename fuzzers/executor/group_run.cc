@@ -7,6 +7,7 @@
 #include "fuzzers/executor/ledger.h"
 #include "fuzzers/executor/scheduler.h"
 #include "fuzzers/executor/transitions.h"
+#include "project/loader.h"
 
 namespace bridgefuzz {
 
@@ -35,6 +36,7 @@ void CaseRun::RunGroup(std::span<const Operation> lines, size_t first) {
   model_.BeginGroup(racing);
   const Interleaving& interleaving = outcome_.interleavings.emplace_back(Race(racing, schedule));
   NoteInterleaving(mode_, racing, interleaving);
+  AwaitProjectWork();
 
   std::vector<Event> events;
   for (Ledger::Entry& entry : Ledger::Get().Take()) {

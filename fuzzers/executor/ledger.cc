@@ -1,12 +1,24 @@
 #include "fuzzers/executor/ledger.h"
 
+#include <execinfo.h>
+
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "fuzzers/executor/threads.h"
+#include "project/loader.h"
 #include "sanitizers/annotations.h"
 
 namespace bridgefuzz {
 namespace {
+
+void* ProjectSite() {
+  std::array<void*, 48> frames = {};
+  auto* const end = frames.begin() + backtrace(frames.data(), frames.size());
+  auto* const found = std::find_if(frames.begin(), end, IsProjectCode);
+  return found == end ? nullptr : *found;
+}
 
 struct Guard {
   explicit Guard(std::mutex& mutex) : lock(mutex) {}
@@ -54,7 +66,9 @@ void Ledger::Track(const void* object, NameId name) {
 void Ledger::RecordCall(const void* object, LedgerEntry::Kind kind) {
   const Guard guard(mutex_);
   const auto found = names_.find(object);
-  if (found != names_.end()) Append(NativeCall{kind, found->second});
+  if (found == names_.end()) return;
+  Append(NativeCall{kind, found->second});
+  if (finds_sites_.load(std::memory_order_relaxed)) entries_.back().site = ProjectSite();
 }
 
 void Ledger::Forget(const void* object) {

@@ -1,6 +1,7 @@
 #ifndef FUZZERS_EXECUTOR_LEDGER_H_
 #define FUZZERS_EXECUTOR_LEDGER_H_
 
+#include <atomic>
 #include <mutex>
 #include <string>
 #include <thread>
@@ -19,6 +20,7 @@ class Ledger {
   struct Entry {
     Event event;
     std::string js_stack = {};
+    void* site = nullptr;  // The innermost return address in a project's code, if any.
   };
 
   static Ledger& Get();
@@ -27,6 +29,9 @@ class Ledger {
   std::vector<Entry> Take();
   // The calling thread's entries carry this until it changes. Returns the one before.
   std::string ExchangeScriptStack(std::string stack);
+
+  // Whether calls are recorded with their sites, which takes a walk of the stack.
+  void FindSites(bool finds) { finds_sites_.store(finds, std::memory_order_relaxed); }
 
   // Records the object as made. It keeps its name until Forget().
   void Track(const void* object, NameId name);
@@ -43,6 +48,7 @@ class Ledger {
  private:
   void Append(decltype(Event::what) what);
 
+  std::atomic<bool> finds_sites_ = false;
   std::mutex mutex_;
   std::vector<Entry> entries_;
   std::unordered_map<std::thread::id, std::string> script_stacks_;

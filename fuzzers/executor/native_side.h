@@ -32,6 +32,10 @@ class NativeSide {
   Shape ShapeOf(NameId name) const { return world_.objects[name].shape; }
   void* AddressOf(NameId name) const;
   int RetainCount(NameId name) const;
+  // The latest `invoke` or `script` line, whose operands the driver asks for.
+  const Action& call() const { return call_; }
+  bool IsEntrusted(NameId name) const { return world_.objects[name].entrusted; }
+  size_t NameCount() const { return world_.objects.size(); }
   bool RunHook(NameId name) { return run_hook_(name); }
 
   // Takes one ownership of the value's block or adapter, which a script has passed as `passed`.
@@ -46,6 +50,7 @@ class NativeSide {
 
   const World& world_;
   const std::function<bool(NameId)> run_hook_;
+  Action call_;
   std::map<NameId, void*> counterparts_;  // Of values. Valid while the model has them alive.
   std::map<NameId, std::unique_ptr<bridge::WeakObject>> weak_references_;
 };

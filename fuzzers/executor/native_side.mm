@@ -4,6 +4,8 @@
 
 #include "fuzzers/executor/fixtures.h"
 #include "fuzzers/executor/ledger.h"
+#include "fuzzers/executor/project_classes.h"
+#include "fuzzers/model/rules.h"
 #include "sanitizers/annotations.h"
 
 namespace bridgefuzz {
@@ -148,6 +150,15 @@ bool NativeSide::PerformInPool(const Action& action) {
       [FuzzObject nameNext:x];
       (void)[[FuzzObject alloc] init];
       break;
+    case kCreateInstance:
+      CreateInstance(x, y);
+      break;
+    case kInvoke:
+      if (RoutineOf(world_, action)->keeps == Keeping::kUnretained) RetainArguments(action);
+      [[fallthrough]];
+    case kScript:
+      call_ = action;
+      return false;
     case kCreateBlock:
       NewBlock(x);
       break;

@@ -1,9 +1,11 @@
 #include "fuzzers/executor/script_api.h"
 
+#include <utility>
 #include "fuzzers/executor/driver.h"
 #include "fuzzers/executor/fixtures.h"
 #include "fuzzers/executor/ledger.h"
 #include "fuzzers/executor/native_side.h"
+#include "fuzzers/executor/project_classes.h"
 #include "fuzzers/executor/scripts.h"
 
 namespace bridgefuzz {
@@ -59,6 +61,27 @@ int IndexOf(int array, int element) {
   return static_cast<int>([Named(array) indexOfObjectIdenticalTo:Named(element)]);
 }
 
+// ---- The project ----
+
+int FormOf(int index) {
+  return static_cast<int>(NativeSide::Current().call().operands[index].form);
+}
+
+// A number, a name, or kNil.
+int ValueOf(int index) {
+  const Operand& operand = NativeSide::Current().call().operands[index];
+  return operand.is_named || kNumberedForms.Has(operand.form) ? operand.value : kNil;
+}
+
+// The first after `name` that the project's code may be holding, or kNil.
+int NextEntrusted(int name) {
+  const NativeSide& natives = NativeSide::Current();
+  while (std::cmp_less(++name, natives.NameCount())) {
+    if (natives.IsEntrusted(name) && Named(name) != nil) return name;
+  }
+  return kNil;
+}
+
 // ---- The driver ----
 
 int StartingRuntime() { return Driver::Starting().id(); }
@@ -100,6 +123,10 @@ bridge::Metadata ScriptApi() {
               Declared("fuzzKeep", "Bi@", Keep),
               Declared("fuzzKeepFunction", "Bi@?<@@?i>", Keep),
               Declared("fuzzIndexOf", "iii", IndexOf),
+              Declared("fuzzTrackInstance", "vii@", TrackInstance),
+              Declared("fuzzFormOf", "ii", FormOf),
+              Declared("fuzzValueOf", "ii", ValueOf),
+              Declared("fuzzNextEntrusted", "ii", NextEntrusted),
               Declared("fuzzStartingRuntime", "i", StartingRuntime),
               Declared("fuzzConnect", "v@?<v@?iiii>", Connect),
               Declared("fuzzCollections", "ii", Collections),

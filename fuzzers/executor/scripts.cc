@@ -10,6 +10,7 @@
 #include <system_error>
 #include <vector>
 
+#include "fuzzers/case/catalog.h"
 #include "fuzzers/model/observations.h"
 
 namespace bridgefuzz {
@@ -20,6 +21,25 @@ constexpr auto kOpcodeNames = std::to_array<std::string_view>({
 #include "fuzzers/case/operations.def"
 #undef OPERATION
 });
+
+std::string ProjectVocabulary() {
+  std::vector<std::string> classes;
+  for (const ProjectClass& cls : TheCatalog().classes) {
+    std::vector<std::string_view> methods;
+    for (const Routine& method : cls.methods) methods.push_back(method.name);
+    classes.push_back(fmt::format("{{name: {:?}, methods: {}}}", cls.name, methods));
+  }
+  std::vector<std::string> scripts;
+  for (const Routine& script : TheCatalog().scripts) {
+    // As bytes, since a path need not be anything that a string literal can hold.
+    scripts.push_back(
+        fmt::format("{{name: {:?}, file: decodeURIComponent('%{:02x}')}}", script.name,
+                    fmt::join(std::vector<uint8_t>(script.file.begin(), script.file.end()), "%")));
+  }
+  return fmt::format("{{classes: [{}], selectors: {}, scripts: [{}], forms: {}}}",
+                     fmt::join(classes, ", "), TheCatalog().selectors, fmt::join(scripts, ", "),
+                     kFormNames);
+}
 
 // The tables that C++ and the driver share, so that the driver is written in words.
 std::string Vocabulary() {
@@ -38,9 +58,9 @@ std::string Vocabulary() {
   }
   return fmt::format(
       "globalThis.fuzzVocabulary = {{operations: [{}], shapes: {}, counters: {}, roles: {}, "
-      "statuses: {}, callbacks: {}, nil: {}, overrideBonus: {}}};",
+      "statuses: {}, callbacks: {}, nil: {}, overrideBonus: {}, project: {}}};",
       fmt::join(operations, ",\n"), kShapeNames, kCounterNames, Sighting::kRoleNames,
-      Reply::kStatusNames, Callback::kKindNames, kNil, kOverrideBonus);
+      Reply::kStatusNames, Callback::kKindNames, kNil, kOverrideBonus, ProjectVocabulary());
 }
 
 class Folder {
@@ -84,6 +104,10 @@ std::span<const Script> DriverScripts() {
       {
           "exercises.js",
 #include "fuzzers/executor/exercises.js.inc"
+      },
+      {
+          "project_driver.js",
+#include "fuzzers/executor/project_driver.js.inc"
       },
       {
           "driver.js",

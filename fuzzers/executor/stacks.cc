@@ -43,6 +43,11 @@ std::vector<std::string> Symbolize(void* address) {
 
 }  // namespace
 
+std::string DescribeCaller(void* address) {
+  const std::string line = Symbolize(static_cast<char*>(address) - 1).front();
+  return line.substr(line.find(' ') + 1);
+}
+
 std::string CaptureOtherStacks() {
   RecordOwnStack(0);  // The first backtrace() loads the unwinder, which a handler must not do.
   struct sigaction action = {};

@@ -10,6 +10,9 @@ namespace bridgefuzz {
 // The stack of every thread but the caller's, symbolised if a sanitizer is linked.
 std::string CaptureOtherStacks();
 
+// "-[Cache purge] Sources/Cache.m:42:3" for a return address, as far as a sanitizer can tell.
+std::string DescribeCaller(void* address);
+
 // What each platform supplies for it.
 std::vector<uint64_t> OtherThreads();
 bool SignalThread(uint64_t thread, int signal);

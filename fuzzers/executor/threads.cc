@@ -45,9 +45,9 @@ void Signal::Wait() {
 
 Place CurrentPlace() {
   if (claimed_place) return *claimed_place;
-  // Threads that scripts find for themselves are all background ones.
+
   const auto index = reinterpret_cast<uintptr_t>(dispatch_get_specific(&kThreadKey));
-  return {.thread = index == 0 ? Thread::kBg1 : static_cast<Thread>(index)};
+  return index == 0 ? Place{Thread::kBg1, kStranger} : Place{static_cast<Thread>(index)};
 }
 
 void ClaimThread(Place place) { claimed_place = place; }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "fuzzers/case/printer.h"
+#include "fuzzers/executor/stacks.h"
 #include "fuzzers/model/summary.h"
 
 namespace bridgefuzz {
@@ -67,8 +68,26 @@ void Timeline::NoteInterleaving(const Interleaving& stints) {
 void Timeline::Note(const Ledger::Entry& entry) {
   const auto* call = std::get_if<NativeCall>(&entry.event.what);
   if (steps_.empty() || call == nullptr) return;
+  std::string stack = entry.js_stack;
+  if (entry.site != nullptr) {
+    const std::string site = DescribeCaller(entry.site);
+    stack = fmt::format("at {}\n{}", site, stack);
+    // The case stops at its failure, but the rest of that line has already run.
+    if (!world_.failure) sites_[{call->name, call->kind}] = site;
+  }
   steps_.back().ledger.push_back(
-      {call->kind, world_.NameOf(call->name), entry.event.place.thread, entry.js_stack});
+      {call->kind, world_.NameOf(call->name), entry.event.place.thread, std::move(stack)});
+}
+
+std::string Timeline::ProjectsPart(const Failure& failure) const {
+  if (!world_.failed_object) return {};
+  const bool too_many = failure.check == "leak" ||
+                        failure.signature.find("retains") != std::string::npos ||
+                        failure.signature.find("too high") != std::string::npos;
+  const auto site = sites_.find({*world_.failed_object, too_many ? LedgerEntry::Kind::kRetained
+                                                                 : LedgerEntry::Kind::kReleased});
+  if (site == sites_.end()) return {};
+  return fmt::format("; last {} in {}", too_many ? "retained" : "released", site->second);
 }
 
 void Timeline::NoteNested(NameId dying, const Action& action, const std::string& why_skipped) {

@@ -29,6 +29,9 @@ class Timeline {
   void NoteTouched(RuntimeId runtime);
   void EndStep(const std::string& why_skipped);
 
+  // For the end of its title: where a project's code last had a hand in the object at fault.
+  std::string ProjectsPart(const Failure& failure) const;
+
   std::vector<Step> Take() && { return std::move(steps_); }
 
  private:
@@ -38,6 +41,7 @@ class Timeline {
   std::vector<std::string> notes_;          // Of the current step.
   std::map<NameId, ObjectStatus> touched_;  // By the current step.
   std::map<NameId, ObjectStatus> known_;
+  std::map<std::pair<NameId, LedgerEntry::Kind>, std::string> sites_;
   std::set<NameId> to_predict_;
   std::map<NameId, Prediction> predicted_;
 };

@@ -36,10 +36,15 @@ void NoteTransition(const World& world, const Action& action, RuntimeId runtime,
   bool names_object = false;
   const auto arguments = action.spec().Arguments();
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (arguments[i].kind == ArgumentKind::kOptional) hash = Mix(hash, action.arguments[i]);
+    if (arguments[i].kind == ArgumentKind::kOptional || arguments[i].IsFromCatalog())
+      hash = Mix(hash, action.arguments[i]);
     if (!arguments[i].IsName() || action.opcode == Opcode::kTeardown) continue;
     names_object = true;
     note(action.arguments[i], i);
+  }
+  if (action.opcode == Opcode::kInvoke) note(action.arguments[0], kMaxArguments);
+  for (const Operand& operand : action.Operands()) {
+    if (operand.is_named) note(operand.value, kMaxArguments + static_cast<size_t>(operand.form));
   }
   if (names_object || action.spec().area == Area::kSurface) return;
   for (size_t name = 0; name < std::min(world.objects.size(), kMaxBystanders); ++name) {

@@ -98,8 +98,11 @@ void CheckSecondRelease(World& world, RuntimeState& runtime, const Reply& reply)
 }
 
 void CheckAccessEvents(World& world) {
-  for (const auto& [id, runtime] : world.runtimes) {
-    if (runtime.access_events_due > 0) {
+  for (auto& [id, runtime] : world.runtimes) {
+    if (runtime.access_events_due < 0 && !runtime.captured.empty()) runtime.events_unsure = true;
+    if (runtime.events_unsure) {
+      runtime.access_events_due = 0;
+    } else if (runtime.access_events_due > 0) {
       world.Fail({"released-access", "event missing", "no releasednativeaccess event was sent"});
     } else if (runtime.access_events_due < 0) {
       world.Fail({"released-access", "event not due", "a releasednativeaccess event was not due"});

@@ -21,7 +21,9 @@ class Requirements {
 
   std::string Check() && {
     if (action_.spec().traits.Has(Trait::kAssertion)) return {};
-    if (Addressed() && Named()) Particular();
+    if (Addressed() && Named() && Particular() && world_.has_project) {
+      return WhyProjectSkips(world_, frame_);
+    }
     return std::move(reason_);
   }
 

@@ -16,6 +16,10 @@ void CheckCensus(World& world, Inspector& inspector);
 // What remains once everything is let go and no cycle is left. Empty if nothing does.
 std::optional<World::Verdict> FindLeak(const World& world, Inspector& inspector);
 
+// ---- project_rules.cc: dealloc-thread ----
+
+void CheckMainThreadOnly(World& world, NameId name, Place place);
+
 // ---- wrapper_checks.cc: identity, state ----
 
 void CheckSighting(World& world, const Sighting& sighting, Place place);

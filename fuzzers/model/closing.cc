@@ -22,7 +22,7 @@ std::vector<Operation> LastLook(const World& world) {
       lines.push_back(OnMain(Opcode::kWrap, name));
     }
   }
-  bool needs_turn = false;
+  bool needs_turn = world.has_project;  // Its code may have left work on the main queue.
   for (const auto& [id, runtime] : world.runtimes) {
     if (id != kFirstRuntime && runtime.live()) lines.push_back(OnMain(Opcode::kTeardown, id));
     needs_turn = needs_turn || id != kFirstRuntime || !runtime.live() || !runtime.timers.empty();

@@ -92,6 +92,9 @@ class Collection {
                                 object.owned_since_line >= runtime_.full_collection_lines[0];
       return read_earlier ? Truth::kMaybe : Truth::kYes;
     }
+    if (object.project_retains.high > 0) {
+      return object.project_retains.low > 0 && !world_.stressed ? Truth::kYes : Truth::kMaybe;
+    }
     const bool has_buffer = std::ranges::any_of(object.buffers, [&](NameId buffer) {
       return world_.objects[buffer].retains_data != Truth::kNo;
     });
@@ -115,6 +118,7 @@ class Collection {
 
   void MarkRoots() {
     for (const Timer& timer : runtime_.timers) marking_.MarkFrom(timer.node, Truth::kYes);
+    for (const NodeId node : runtime_.captured) marking_.MarkFrom(node, Truth::kMaybe);
     for (auto& [name, binding] : runtime_.bindings) {
       marking_.MarkFrom(binding.variable, Truth::kYes);
       marking_.MarkFrom(binding.alias, Truth::kYes);
@@ -217,6 +221,7 @@ class Collection {
 
 void Collect(World& world, RuntimeState& runtime, Place place, Thoroughness thoroughness) {
   Collection(world, runtime, place, thoroughness).Run();
+  LetProjectRun(world);  // In the -dealloc of an object that the case has no name for.
   if (thoroughness != Thoroughness::kYoung) {
     runtime.full_collection_lines = {runtime.full_collection_lines[1], world.line};
   }

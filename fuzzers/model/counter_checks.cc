@@ -20,7 +20,9 @@ void CheckCounters(World& world, RuntimeState& runtime) {
     CounterBounds& bounds = runtime.counters[i];
     const int low = std::max(bounds.low, bounds.checked);
     const int high = bounds.checked + bounds.room;
-    const bool unbounded = runtime.has_strangers && MovesWithStrangers(static_cast<Counter>(i));
+    const bool unbounded =
+        (runtime.has_strangers && MovesWithStrangers(static_cast<Counter>(i))) ||
+        (!runtime.captured.empty() && static_cast<Counter>(i) == Counter::kReleasedAccesses);
     if (bounds.read < low || (bounds.read > high && !unbounded)) {
       const bool too_low = bounds.read < low;
       world.Fail({"stats", fmt::format("{} too {}", kCounterNames[i], too_low ? "low" : "high"),

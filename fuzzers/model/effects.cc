@@ -30,6 +30,7 @@ class Effects {
     WriteProperties();
     ChangeWeakEntries();
     ChangeRuntimes();
+    if (world_.has_project) ApplyProjectEffects(world_, frame_);
   }
 
  private:
@@ -71,6 +72,16 @@ class Effects {
       case kCreate:
       case kCreateExtended:
         MakeOwned(Shape::kFixture, action_.opcode == kCreateExtended);
+        break;
+      case kNewInstance:
+        Make(x_, Shape::kInstance).cls = action_.arguments[1];
+        break;
+      case kNewExtendedInstance:
+        Make(x_, Shape::kInstance, true).cls = action_.arguments[2];
+        break;
+      case kCreateInstance:
+        MakeOwned(Shape::kInstance);
+        world_.objects[x_].cls = action_.arguments[1];
         break;
       case kCreateBlock:
         MakeOwned(Shape::kNativeBlock);
@@ -305,6 +316,9 @@ class Effects {
         return;
       case kExercise:
       case kAwait:
+      case kInvoke:
+      case kScript:
+      case kNewExtendedInstance:
         return AdmitStrangers();
       case kStartRuntime:
         world_.runtimes[x_] = {.id = x_};

@@ -178,6 +178,7 @@ class Model::Group {
 void Model::BeginGroup(std::span<const Frame> lines) {
   BeginLine({});
   in_group_ = true;
+  LetProjectRun(world_);
   // Scripts ask what a name stands for as they make it. What a group can make is a fixture.
   for (const Frame& line : lines) {
     if (!line.action.spec().CreatesName()) continue;

@@ -83,6 +83,7 @@ void Unmirror(RuntimeState& runtime, NodeId id) {
 }
 
 void Deallocate(World& world, NameId name) {
+  LetProjectRun(world);
   Object& object = world.objects[name];
   for (const NameId owned : std::exchange(object.owned, {})) world.AddOwners(owned, 0, -1);
   for (const NameId buffer : object.buffers) world.objects[buffer].retains_data = Truth::kNo;
@@ -102,6 +103,7 @@ void Deallocate(World& world, NameId name) {
 }
 
 void BeginTurn(World& world, Place place) {
+  LetProjectRun(world);
   for (auto& [id, runtime] : world.runtimes) {
     if (runtime.home != place) continue;
     if (runtime.phase == RuntimeState::Phase::kClosing) TearDown(world, runtime);
@@ -143,6 +145,7 @@ void EndTurn(World& world, Place place) {
 
 void TearDown(World& world, RuntimeState& runtime) {
   if (runtime.phase == RuntimeState::Phase::kGone) return;
+  LetProjectRun(world);
   world.ends_worker = world.ends_worker || runtime.is_worker();
   for (const auto& [name, binding] : runtime.bindings) {
     if (binding.holds != kOnlyNone) world.Touch(name, Cause::kTeardown);

@@ -31,6 +31,7 @@ void Model::BeginLine(Place place) {
   world_.place = place;
   world_.touched.clear();
   world_.met_stray_collection = world_.ends_worker = false;
+  world_.project_call = nullptr;
   expectation_.reset();
   last_seen_.reset();
 }

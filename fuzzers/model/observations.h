@@ -32,7 +32,9 @@ struct Place {
   bool operator==(const Place&) const = default;
 
   Thread thread = Thread::kMain;
-  RuntimeId worker = kFirstRuntime;  // Whose thread it is, if `thread` is kWorker.
+  // Whose thread it is, if `thread` is kWorker. kStranger marks a background thread that scripts or
+  // a project's code found for themselves.
+  RuntimeId worker = kFirstRuntime;
 };
 
 // What a name turned out to be. The driver knows these words too.
@@ -42,6 +44,7 @@ enum class Shape : uint8_t {
   kNativeArray,
   kNativeDictionary,
   kNativeData,
+  kInstance,  // Of a project's class.
   kNativeBlock,
   kFunction,
   kArray,
@@ -52,8 +55,8 @@ enum class Shape : uint8_t {
   kStruct,
 };
 inline constexpr auto kShapeNames = std::to_array<std::string_view>(
-    {"uncreated", "fixture", "native-array", "native-dictionary", "native-data", "native-block",
-     "function", "array", "object", "map", "bytes", "buffer", "struct"});
+    {"uncreated", "fixture", "native-array", "native-dictionary", "native-data", "native-instance",
+     "native-block", "function", "array", "object", "map", "bytes", "buffer", "struct"});
 
 // Native code made it, and JavaScript sees a wrapper.
 constexpr bool IsNative(Shape shape) {
@@ -104,9 +107,10 @@ struct Sighting {
     kReceiver,  // Of an override.
     kLent,      // To an override that -dealloc reached.
     kLentAndKept,
+    kMet,  // A project's code gave it to JavaScript.
   };
-  static constexpr auto kRoleNames =
-      std::to_array<std::string_view>({"handed", "held", "receiver", "lent", "lent-and-kept"});
+  static constexpr auto kRoleNames = std::to_array<std::string_view>(
+      {"handed", "held", "receiver", "lent", "lent-and-kept", "met"});
 
   RuntimeId runtime = kFirstRuntime;
   Role role = Role::kHanded;
@@ -125,9 +129,9 @@ struct Sighting {
 
 // How the current operation ended.
 struct Reply {
-  enum class Status : uint8_t { kReturned, kEmpty, kReferenceError, kTypeError, kError };
+  enum class Status : uint8_t { kReturned, kEmpty, kReferenceError, kTypeError, kError, kRaised };
   static constexpr auto kStatusNames = std::to_array<std::string_view>(
-      {"returned", "empty", "ReferenceError", "TypeError", "Error"});
+      {"returned", "empty", "ReferenceError", "TypeError", "Error", "an exception"});
 
   Status status = Status::kReturned;
   int number = 0;

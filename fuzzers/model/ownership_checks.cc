@@ -55,10 +55,24 @@ Verdict WrapperKept(const World& world, NameId name) {
           name, "retired"};
 }
 
+void BlameProject(World& world, NameId name, bool too_low, Range retains) {
+  const Object& object = world.objects[name];
+  const std::string& call = world.project_call->name;
+  const int expected = object.Owners() + (too_low ? retains.low : retains.high);
+  world.Fail({"retain-count", fmt::format("{} {}", call, too_low ? "over-releases" : "retains"),
+              too_low
+                  ? fmt::format("`{}` released {}, which it did not own", call, world.NameOf(name))
+                  : fmt::format("`{}` retained {}, but is declared not to keep its arguments", call,
+                                world.NameOf(name)),
+              std::nullopt, fmt::format("count {}", expected)});
+  world.failed_object = name;
+}
+
 // A wrong count is a symptom. What the runtime says that it holds tells which rule it broke.
 void ExplainCount(World& world, Inspector& inspector, NameId name, Range retains) {
   const Object& object = world.objects[name];
   const bool too_low = object.count < object.Owners() + retains.low;
+  if (world.project_call != nullptr) return BlameProject(world, name, too_low, retains);
   ForEachBinding(world, name, [&](const RuntimeState& runtime, const Binding& binding) {
     if (!HasCensus(runtime)) return;
     const RuntimeHoldings holdings = inspector.Holdings(runtime.id);
@@ -96,11 +110,17 @@ void CheckCount(World& world, Inspector& inspector, NameId name) {
     const Truth retained = world.objects[buffer].retains_data;
     retains.Add(retained == Truth::kYes, retained != Truth::kNo);
   }
+  const Range of_bridge = retains;
+  Range& of_project = object.project_retains;
+  retains = {retains.low + of_project.low, retains.high + of_project.high};
+
   object.count = inspector.RetainCount(name);
   const int found = object.count - object.Owners();
   if (found < retains.low || found > retains.high) {
     return ExplainCount(world, inspector, name, retains);
   }
+  of_project = {std::max(of_project.low, found - of_bridge.high),
+                std::min(of_project.high, found - of_bridge.low)};
   ForEachBinding(world, name, [&](RuntimeState& runtime, const Binding& binding) {
     if (!binding.holds.Has(Hold::kNone) || binding.holds == kOnlyNone) return;
     if (found == retains.low) Narrow(world, runtime, name, kOnlyNone);
@@ -162,6 +182,10 @@ void CheckDealloc(World& world, NameId name, Place place) {
   const Object& object = world.objects[name];
   const bool collected = !world.frames.empty() && world.frames.back().collected;
   const auto fail = [&](std::string_view rule, std::string_view owner) {
+    if (world.project_call != nullptr && !world.failure) {
+      BlameProject(world, name, true, {object.Owners() == 0 ? 1 : 0});
+      world.failure->check = "early-dealloc";
+    }
     world.Fail({"early-dealloc", rule,
                 fmt::format("{} was deallocated while {} owned it", world.NameOf(name), owner),
                 name, "alive", !collected});
@@ -177,6 +201,7 @@ void CheckDealloc(World& world, NameId name, Place place) {
   for (const NameId buffer : object.buffers) {
     if (world.objects[buffer].retains_data == Truth::kYes) fail("died with a buffer", "a buffer");
   }
+  CheckMainThreadOnly(world, name, place);
 }
 
 void CheckCounts(World& world, Inspector& inspector) {

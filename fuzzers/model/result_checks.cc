@@ -59,6 +59,10 @@ class ReplyCheck {
                       "the block that is alive already");
       case kUse:
         return Value();
+      case kInvoke:
+      case kScript:
+        if (reply_.status == Status::kRaised && world_.project_call->raises) return;
+        return Returned();
       default:
         return Returned();
     }
@@ -72,6 +76,7 @@ class ReplyCheck {
     if (action_.opcode == Opcode::kExercise || action_.opcode == Opcode::kAwait) {
       subject += fmt::format(" {}", spec.arguments[0].ChoiceWord(x_));
     }
+    if (world_.project_call != nullptr) subject = world_.project_call->name;
     const bool threw = reply_.status >= Status::kReferenceError;
     const std::string_view status = Reply::kStatusNames[static_cast<size_t>(reply_.status)];
     world_.Fail({"result", fmt::format("{} {}", subject, threw ? "threw" : "gave a wrong result"),

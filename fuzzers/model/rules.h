@@ -5,7 +5,9 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
+#include "fuzzers/case/catalog.h"
 #include "fuzzers/model/world.h"
 
 namespace bridgefuzz {
@@ -35,6 +37,19 @@ inline bool IsScript(const Action& action) {
 // What an operation does whatever the bridge answers. It counts from the moment the operation
 // begins, so the model never thinks a thing held that has already been let go.
 void ApplyEffects(World& world, Frame& frame);
+
+// ---- project_rules.cc ----
+
+// These two are for every line of a case that has a project's lines.
+std::string WhyProjectSkips(const World& world, const Frame& frame);
+void ApplyProjectEffects(World& world, const Frame& frame);
+
+// From now until the line ends, the project's code may retain and release what it has been given.
+void LetProjectRun(World& world);
+
+// Of an `invoke` or `script` line. Null if the receiver's class does not list the method.
+const Routine* RoutineOf(const World& world, const Action& call);
+std::vector<NameId> EntrustedObjects(const World& world);
 
 // ---- holds.cc ----
 

@@ -89,6 +89,7 @@ uint32_t AbstractState(const World& world, NameId name, RuntimeId runtime) {
   append(object.shape, kShapeNames.size());
   append(object.extended, 2);
   append(object.alive, 2);
+  append(object.project_retains.low > 0, 2);
   append(std::min(object.Owners(), 2), 3);
   append(WrapperOf(binding), ObjectStatus::kWrapperNames.size());
   if (binding == nullptr) return state;

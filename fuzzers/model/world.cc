@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace bridgefuzz {
@@ -47,6 +48,12 @@ NodeId RuntimeState::Add(Node node) {
 World::World(const Case& input, Mode mode)
     : input(input),
       mode(mode),
+      has_project(std::ranges::any_of(input.operations,
+                                      [](const Operation& line) {
+                                        return line.spec().area == Area::kProject ||
+                                               (line.nested &&
+                                                line.nested->spec().area == Area::kProject);
+                                      })),
       stressed(!(input.options & kCollectorOptions).empty()),
       objects(input.names.size()) {
   runtimes[kFirstRuntime] = {};
@@ -86,6 +93,7 @@ void World::AddOwners(NameId name, int direct, int owning_objects) {
 void World::Fail(Verdict verdict) {
   if (failure) return;
   std::string signature(verdict.rule);
+  failed_object = verdict.about;
   if (verdict.about) {
     const Object& object = objects[*verdict.about];
     const bool merged = !verdict.by_crossing && object.cause <= Cause::kRewrap;

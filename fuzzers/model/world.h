@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "fuzzers/case/case.h"
+#include "fuzzers/case/catalog.h"
 #include "fuzzers/case/enum_set.h"
 #include "fuzzers/case/outcome.h"
 #include "fuzzers/model/observations.h"
@@ -157,7 +158,9 @@ struct RuntimeState {
   std::array<CounterBounds, kCounterNames.size()> counters = {};
   std::vector<StateLossCandidate> candidates = {};
   std::array<int, 2> full_collection_lines = {};  // The last but one, and the last.
-  bool has_strangers = false;  // Scripts have made wrappers that the case has no name for.
+  bool has_strangers = false;         // Scripts have made wrappers that the case has no name for.
+  std::vector<NodeId> captured = {};  // What a project's code may be holding in JavaScript.
+  bool events_unsure = false;         // That code has used a released wrapper; which is unknown.
 };
 
 // One name, on the native side. A value is there while native code owns its block or adapter.
@@ -178,6 +181,14 @@ struct Object {
   bool has_hook = false;
   bool has_native_weak = false;
   int contents = 0;  // What reading a view must give.
+
+  std::optional<int32_t> cls = {};  // An index into Catalog::classes.
+  // A project's code may retain it. How often is read off its count as each line ends, and holds
+  // until that code can run again.
+  bool entrusted = false;
+  Range project_retains = {};
+  bool keeps = false;               // It may be holding what it was given.
+  std::set<NameId> ever_held = {};  // In any way. Only in a case with a project's lines.
 
   std::vector<NameId> buffers = {};  // Of data.
   NameId data = kNil;                // Of a buffer.
@@ -235,7 +246,8 @@ struct World {
 
   const Case& input;
   const Mode mode;
-  const bool stressed;  // V8 collects when it likes, and not all at once.
+  const bool has_project;  // Some line is about a project's classes or scripts.
+  const bool stressed;     // V8 collects when it likes, and not all at once.
   std::vector<Object> objects;
   std::map<RuntimeId, RuntimeState> runtimes;
   std::vector<Frame> frames;
@@ -254,9 +266,11 @@ struct World {
   std::set<NameId> loans_due;
   bool met_stray_collection = false;
   bool ends_worker = false;
+  const Routine* project_call = nullptr;
   Overlap overlap;
 
   std::optional<Failure> failure;
+  std::optional<NameId> failed_object;
 };
 
 }  // namespace bridgefuzz

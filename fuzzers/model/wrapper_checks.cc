@@ -37,6 +37,8 @@ class SightingCheck {
       case Role::kReceiver:
         world_.frames.back().reached_override = true;
         return CheckFacts(FromNative());
+      case Role::kMet:
+        return CheckFacts(FromNative());
       case Role::kLent:
       case Role::kLentAndKept:
         return Lent();

@@ -14,6 +14,7 @@
 #include "fuzzers/case/words.h"
 #include "fuzzers/targets/arguments.h"
 #include "fuzzers/targets/case_fuzzer.h"
+#include "project/loader.h"
 
 extern "C" void __sanitizer_cov_8bit_counters_init(uint8_t* begin, uint8_t* end);
 extern "C" void __sanitizer_cov_pcs_init(const uintptr_t* begin, const uintptr_t* end);
@@ -70,6 +71,7 @@ CALLBACK int LLVMFuzzerInitialize(int* count, char*** values) {
   const std::span arguments(*values, *count);
   const bool supervised = !ArgumentValues(arguments, "--supervised").empty();
   RegisterTransitionCounters();
+  LoadProject();
   fuzzer = new CaseFuzzer(ChosenTarget(arguments), ChosenModes(arguments),
                           supervised ? new SupervisorLink : nullptr);
   std::atexit([] { fuzzer->EndRuntimes(); });  // Runs before LSan's own.

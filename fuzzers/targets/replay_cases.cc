@@ -2,6 +2,7 @@
 //
 //   replay_cases CASE...        each in those of its modes that this V8 has; aborts at a failure
 //   replay_cases --supervised   speaks protocol.h
+//   replay_cases --check-project  exits with 2 if a class, method or script is amiss
 //   replay_cases --defect=NAME  commits one of sanitizers/defects.h
 
 #include <algorithm>
@@ -17,19 +18,22 @@
 #include "fuzzers/executor/executor.h"
 #include "fuzzers/targets/arguments.h"
 #include "fuzzers/targets/supervisor_link.h"
+#include "project/loader.h"
 #include "sanitizers/defects.h"
 
 namespace bridgefuzz {
 namespace {
 
-std::span<uint8_t> edge_counters;
+// The executable's, and then those of a project's library.
+std::array<std::span<uint8_t>, 2> edge_counters;
 
 // Gives each counter that is set a number, together with its magnitude, and clears it.
 std::vector<uint32_t> TakeFeatures() {
   constexpr uint32_t kMagnitudes = 9;
   std::vector<uint32_t> features;
   uint32_t index = 0;
-  for (const std::span<uint8_t> counters : {Executor::TransitionCounters(), edge_counters}) {
+  for (const std::span<uint8_t> counters :
+       {Executor::TransitionCounters(), edge_counters[0], edge_counters[1]}) {
     for (uint8_t& counter : counters) {
       if (counter != 0) features.push_back(index * kMagnitudes + std::bit_width(counter));
       counter = 0;
@@ -120,13 +124,19 @@ void RunFiles(std::span<char*> paths) {
 
 // Instrumented code calls this before main(). Without libFuzzer, it is ours to define.
 extern "C" void __sanitizer_cov_8bit_counters_init(uint8_t* begin, uint8_t* end) {
-  bridgefuzz::edge_counters = {begin, end};
+  auto& [own, of_project] = bridgefuzz::edge_counters;
+  (own.empty() || own.data() == begin ? own : of_project) = {begin, end};
 }
 
 int main(int count, char** values) {
   const std::span arguments = std::span(values, count).subspan(1);
   if (arguments.empty()) bridgefuzz::ExitWithUsageError("usage: replay_cases CASE...");
-  if (const auto defects = bridgefuzz::ArgumentValues(arguments, "--defect="); !defects.empty()) {
+  bridgefuzz::LoadProject();
+  if (!bridgefuzz::ArgumentValues(arguments, "--check-project").empty()) {
+    const bridgefuzz::Executor executor({});
+    bridgefuzz::Executor::CheckProject();
+  } else if (const auto defects = bridgefuzz::ArgumentValues(arguments, "--defect=");
+             !defects.empty()) {
     sanitizers::CommitDefect(defects.front());
   } else if (!bridgefuzz::ArgumentValues(arguments, "--supervised").empty()) {
     bridgefuzz::Serve();

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <tuple>
 
 #include "runtime/objc/release_hook_gnu.h"
 #include "runtime/objc/retained.h"
@@ -17,6 +18,13 @@
 extern "C" int _dispatch_get_main_queue_handle_4CF();
 extern "C" void _dispatch_main_queue_callback_4CF(void* message);
 extern "C" void* _NSConcreteMallocBlock[32];
+struct BlockCallbacks {
+  size_t size;
+  void (*retain)(id);
+  void (*release)(id);
+  void (*destruct)(id);
+};
+extern "C" void _Block_use_RR2(const BlockCallbacks* callbacks);
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace bridge::objc {
@@ -60,6 +68,17 @@ void MakeBlocksObjects() {
 
 }  // namespace
 
+// BlocksRuntime knows nothing of objects, so unlike Apple's it would not retain what a block
+// captures.
+void MakeBlocksRetainCaptures() {
+  static const BlockCallbacks callbacks = {
+      .size = sizeof(BlockCallbacks),
+      .retain = [](id object) { std::ignore = Retained::Retain(object).Leak(); },
+      .release = [](id object) { Retained::Adopt(object); },
+      .destruct = [](id /*block*/) {}};
+  _Block_use_RR2(&callbacks);
+}
+
 void InitializeBackEnd() {
   // GNUstep's +initialize methods drop some of the objects that they make.
   const sanitizers::IgnoreLeaks gnustep_start_up;
@@ -74,6 +93,7 @@ void InitializeBackEnd() {
     Send<"class">(AsObject(objc_lookUpClass(name)));
   }
   MakeBlocksObjects();
+  MakeBlocksRetainCaptures();
   _dispatch_get_main_queue_handle_4CF();
 }
 

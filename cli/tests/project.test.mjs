@@ -1,0 +1,159 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { bridgefuzz, folder, passingCase, read, report, root, run, shell } from "./support.mjs";
+
+const cell = ["--mode", "rooted", "--sanitizer", "asan", "--engine", "14"];
+const fuzz = ["fuzz", ...cell, "--target", "project", "--seed", "1"];
+const gate = ["gate", ...cell, "--target", "project", "--time", "1s", "--depth", "0", "--objects", "64"];
+
+function edit(cwd, change) {
+  const project = JSON.parse(read(cwd, "bridgefuzz.json"));
+  change(project);
+  fs.writeFileSync(path.join(cwd, "bridgefuzz.json"), JSON.stringify(project));
+  return cwd;
+}
+
+function gallery(change = () => {}) {
+  const cwd = folder();
+  bridgefuzz(0, ["init"], { cwd });
+  return edit(cwd, change);
+}
+
+const example = (name) => folder({ "bridgefuzz.json": read(root, "examples", name, "bridgefuzz.json") });
+
+test("`init` writes a project that fuzzes clean and passes its specs, and overwrites nothing", () => {
+  const cwd = gallery();
+  bridgefuzz(0, ["fuzz", "--target", "project", "--runs", "1500", "--seed", "1"], { cwd });
+  assert.equal(report(cwd, "out/latest").runs.filter(({ executions }) => executions > 0).length, 10);
+  assert.match(bridgefuzz(0, ["spec"], { cwd }), /2 passed, 0 failed/);
+  assert.match(bridgefuzz(0, ["operations"], { cwd }), /invoke X setView:forKey:/);
+  assert.match(bridgefuzz(2, ["init"], { cwd }), /exists already/);
+});
+
+for (const [bug, check, file, culprit] of [
+  ["OVER_RELEASE", /retain-count|early-dealloc/, "ViewCache.m", /release\]|removeObjectForKey/],
+  ["UNRETAINED_DELEGATE", /crash|sanitizer/, "PhotoView.m", /_delegate photoViewDidChange/],
+  ["BACKGROUND_RELEASE", /dealloc-thread/, "ViewCache.m", /removeAllObjects/],
+]) {
+  test(`the bug ${bug} is found, shrunk and traced to its line, and fails the gate`, () => {
+    const cwd = gallery(({ native }) => native.flags.push(`-DBUG_${bug}`));
+    bridgefuzz(1, [...fuzz, "--runs", "200000"], { cwd });
+    const [finding] = report(cwd, "out/latest").findings;
+    assert.match(finding.check, check);
+    assert.ok(finding.operations <= 9, `${finding.operations} lines`);
+    const [, line] = finding.title.match(`${file}:(\\d+)`) ?? assert.fail(finding.title);
+    assert.match(read(cwd, "Sources", file).split("\n")[line - 1], culprit);
+    shell(1, finding.reproduce, { cwd });
+
+    bridgefuzz(0, ["regress", finding.id, "--name", "bug"], { cwd });
+    bridgefuzz(1, gate, { cwd });
+    assert.ok(report(cwd, "out/latest").findings.some(({ suite }) => suite === "corpus"));
+    edit(cwd, ({ native }) => native.flags.pop());
+    bridgefuzz(0, ["replay", "regressions/bug.case", ...cell], { cwd });
+  });
+}
+
+test("the gate runs the project's specs", () => {
+  const cwd = gallery();
+  fs.writeFileSync(path.join(cwd, "specs/own.spec.js"), "it('is ours', () => expect(1).toBe(2));");
+  bridgefuzz(1, gate, { cwd });
+  assert.deepEqual(report(cwd, "out/latest").findings.map(({ title }) => title.split(":")[0]), ["is ours"]);
+});
+
+test("a wrong declaration, and a script that throws, are findings; the project's known file accepts one", () => {
+  const cwd = gallery(({ classes }) => (classes.ViewCache.methods["setView:forKey:"].keeps = false));
+  const lines = "bridgefuzz 1\nmain new v PhotoView\nmain new c ViewCache\nmain new a PhotoAlbum\n";
+  fs.mkdirSync(path.join(cwd, "regressions"));
+  fs.writeFileSync(path.join(cwd, "regressions/keeps.case"), `${lines}main invoke c setView:forKey: v string(1)`);
+  fs.writeFileSync(path.join(cwd, "script.case"), `${lines}main script showInAlbum v a`);
+  fs.writeFileSync(path.join(cwd, "scripts.js"), read(cwd, "scripts.js").replace("before + 1", "-1"));
+
+  const config = ["--config", path.join(cwd, "bridgefuzz.json")];
+  const output = bridgefuzz(1, ["replay", path.join(cwd, "script.case"), ...cell, ...config]);
+  assert.match(output, /was not told of its view \(.*scripts\.js:12/);
+  assert.match(output, /replay .* --config /);
+
+  edit(cwd, (project) => delete project.scripts);
+  const once = [...fuzz, "--runs", "1", "--corpus", "elsewhere"];
+  assert.match(bridgefuzz(1, once, { cwd }), /declared not to keep.*last retained in .*ViewCache\.m:\d+/);
+  fs.writeFileSync(path.join(cwd, "known-findings.txt"), `${report(cwd, "out/latest").findings[0].id} 2999-01-01 Soon.`);
+  assert.match(bridgefuzz(0, once, { cwd }), /1 known/);
+});
+
+test("what only the compiler or the runtime can tell is refused by name", () => {
+  for (const [change, message] of [
+    [({ classes }) => (classes.PhotoVeiw = {}), /classes.PhotoVeiw: neither/],
+    [({ classes }) => (classes.PhotoView.methods.draw = {}), /methods.draw: the class has no such/],
+    [({ classes }) => (classes.PhotoView.methods["setDelegate:"].arguments = ["block"]), /does not fit the type @/],
+    [({ metadata }) => metadata.methods.shift(), /signature of its block/],
+    [({ metadata }) => (metadata.functions = [{ name: "Absent", types: "v" }]), /nothing exports Absent/],
+    [({ scripts }) => (scripts.absent = { file: "scripts.js" }), /exports no function absent/],
+    [({ native }) => native.flags.push("-Dlayout=+"), /could not compile Sources/],
+  ]) {
+    assert.match(bridgefuzz(2, [...fuzz, "--runs", "1"], { cwd: gallery(change) }), message);
+  }
+});
+
+test("metadata gives scripts a C function, and a suppression is applied and recorded", { skip: process.platform !== "linux" }, () => {
+  const project = { native: { sources: ["lose.c"] }, metadata: { functions: [{ name: "Lose", types: "vi" }] } };
+  const cwd = folder({
+    "bridgefuzz.json": JSON.stringify(project),
+    "lose.c": "#include <stdlib.h>\nvoid* volatile last;\nvoid Lose(int n) { while (n--) last = malloc(8); }",
+    "lose.spec.js": "it('loses memory', () => expect(Lose(10)).toBeUndefined());",
+  });
+  const spec = ["spec", "lose.spec.js", ...cell, "--out", "results"];
+  assert.match(bridgefuzz(1, spec, { cwd }), /memory leak .*\(lose\.c:3\)/);
+  edit(cwd, (edited) => (edited.suppressions = [{ rule: "leak:Lose", reason: "A vendor's." }]));
+  bridgefuzz(0, spec, { cwd });
+  assert.ok(report(cwd, "results").environment.suppressions.includes("leak:Lose (A vendor's.)"));
+});
+
+test("Foundation's classes fuzz clean, until an observer may die before its centre", () => {
+  const cwd = example("foundation");
+  bridgefuzz(0, ["fuzz", "--target", "project", "--runs", "1500", "--seed", "1"], { cwd });
+  // Apple's centre holds its observers weakly.
+  if (process.platform !== "linux") return;
+  edit(cwd, (project) => {
+    project.classes = { NSNotificationCenter: project.classes.NSNotificationCenter };
+    project.classes.NSNotificationCenter.methods["addObserver:selector:name:object:"].keeps = false;
+  });
+  assert.match(bridgefuzz(1, [...fuzz, "--runs", "200000", "--corpus", "new"], { cwd }), /postNotificationName:object:.*fails here/);
+});
+
+test("a V8 that only the project names passes the specs and the corpus", () => {
+  const cwd = example("engine");
+  const all = ["--engine", "node24", "--mode", "all", "--out", "results"];
+  for (const suite of [["spec", path.join(root, "runtime/specs")], ["replay", path.join(root, "corpora")]]) {
+    bridgefuzz(0, [...suite, ...all], { cwd });
+    const { environment, runs } = report(cwd, "results");
+    assert.match(environment.engines.node24, /^13\.6\./);
+    assert.equal(new Set(runs.map(({ mode }) => mode)).size, 4);
+  }
+});
+
+test("kFinalizer is detected, and headers that do not match their library are refused", () => {
+  const prefix = (name) => run(0, path.join(root, "setup/install"), [name]).trim();
+  const headers = (name) => [path.join(prefix(name), "include/node")];
+  const libraries = (name) => fs.globSync(path.join(prefix(name), "lib/libnode.*"));
+  const resurrect = (code, engine) => {
+    const cwd = folder({ "bridgefuzz.json": JSON.stringify({ engines: { own: engine } }), "a.case": passingCase });
+    return bridgefuzz(code, ["replay", "a.case", "--engine", "own", "--mode", "resurrecting", "--no-build"], { cwd });
+  };
+  // Being let through, it finds that nothing has been built.
+  assert.match(resurrect(3, { headers: headers("v8-10"), libraries: libraries("v8-10") }), /asan-own-.* is missing/);
+  const stock = { headers: headers("v8-14"), libraries: libraries("v8-14") };
+  assert.match(resurrect(2, stock), /needs WeakCallbackType::kFinalizer/);
+  assert.match(resurrect(2, { ...stock, headers: headers("v8-10") }), /do not match: the libraries lack/);
+  assert.match(resurrect(2, { ...stock, defines: ["V8_COMPRESS_POINTERS"] }), /do not match: 'defines'/);
+
+  const patched = (file, before, after) => {
+    const copy = folder();
+    fs.cpSync(stock.headers[0], copy, { recursive: true, filter: (name) => !name.endsWith("openssl") });
+    fs.writeFileSync(path.join(copy, file), read(copy, file).replace(before, after));
+    return { ...stock, headers: [copy] };
+  };
+  assert.match(resurrect(2, patched("v8-version.h", /(V8_MINOR_VERSION) \d+/, "$1 9")), /headers are V8 14\.9.*libraries are V8 14\.6/);
+  assert.match(resurrect(2, patched("v8-weak-callback-info.h", "kInternalFields", "$&, kFinalizer")), /do not carry it out/);
+});

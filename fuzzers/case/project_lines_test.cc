@@ -1,0 +1,82 @@
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "fuzzers/case/catalog.h"
+#include "fuzzers/case/generator.h"
+#include "fuzzers/case/mutator.h"
+#include "fuzzers/case/shrinker.h"
+#include "fuzzers/case/test_support.h"
+
+namespace bridgefuzz {
+namespace {
+
+class ProjectLinesTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    const Parameter anything = {FormSet{Form::kNil, Form::kNumber, Form::kObject, Form::kString,
+                                        Form::kData, Form::kBlock, Form::kArray, Form::kDictionary,
+                                        Form::kSelector, Form::kStruct}};
+    SetCatalog({.classes = {{.name = "View", .methods = {{.name = "load"}}},
+                            {.name = "Cache",
+                             .methods = {{.name = "put:at:", .parameters = {anything, anything}}}}},
+                .scripts = {{.name = "show", .parameters = {{{Form::kObject}, 0}}}}});
+  }
+  void TearDown() override { SetCatalog({}); }
+
+  static void ExpectError(const std::string& body, std::string_view part) {
+    const std::string error =
+        ParseCase("bridgefuzz 1\n" + body, Strictness::kStrict).error.ToString();
+    EXPECT_NE(error.find(part), std::string::npos) << error;
+  }
+};
+
+TEST_F(ProjectLinesTest, EveryFormPrintsAsItWasWritten) {
+  const std::string lines =
+      "main  new v extended View\nmain  create c Cache\nmain  invoke c put:at: v -3\n"
+      "main  invoke c put:at: nil string(2)\nmain  invoke c put:at: block(v) array()\n"
+      "main  invoke c put:at: dictionary(v) data(1)\nmain  invoke c put:at: selector() struct()\n"
+      "bg1   script show v\n";
+  EXPECT_EQ(PrintCase(Parsed(lines)), "bridgefuzz 1\n\n" + lines);
+}
+
+TEST_F(ProjectLinesTest, MistakesAreNamed) {
+  ExpectError("main new v Veiw", ":2:12: unexpected 'Veiw'; did you mean 'View'?");
+  ExpectError("main new v Window", "the project file");
+  ExpectError("main new c Cache\nmain invoke c put:at: 1", "'put:at:' takes 2");
+  ExpectError("main new v View\nmain invoke v load 1", "unexpected '1'");
+  ExpectError("main script show block(1)", "is not an argument");
+  ExpectError("main script show array(x)", "nothing creates 'x'");
+  ExpectError("main new a plain\nmain invoke a load", "an instance of");
+}
+
+TEST_F(ProjectLinesTest, GeneratedAndMutatedCallsRoundTripAndReachEveryForm) {
+  const CaseSpace space = {.areas = {Area::kCore, Area::kProject}};
+  std::set<Form> forms;
+  for (uint64_t seed = 0; seed < 300; ++seed) {
+    const Case generated = GenerateCase(space, seed);
+    const Case mutant =
+        MutateCase(CrossOver(generated, GenerateCase(space, ~seed), space, seed), space, seed);
+    ASSERT_TRUE(RoundTrips(generated));
+    ASSERT_TRUE(RoundTrips(mutant));
+    for (const Operation& line : generated.operations) {
+      for (const Operand& operand : line.Operands()) forms.insert(operand.form);
+    }
+  }
+  EXPECT_EQ(forms.size(), kFormNames.size() - 1);
+}
+
+TEST_F(ProjectLinesTest, ShrinkingKeepsTheMethodAndSimplifiesTheRest) {
+  const auto puts = [](const Case& input) {
+    return PrintCase(input).find("put:at:") != std::string::npos;
+  };
+  const Case shrunk =
+      ShrinkCase(
+          Parsed("main new v View\nmain new c extended Cache\nbg1 invoke c put:at: block(v) 7"),
+          puts, std::chrono::steady_clock::time_point::max())
+          .shrunk;
+  EXPECT_EQ(shrunk, Parsed("main new p1 Cache\nmain invoke p1 put:at: block() 1"));
+}
+
+}  // namespace
+}  // namespace bridgefuzz

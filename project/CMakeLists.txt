@@ -1,0 +1,32 @@
+bridgefuzz_library(project_file SOURCES project.cc schema.cc LINK case_format)
+bridgefuzz_embed(project_file bridgefuzz.schema.json)
+# It runs once, and the JSON and regex templates are slow to optimize and to instrument.
+target_compile_options(project_file PRIVATE -O0 -fno-sanitize=undefined)
+set_target_properties(project_file PROPERTIES UNITY_BUILD ON)
+
+bridgefuzz_library(project_loader SOURCES loader.cc LINK project_file ${CMAKE_DL_LIBS})
+
+# The command line builds these two against a project's sources and engines. Here they are linted.
+add_library(dispatch_hooks OBJECT)
+bridgefuzz_sources(dispatch_hooks dispatch_hooks.mm)
+target_link_libraries(dispatch_hooks PRIVATE objc_platform)
+set_target_properties(dispatch_hooks PROPERTIES POSITION_INDEPENDENT_CODE ON)
+add_library(engine_probe OBJECT EXCLUDE_FROM_ALL engine_probe.cc)
+target_link_libraries(engine_probe PRIVATE v8)
+
+# How this variant compiles and links a project's sources, one argument a line.
+get_directory_property(compile LINK_OPTIONS)
+list(FILTER compile INCLUDE REGEX "^-f(no-)?(sanitize|profile)")
+list(APPEND compile -O1 -g -fPIC -fblocks -fno-omit-frame-pointer -fno-optimize-sibling-calls
+     ${BRIDGEFUZZ_FUZZER_FLAGS} ${BRIDGEFUZZ_OBJC_FLAGS})
+if(APPLE)
+  set(link -shared -undefined dynamic_lookup -framework Foundation)
+else()
+  list(APPEND compile -isystem "${CMAKE_BINARY_DIR}/objc-include" -isystem /usr/include/GNUstep)
+  set(link -shared -fuse-ld=lld)
+endif()
+list(APPEND link $<TARGET_OBJECTS:dispatch_hooks>)
+foreach(step compile link)
+  list(JOIN ${step} "\n" arguments)
+  file(GENERATE OUTPUT "${CMAKE_BINARY_DIR}/project-${step}.txt" CONTENT "${arguments}\n")
+endforeach()

@@ -1,0 +1,81 @@
+#include "project/loader.h"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+namespace bridgefuzz {
+namespace {
+
+struct Loaded {
+  Project project;
+  bool (*await_work)() = nullptr;
+  const void* library_base = nullptr;
+};
+
+Loaded Load() {
+  const char* file = std::getenv(kProjectVariable);
+  const char* build = std::getenv(kProjectBuildVariable);
+  if (file == nullptr || build == nullptr) return {};
+
+  Loaded loaded;
+  try {
+    const std::ifstream copy(std::filesystem::path(build) / kProjectFileName);
+    loaded.project = ParseProject((std::ostringstream() << copy.rdbuf()).str(), file);
+  } catch (const ProjectError& error) {
+    RefuseProject(error.what());
+  }
+  SetCatalog(loaded.project.catalog);
+  if (loaded.project.sources.empty()) return loaded;
+
+  void* library =
+      dlopen((std::filesystem::path(build) / kProjectLibrary).c_str(), RTLD_NOW | RTLD_GLOBAL);
+  if (library == nullptr) RefuseProject(fmt::format("native: {}", dlerror()));
+  void* await_work = dlsym(library, "bridgefuzz_await_work");
+  loaded.await_work = reinterpret_cast<bool (*)()>(await_work);
+  Dl_info info = {};
+  dladdr(await_work, &info);
+  loaded.library_base = info.dli_fbase;
+  return loaded;
+}
+
+// Never destroyed: pool threads may still use it while the process exits.
+const Loaded& TheLoaded() {
+  static const auto* const loaded = new Loaded(Load());
+  return *loaded;
+}
+
+void* Exported(const std::string& name) {
+  void* address = dlsym(RTLD_DEFAULT, name.c_str());
+  if (address == nullptr)
+    RefuseProject(fmt::format("metadata: nothing exports {} with C linkage", name));
+  return address;
+}
+
+}  // namespace
+
+const Project& LoadProject() { return TheLoaded().project; }
+
+void DeclareProjectMetadata() {
+  bridge::Metadata metadata = LoadProject().metadata;
+  for (bridge::FunctionDeclaration& row : metadata.functions) row.address = Exported(row.name);
+  for (bridge::ConstantDeclaration& row : metadata.constants) row.address = Exported(row.name);
+  if (const auto refusal = bridge::Declare(metadata)) RefuseProject("metadata: " + *refusal);
+}
+
+void RefuseProject(std::string_view problem) {
+  fmt::print(stderr, "{}: {}\n", std::getenv(kProjectVariable), problem);
+  std::_Exit(2);
+}
+
+bool AwaitProjectWork() { return TheLoaded().await_work != nullptr && TheLoaded().await_work(); }
+
+bool IsProjectCode(const void* address) {
+  Dl_info info = {};
+  return dladdr(address, &info) != 0 && info.dli_fbase == TheLoaded().library_base;
+}
+
+}  // namespace bridgefuzz

@@ -1,0 +1,31 @@
+#ifndef PROJECT_LOADER_H_
+#define PROJECT_LOADER_H_
+
+// The worker's side of a project.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "project/project.h"
+
+namespace bridgefuzz {
+
+// Each ends the process with exit code 2 if the project is at fault.
+//
+// The first reads the project that the command line has named, if any, and loads its native code.
+// It is called before any case is read. The second follows bridge::Initialize().
+const Project& LoadProject();
+void DeclareProjectMetadata();
+[[noreturn]] void RefuseProject(std::string_view problem);
+
+// Waits for the blocks that the project's code has given to background queues, and says whether
+// there were any since the last call.
+bool AwaitProjectWork();
+
+// Whether an address is in the project's code.
+bool IsProjectCode(const void* address);
+
+}  // namespace bridgefuzz
+
+#endif  // PROJECT_LOADER_H_

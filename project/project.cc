@@ -1,0 +1,228 @@
+#include "project/project.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+#include <utility>
+
+#include "fuzzers/case/words.h"
+#include "project/schema.h"
+
+namespace bridgefuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A member of the document, with the path that leads to it. A missing one is null, and so empty.
+struct Entry {
+  Entry operator[](const std::string& name) const {
+    return {value.contains(name) ? value[name] : OrderedJson(), name,
+            where.empty() ? name : where + "." + name};
+  }
+  std::vector<Entry> Members() const {
+    std::vector<Entry> members;
+    for (const auto& [name, member] : value.items()) {
+      members.push_back(
+          {member, name, value.is_array() ? where + "[" + name + "]" : where + "." + name});
+    }
+    return members;
+  }
+  bool given() const { return !value.is_null(); }
+  bool Flag(bool otherwise = false) const { return given() ? value.get<bool>() : otherwise; }
+  std::string Text() const { return given() ? value.get<std::string>() : ""; }
+  std::vector<std::string> Texts() const {
+    return given() ? value.get<std::vector<std::string>>() : std::vector<std::string>();
+  }
+  [[noreturn]] void Refuse(const std::string& problem) const {
+    throw ProjectError(where + ": " + problem);
+  }
+
+  OrderedJson value;
+  std::string key = {};
+  std::string where = {};
+};
+
+bool IsSource(const fs::path& file) {
+  return std::ranges::count(std::array{".m", ".mm", ".c", ".cc", ".cpp"}, file.extension()) > 0;
+}
+
+bridge::Ownership OwnershipOf(const Entry& retained, bridge::Ownership otherwise) {
+  if (!retained.given()) return otherwise;
+  return retained.Flag() ? bridge::Ownership::kRetained : bridge::Ownership::kNotRetained;
+}
+
+bridge::Metadata ReadMetadata(const Entry& entry) {
+  bridge::Metadata metadata;
+  for (const Entry& row : entry["methods"].Members()) {
+    metadata.methods.push_back(
+        {row["class"].Text(), row["selector"].Text(), row["types"].Text(), row["accessor"].Flag(),
+         OwnershipOf(row["returnsRetained"], bridge::Ownership::kByConvention)});
+  }
+  for (const Entry& row : entry["functions"].Members()) {
+    metadata.functions.push_back(
+        {row["name"].Text(), row["types"].Text(), nullptr,
+         OwnershipOf(row["returnsRetained"], bridge::Ownership::kNotRetained)});
+  }
+  for (const Entry& row : entry["constants"].Members()) {
+    metadata.constants.push_back({row["name"].Text(), row["type"].Text()});
+  }
+  for (const Entry& row : entry["structs"].Members()) {
+    metadata.structs.push_back({row["name"].Text(), row["type"].Text(), row["fields"].Texts()});
+  }
+  return metadata;
+}
+
+class Reader {
+ public:
+  explicit Reader(Project& project) : project_(project) {}
+
+  void Read(const Entry& root) {
+    ReadNative(root["native"]);
+    project_.metadata = ReadMetadata(root["metadata"]);
+    for (const Entry& entry : root["classes"].Members()) class_names_.push_back(entry.key);
+    for (const Entry& entry : root["classes"].Members()) ReadClass(entry);
+    for (const Entry& entry : root["scripts"].Members()) ReadScript(entry);
+    for (const Entry& entry : root["specs"].Members()) project_.specs.push_back(Existing(entry));
+    for (const Entry& entry : root["engines"].Members()) ReadEngine(entry);
+    for (const Entry& entry : root["suppressions"].Members()) {
+      project_.suppressions.push_back({entry["rule"].Text(), entry["reason"].Text()});
+    }
+    project_.known =
+        root["known"].given() ? Existing(root["known"]) : Resolved("known-findings.txt");
+    if (!fs::exists(project_.known)) project_.known.clear();
+    project_.corpus = Resolved(root["corpus"].given() ? root["corpus"].Text() : "out/corpus");
+    project_.regressions =
+        Resolved(root["regressions"].given() ? root["regressions"].Text() : "regressions");
+  }
+
+ private:
+  fs::path Resolved(const std::string& path) const {
+    return (project_.folder() / path).lexically_normal();
+  }
+
+  fs::path Existing(const Entry& entry) const {
+    fs::path path = Resolved(entry.Text());
+    if (std::error_code error; !fs::exists(path, error))
+      entry.Refuse("there is no " + path.string());
+    return path;
+  }
+
+  void AddSource(const fs::path& file) {
+    if (std::ranges::count(project_.sources, file) == 0) project_.sources.push_back(file);
+  }
+
+  void ReadNative(const Entry& native) {
+    for (const Entry& entry : native["sources"].Members()) {
+      const fs::path path = Existing(entry);
+      std::set<fs::path> files = {path};
+      if (fs::is_directory(path)) files = {fs::recursive_directory_iterator(path), {}};
+      // An editor's backups and macOS's `._` files are hidden.
+      std::erase_if(files, [](const fs::path& file) {
+        return !IsSource(file) || file.filename().string().starts_with('.');
+      });
+      if (files.empty())
+        entry.Refuse("expected a .m, .mm, .c, .cc or .cpp file, or a folder with one");
+      for (const fs::path& file : files) AddSource(file);
+    }
+    for (const Entry& entry : native["includes"].Members())
+      project_.includes.push_back(Existing(entry));
+    project_.flags = native["flags"].Texts();
+    project_.link_flags = native["linkFlags"].Texts();
+  }
+
+  Parameter ReadParameter(const Entry& entry) const {
+    std::string text = entry.Text();
+    std::erase(text, ' ');
+    std::vector<std::string_view> known(kFormNames.begin() + 1, kFormNames.end());
+    Parameter parameter;
+    for (const auto part : std::views::split(text, '|')) {
+      const std::string word(part.begin(), part.end());
+      if (const auto cls = std::ranges::find(class_names_, word); cls != class_names_.end()) {
+        if (parameter.forms.Has(Form::kObject)) entry.Refuse("give `object` or one class");
+        parameter.instance_of = static_cast<int32_t>(cls - class_names_.begin());
+        parameter.forms.Add(Form::kObject);
+      } else if (const auto form = FindWord<Form>(word, kFormNames); form && !word.empty()) {
+        if (form == Form::kObject && parameter.instance_of)
+          entry.Refuse("give `object` or one class");
+        parameter.forms.Add(*form);
+      } else {
+        known.insert(known.end(), class_names_.begin(), class_names_.end());
+        entry.Refuse(Quote(word) + " is no kind of argument, and no class of the project" +
+                     Suggest(word, known));
+      }
+    }
+    if (parameter.forms.empty()) entry.Refuse("it is empty");
+    return parameter;
+  }
+
+  Routine ReadRoutine(const Entry& entry) const {
+    Routine routine = {.name = entry.key, .raises = entry["raises"].Flag()};
+    const Entry keeps = entry["keeps"];
+    routine.keeps = keeps.value.is_string() ? Keeping::kUnretained
+                                            : (keeps.Flag() ? Keeping::kYes : Keeping::kNo);
+    for (const Entry& argument : entry["arguments"].Members())
+      routine.parameters.push_back(ReadParameter(argument));
+    return routine;
+  }
+
+  void ReadClass(const Entry& entry) {
+    if (FindWord<int>(entry.key, std::to_array<std::string_view>(
+                                     {"plain", "extended", "subclass", "typescript"}))) {
+      entry.Refuse("that name is a word of the case format");
+    }
+    ProjectClass cls = {entry.key, entry["mainThreadOnly"].Flag(), entry["extendable"].Flag(true)};
+    for (const Entry& method : entry["methods"].Members()) {
+      const Routine& routine = cls.methods.emplace_back(ReadRoutine(method));
+      const size_t colons = std::ranges::count(method.key, ':');
+      if (colons > 0 && !method["keeps"].given()) {
+        method.Refuse("'keeps' is missing: say whether the method holds on to its arguments");
+      }
+      if (method["arguments"].given() && routine.parameters.size() != colons) {
+        method["arguments"].Refuse(fmt::format("the selector takes {}", colons));
+      }
+    }
+    project_.catalog.classes.push_back(std::move(cls));
+  }
+
+  void ReadScript(const Entry& entry) {
+    Routine& script = project_.catalog.scripts.emplace_back(ReadRoutine(entry));
+    script.file = Existing(entry["file"]);
+    if (script.keeps == Keeping::kYes &&
+        (script.parameters.empty() || script.parameters[0].forms != FormSet{Form::kObject})) {
+      entry["keeps"].Refuse("the first argument does the keeping, so it must be an object");
+    }
+  }
+
+  void ReadEngine(const Entry& entry) {
+    if (entry.key == "10" || entry.key == "14" || entry.key == "all")
+      entry.Refuse("that name is built in");
+    ProjectEngine engine = {
+        .name = entry.key, .package = entry["package"].Text(), .defines = entry["defines"].Texts()};
+    for (const Entry& folder : entry["headers"].Members())
+      engine.headers.push_back(Existing(folder));
+    for (const Entry& file : entry["libraries"].Members())
+      engine.libraries.push_back(Existing(file));
+    if (engine.package.empty() == engine.headers.empty() ||
+        engine.package.empty() == engine.libraries.empty()) {
+      entry.Refuse("give either 'package', or both 'headers' and 'libraries'");
+    }
+    project_.engines.push_back(std::move(engine));
+  }
+
+  Project& project_;
+  std::vector<std::string> class_names_;
+};
+
+}  // namespace
+
+Project ParseProject(std::string text, const fs::path& file) {
+  Project project;
+  project.file = file;
+  project.text = std::move(text);
+  Reader(project).Read({ParseAndValidate(project.text)});
+  return project;
+}
+
+}  // namespace bridgefuzz

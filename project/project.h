@@ -1,0 +1,70 @@
+#ifndef PROJECT_PROJECT_H_
+#define PROJECT_PROJECT_H_
+
+// A project file, bridgefuzz.json. docs/projects.md is its guide.
+
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fuzzers/case/catalog.h"
+#include "runtime/include/bridge.h"
+
+namespace bridgefuzz {
+
+inline constexpr char kProjectFileName[] = "bridgefuzz.json";
+inline constexpr size_t kMaxProjectBytes = size_t{1} << 20;
+
+// How the command line tells a worker of the project: the file's own path, and a folder with what
+// was made from it as the command began.
+inline constexpr char kProjectVariable[] = "BRIDGEFUZZ_PROJECT";
+inline constexpr char kProjectBuildVariable[] = "BRIDGEFUZZ_PROJECT_BUILD";
+inline constexpr char kProjectLibrary[] = "libproject.so";
+
+struct ProjectError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct ProjectEngine {
+  std::string name;
+  std::string package = {};  // If set, it has the headers and the library.
+  std::vector<std::filesystem::path> headers = {};
+  std::vector<std::filesystem::path> libraries = {};
+  std::vector<std::string> defines = {};
+};
+
+struct Suppression {
+  std::string rule;
+  std::string reason;
+};
+
+// Every path is absolute.
+struct Project {
+  bool exists() const { return !file.empty(); }
+  std::filesystem::path folder() const { return file.parent_path(); }
+
+  std::filesystem::path file;
+  std::string text;
+
+  std::vector<std::filesystem::path> sources;  // Files, also where folders were given.
+  std::vector<std::filesystem::path> includes;
+  std::vector<std::string> flags;
+  std::vector<std::string> link_flags;
+  bridge::Metadata metadata;  // Functions and constants have no address yet.
+  Catalog catalog;
+  std::vector<std::filesystem::path> specs;
+  std::vector<ProjectEngine> engines;
+  std::vector<Suppression> suppressions;
+  std::filesystem::path known;  // Empty if there is none.
+  std::filesystem::path corpus;
+  std::filesystem::path regressions;
+};
+
+// `text` is that of `file`, which must be absolute. Throws ProjectError, which does not name it.
+Project ParseProject(std::string text, const std::filesystem::path& file);
+
+}  // namespace bridgefuzz
+
+#endif  // PROJECT_PROJECT_H_

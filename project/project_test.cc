@@ -1,0 +1,83 @@
+#include "project/project.h"
+
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <string>
+
+#include "reports/files.h"
+
+namespace bridgefuzz {
+namespace {
+
+const std::filesystem::path kGallery =
+    std::filesystem::absolute("examples/gallery/bridgefuzz.json");
+
+void ExpectRefusal(const std::string& text, std::string_view message) {
+  try {
+    ParseProject(text, kGallery);
+    ADD_FAILURE() << "accepted: " << text;
+  } catch (const ProjectError& error) {
+    EXPECT_NE(std::string(error.what()).find(message), std::string::npos) << error.what();
+  }
+}
+
+std::string WithMethod(const std::string& method) {
+  return R"({"classes": {"View": {"methods": {)" + method + "}}}}";
+}
+
+TEST(ProjectFile, TheExampleIsReadWhole) {
+  const Project project = ParseProject(ReadFile(kGallery), kGallery);
+  ASSERT_EQ(project.sources.size(), 2U);
+  EXPECT_EQ(project.sources[1], kGallery.parent_path() / "Sources" / "ViewCache.m");
+  EXPECT_EQ(project.corpus, kGallery.parent_path() / "out" / "corpus");
+  EXPECT_TRUE(project.metadata.methods.at(1).accessor);
+
+  const ProjectClass& view = project.catalog.classes.at(0);
+  EXPECT_TRUE(view.main_thread_only);
+  EXPECT_EQ(view.methods.at(0).keeps, Keeping::kYes);
+  EXPECT_EQ(view.methods[0].parameters.at(0).forms, (FormSet{Form::kObject, Form::kNil}));
+  EXPECT_EQ(view.methods[0].parameters[0].instance_of, 1);
+  EXPECT_EQ(project.catalog.scripts.at(0).file, kGallery.parent_path() / "scripts.js");
+}
+
+TEST(ProjectFile, AByteOrderMarkAndCommentsChangeNothing) {
+  EXPECT_EQ(ParseProject("\xEF\xBB\xBF{\r\n// Ours.\r\n\"corpus\": \"/x\"}", kGallery).corpus,
+            "/x");
+}
+
+TEST(ProjectFile, AWrongKeyIsNamedWithTheNearest) {
+  ExpectRefusal(R"({"clases": {}})", "unknown key 'clases'; did you mean 'classes'?");
+  ExpectRefusal(WithMethod(R"("a:": {"keep": true})"),
+                "classes.View.methods.a:: unknown key 'keep'; did you mean 'keeps'?");
+  ExpectRefusal(R"({"native": {"files": []}})", "expected sources, includes, flags or linkFlags");
+  ExpectRefusal(R"({"specs": [], "specs": []})", "'specs' is given twice");
+  ExpectRefusal(R"({"suppressions": [{"rule": "leak:x"}]})",
+                "suppressions[0]: 'reason' is missing");
+}
+
+TEST(ProjectFile, AWrongValueIsNamed) {
+  ExpectRefusal("[]", "expected an object, not an array");
+  ExpectRefusal(R"({"specs": "specs"})", "specs: expected an array, not a string");
+  ExpectRefusal(R"({"specs": ["nowhere"]})", "specs[0]: there is no ");
+  ExpectRefusal(R"({"corpus": "out\new"})", "backslash");
+  ExpectRefusal(R"({"native": {"sources": ["specs"]}})", "native.sources[0]: expected a .m");
+  ExpectRefusal(R"({"classes": {"My View": {}}})", "'My View' is not written like");
+  ExpectRefusal(WithMethod(R"("a:": {"keeps": "yes"})"), "expected one of");
+  ExpectRefusal(WithMethod(R"("a:": {})"), "'keeps' is missing");
+  ExpectRefusal(WithMethod(R"("a:": {"keeps": true, "arguments": []})"), "the selector takes 1");
+  ExpectRefusal(WithMethod(R"("a:": {"keeps": true, "arguments": ["Veiw"]})"),
+                "did you mean 'View'?");
+  ExpectRefusal(R"({"engines": {"14": {"package": "nodejs=24"}}})", "built in");
+  ExpectRefusal(R"({"engines": {"x": {"package": "other::nodejs=24"}}})", "is not written like");
+  ExpectRefusal(R"({"engines": {"x": {"headers": ["."]}}})", "both 'headers' and 'libraries'");
+}
+
+TEST(ProjectFile, WhatIsNotJsonIsRefusedWithItsCause) {
+  ExpectRefusal("{\n\"specs\": [],\n}", "line 3");
+  ExpectRefusal(std::string("\xFF\xFE{\0}\0", 6), "UTF-16");
+  ExpectRefusal(std::string(100'000, '['), "nested too deeply");
+}
+
+}  // namespace
+}  // namespace bridgefuzz
