@@ -1,2 +1,12 @@
-bridgefuzz_executable(case_vs_gc_floor SOURCES case_vs_gc_floor.cc LINK executor v8)
-add_dependencies(tests case_vs_gc_floor)
+find_package(benchmark REQUIRED)
+find_package(reproc++ REQUIRED)
+
+bridgefuzz_library(comparison SOURCES comparison.cc LINK benchmark::benchmark case_format reproc++)
+bridgefuzz_executable(bench_runtime
+  SOURCES bare_isolate.cc call_rows.cc collection_rows.cc runtime_main.cc subject.cc
+  LINK comparison bridge v8 ${CMAKE_DL_LIBS})
+bridgefuzz_executable(bench_harness
+  SOURCES bare_isolate.cc harness_main.cc jobs_row.cc
+  LINK comparison executor v8 nlohmann_json::nlohmann_json)
+# It only waits for other processes, and the JSON library is slow to optimize.
+set_source_files_properties(jobs_row.cc PROPERTIES COMPILE_OPTIONS -O0)

@@ -19,6 +19,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
+}  // namespace
+
+std::vector<Fault> BuiltInFaults() {
+  std::vector<Fault> faults;
+  for (const fs::path& patch : FindFiles(Root() / "fuzzers" / "faults", ".patch")) {
+    faults.push_back({patch.stem(), patch, true});
+  }
+  return faults;
+}
+
 Fault FindFault(const std::string& name) {
   const std::vector<Fault> built_in = BuiltInFaults();
   if (const auto fault = std::ranges::find(built_in, name, &Fault::name); fault != built_in.end()) {
@@ -31,16 +41,6 @@ Fault FindFault(const std::string& name) {
   const std::string suggestion = SuggestNearest(name, names);
   throw InputError(fmt::format("unknown fault {}{}", Quote(name),
                                suggestion.empty() ? "; they are in fuzzers/faults" : suggestion));
-}
-
-}  // namespace
-
-std::vector<Fault> BuiltInFaults() {
-  std::vector<Fault> faults;
-  for (const fs::path& patch : FindFiles(Root() / "fuzzers" / "faults", ".patch")) {
-    faults.push_back({patch.stem(), patch, true});
-  }
-  return faults;
 }
 
 Binaries::Binaries(const Options& options)
@@ -91,14 +91,18 @@ void Binaries::PrepareProject(const Variant& variant) {
 void Binaries::Prepare(const std::vector<Variant>& variants,
                        const std::vector<std::string>& names) {
   const std::scoped_lock lock(mutex_);
-  for (const Variant& variant : variants) {
-    const fs::path folder = Folder(variant);
-    std::vector<std::string> arguments = {"--into", folder, variant.Tree()};
+  // Planting a fault compiles a file or two, which leaves the other cores idle.
+  ParallelFor(variants.size(), faults_.empty() ? 1 : jobs_, [&](size_t i) {
+    const fs::path folder = Folder(variants[i]);
+    std::vector<std::string> arguments = {"--into", folder, variants[i].Tree()};
     const size_t without_names = arguments.size();
     for (const std::string& name : names) {
       if (!ready_.contains(folder / name)) arguments.push_back(name);
     }
-    if (may_build_ && arguments.size() > without_names) Build(variant, arguments);
+    if (may_build_ && arguments.size() > without_names) Build(variants[i], arguments);
+  });
+  for (const Variant& variant : variants) {
+    const fs::path folder = Folder(variant);
     for (const std::string& name : names) {
       if (!fs::exists(folder / name)) throw HarnessError((folder / name).string() + " is missing");
       ready_.insert(folder / name);

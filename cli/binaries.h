@@ -28,6 +28,8 @@ struct Fault {
 
 // Those of fuzzers/faults.
 std::vector<Fault> BuiltInFaults();
+// One of those by its name, or a patch by its path. Throws InputError.
+Fault FindFault(const std::string& name);
 
 // The executables of one command, with its faults planted. Each is built once and then pinned, so
 // that other builds cannot change it under a run. Any thread may use this.

@@ -21,7 +21,8 @@
 namespace bridgefuzz {
 namespace {
 
-constexpr double kTurnSecondsPerWeight = 0.25;
+// Where lines take turns, only V8's and libdispatch's own threads leave TSan anything to find.
+constexpr double kTsanShareWithoutGroups = 0.25;
 constexpr double kParserShare = 0.02;  // Of the time, for each parser target.
 constexpr size_t kMostSamples = 120;
 constexpr double kCheckpointSeconds = 60;
@@ -65,14 +66,14 @@ std::vector<Lane::Plan> PlanLanes(const Options& options,
         if (configuration.variant == variant) plan.modes.push_back(configuration.mode);
       }
       // Modes in one process share most of what they learn.
-      weighted.emplace_back(plan, target->weight * (1.0 + plan.modes.size()));
+      const bool idle_tsan = variant.sanitizer == "tsan" && !target->areas.Has(Area::kThreads) &&
+                             target->name != kProjectTarget;
+      weighted.emplace_back(plan, target->weight * (1.0 + plan.modes.size()) *
+                                      (idle_tsan ? kTsanShareWithoutGroups : 1));
       total += weighted.back().second;
     }
   }
 
-  // Lanes take their first turns in this order.
-  std::ranges::stable_partition(
-      weighted, [](const auto& lane) { return lane.first.target->name == kProjectTarget; });
   Random random(seed + (options.shard ? uint64_t{0x9e3779b9} * options.shard->index : 0));
   std::vector<Lane::Plan> plans;
   double allotted = 0;
@@ -81,7 +82,7 @@ std::vector<Lane::Plan> PlanLanes(const Options& options,
     const int lanes = std::ceil(jobs);
     for (int i = 0; i < lanes; ++i) {
       plan.seed = random.Next();
-      plan.turn_seconds = std::min(1.0, kTurnSecondsPerWeight * plan.target->weight);
+
       if (options.runs) {
         const uint64_t before = std::llround(allotted);
         allotted += *options.runs * weight / total / lanes;
@@ -95,12 +96,17 @@ std::vector<Lane::Plan> PlanLanes(const Options& options,
   return plans;
 }
 
-// Gives the lanes turns on the jobs' threads, always to the one that is furthest behind.
+// Gives the lanes turns on the jobs' threads, always to the one that would still be furthest behind
+// afterwards. So the lanes with the largest shares go first.
 class Campaign {
  public:
-  Campaign(Session& session, const std::vector<Lane::Plan>& plans)
-      : session_(session), feed_(session, ChosenTargets(session.options())) {
-    for (const Lane::Plan& plan : plans) {
+  Campaign(Session& session, const std::vector<Lane::Plan>& plans, bool until_failure = false)
+      : session_(session),
+        feed_(session, ChosenTargets(session.options())),
+        until_failure_(until_failure) {
+    for (Lane::Plan plan : plans) {
+      if (until_failure)
+        plan.on_failure = [this](Suspect suspect) { NoteFailure(std::move(suspect)); };
       slots_.push_back({std::make_unique<Lane>(session, feed_, plan)});
       slots_.back().lane->ReportRuns();
     }
@@ -125,6 +131,8 @@ class Campaign {
     EndProgress();
   }
 
+  const std::optional<FirstFailure>& first_failure() const { return first_failure_; }
+
  private:
   // All but `lane` is guarded by `mutex_`.
   struct Slot {
@@ -134,13 +142,22 @@ class Campaign {
     double done = 0;
   };
 
+  void NoteFailure(Suspect suspect) {
+    const std::scoped_lock lock(mutex_);
+    if (!first_failure_) first_failure_ = {std::move(suspect), SecondsSince(started_at_)};
+  }
+
   Slot* Acquire() {
     const std::scoped_lock lock(mutex_);
-    if (broken_ || (!session_.options().keep_going && session_.HasOpenFinding())) return nullptr;
+    if (broken_ || first_failure_ || (!session_.options().keep_going && session_.HasOpenFinding()))
+      return nullptr;
+    if (until_failure_ && SecondsSince(started_at_) > *session_.options().seconds) return nullptr;
     Slot* next = nullptr;
     for (Slot& slot : slots_) {
       if (slot.busy || slot.lane->finished()) continue;
-      if (next == nullptr || slot.done < next->done) next = &slot;
+      if (next == nullptr || slot.lane->FractionAfterTurn() < next->lane->FractionAfterTurn()) {
+        next = &slot;
+      }
     }
     if (next != nullptr) next->busy = true;
     return next;
@@ -223,7 +240,10 @@ class Campaign {
   double seconds_ = 0;
   double sampled_at_ = 0;
   double sample_interval_ = 1;
-  Clock::time_point saved_at_ = Clock::now();
+  const Clock::time_point started_at_ = Clock::now();
+  Clock::time_point saved_at_ = started_at_;
+  std::optional<FirstFailure> first_failure_;
+  const bool until_failure_;
   std::map<Variant, std::pair<Series, Lane::Gauges>> series_;  // With the last sample's totals.
 };
 
@@ -240,6 +260,17 @@ void CheckFuzzFlags(const Options& options) {
         "the target `project` needs a project file with classes or scripts; `init` writes one");
   }
   Corpus::Working(options);
+}
+
+std::optional<FirstFailure> FuzzUntilFailure(Session& session,
+                                             const std::vector<Configuration>& configurations,
+                                             uint64_t seed) {
+  const double seconds = session.options().seconds.value();
+  session.binaries().Prepare(VariantsOf(configurations), {kFuzzBinary});
+  Campaign campaign(session, PlanLanes(session.options(), configurations, seconds, seed), true);
+  campaign.Run();
+  const std::optional<FirstFailure>& first = campaign.first_failure();
+  return first && first->seconds <= seconds ? first : std::nullopt;
 }
 
 void Fuzz(Session& session, const std::vector<Configuration>& configurations,

@@ -19,6 +19,10 @@ namespace fs = std::filesystem;
 // Bounds the wait of a worker for which a large corpus has little.
 constexpr size_t kMostReadsAtOnce = 2'000;
 constexpr size_t kMostMalformedWarnings = 5;
+// What another worker has added has just passed there, so it gets a small part of each load.
+constexpr size_t kLoadsPerAddition = 8;
+
+}  // namespace
 
 bool CanGenerate(const TargetSpec& target, const Case& input) {
   const auto within = [&target](const Action& action) {
@@ -30,8 +34,6 @@ bool CanGenerate(const TargetSpec& target, const Case& input) {
                   (!operation.group || target.areas.Has(Area::kThreads));
          });
 }
-
-}  // namespace
 
 Feed::Feed(Session& session, std::vector<const TargetSpec*> targets)
     : session_(session), targets_(std::move(targets)), added_(session.folder() / "corpus") {
@@ -66,7 +68,8 @@ void Feed::ListEntries() {
 std::vector<Feed::Delivery> Feed::Take(Cursor& cursor, size_t count) {
   const std::scoped_lock lock(mutex_);
   std::vector<Delivery> deliveries;
-  while (deliveries.size() < count / 2 && first_count_ + cursor.added_taken < entries_.size()) {
+  while (deliveries.size() < count / kLoadsPerAddition &&
+         first_count_ + cursor.added_taken < entries_.size()) {
     Deliver(first_count_ + cursor.added_taken++, cursor, deliveries);
   }
   for (size_t reads = 0; deliveries.size() < count && cursor.first_taken < first_count_ &&

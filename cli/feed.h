@@ -12,9 +12,13 @@
 
 #include "cli/corpus.h"
 #include "cli/session.h"
+#include "fuzzers/case/case.h"
 #include "fuzzers/case/targets.h"
 
 namespace bridgefuzz {
+
+// Assertions aside.
+bool CanGenerate(const TargetSpec& target, const Case& input);
 
 // The cases that a campaign's workers start from, and the ones that they add. Files are read only
 // when a worker is ready for them, so a campaign starts at once whatever the size of its corpus.

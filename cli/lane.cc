@@ -17,6 +17,10 @@
 namespace bridgefuzz {
 namespace {
 
+// Turns start short, so that every lane soon has had one, and grow with the lane's age.
+constexpr double kShortestTurnSeconds = 0.25;
+constexpr double kLongestTurnSeconds = 1;
+constexpr double kSecondsToStart = 0.25;
 // A process loads this much before it first fuzzes, and afterwards about as much as it fuzzes.
 constexpr size_t kFirstLoad = 48;
 constexpr size_t kLeastLoad = 8;
@@ -56,6 +60,15 @@ double Lane::FractionDone() const {
                                       : gauges_.seconds / plan_.seconds);
 }
 
+double Lane::TurnSeconds() const {
+  return std::clamp(gauges_.seconds / 4, kShortestTurnSeconds, kLongestTurnSeconds);
+}
+
+double Lane::FractionAfterTurn() const {
+  if (plan_.runs > 0) return FractionDone();
+  return (gauges_.seconds + TurnSeconds() + (life_ ? 0 : kSecondsToStart)) / plan_.seconds;
+}
+
 // However short the campaign, each mode gets a case, unless the others keep crashing first.
 bool Lane::HasWorkLeft() {
   if (FractionDone() < 1) return true;
@@ -93,6 +106,7 @@ void Lane::Start() {
     arguments.push_back(
         fmt::format("--mode={}", ModeName(plan_.modes[(i + lives_) % plan_.modes.size()])));
   }
+  if (session_.options().blind) arguments.emplace_back("--blind");
   // Signals are left to the sanitizer, so that a crash reads the same here and in a replay. The
   // executor has the watchdog, and this lane schedules the leak checks.
   for (const char* flag : {"handle_segv", "handle_bus", "handle_abrt", "handle_ill", "handle_fpe",
@@ -131,9 +145,8 @@ protocol::Turn Lane::NextTurn() {
     turn.runs = kCasesPerLeakCheck;
   }
   turn.runs = std::min(turn.runs, room);
-  const double seconds = plan_.runs > 0
-                             ? kUnlimited
-                             : std::clamp(plan_.seconds - gauges_.seconds, 0.0, plan_.turn_seconds);
+  const double seconds =
+      plan_.runs > 0 ? kUnlimited : std::clamp(plan_.seconds - gauges_.seconds, 0.0, TurnSeconds());
   turn.microseconds = seconds * 1e6;
   return turn;
 }
@@ -233,10 +246,12 @@ void Lane::Fail(const Failure& failure, const std::optional<Running>& culprit) {
   ++unreported_[configuration.mode].failures;
   if (culprit && culprit->entry) feed_.MarkFailing(*culprit->entry);
 
-  if (session_.Sight(FindingId(failure), configuration.cell())) {
-    Suspect suspect{"fuzz", configuration, {}, failure, WithoutFuzzerChatter(life_->worker->Log())};
+  if (plan_.on_failure || session_.Sight(FindingId(failure), configuration.cell())) {
+    Suspect suspect{
+        "fuzz",  configuration,     {}, failure, WithoutFuzzerChatter(life_->worker->Log()),
+        nullptr, plan_.target->name};
     for (const std::string& text : life_->history) suspect.history.push_back(parse(text));
-    Investigate(session_, suspect);
+    plan_.on_failure ? plan_.on_failure(std::move(suspect)) : Investigate(session_, suspect);
   }
   life_->history.pop_back();
 }

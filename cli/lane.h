@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -27,7 +28,8 @@ class Lane {
     // Just one of these two is set.
     double seconds = 0;
     uint64_t runs = 0;
-    double turn_seconds = 0;
+    // If set, it is told of each failure, and none is investigated.
+    std::function<void(Suspect)> on_failure = {};
   };
 
   struct Gauges {
@@ -49,6 +51,8 @@ class Lane {
 
   bool finished() const { return finished_; }
   double FractionDone() const;
+  // How far it would be after one more turn, counting the cost of a process if it needs one.
+  double FractionAfterTurn() const;
   const Plan& plan() const { return plan_; }
   const Gauges& gauges() const { return gauges_; }
 
@@ -72,6 +76,7 @@ class Lane {
   };
 
   bool HasWorkLeft();
+  double TurnSeconds() const;
   void Start();
   protocol::Turn NextTurn();
   void Exchange(const protocol::Turn& turn);

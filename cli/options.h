@@ -43,6 +43,9 @@ struct Options {
   std::filesystem::path baseline;
   std::filesystem::path carry;
 
+  std::optional<unsigned> trials;
+  bool blind = false;
+
   unsigned repeat = 1;
   bool trace = false;
   bool debugger = false;

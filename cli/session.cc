@@ -14,6 +14,7 @@
 #include "cli/workspace.h"
 #include "reports/errors.h"
 #include "reports/files.h"
+#include "reports/measurements.h"
 #include "reports/report_json.h"
 #include "reports/text.h"
 #include "reports/writers.h"
@@ -113,7 +114,11 @@ int Session::Conduct(const std::function<void()>& work) {
 int Session::ConductAndSummarise(const std::function<void()>& work) {
   const int code = Conduct(work);
   const Report report = Snapshot();
-  if (!report.runs.empty()) Print(DescribeMatrix(Matrix(report)));
+  if (const std::optional<MeasurementTable> table = TabulateMeasurements(report)) {
+    Print(DescribeTable(*table));
+  } else if (!report.runs.empty()) {
+    Print(DescribeMatrix(Matrix(report)));
+  }
   if (report.corpus) Print("corpus: " + DescribeCorpus(*report.corpus));
   for (const GoneFinding& gone : report.gone) {
     Print(fmt::format("gone: {} {}: {}", gone.id, gone.check, gone.title));

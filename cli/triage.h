@@ -23,6 +23,7 @@ struct Suspect {
   Failure failure;
   std::string log;
   const CaseFile* file = nullptr;  // If it is a file of the user's, which is not shrunk.
+  std::string_view target = {};    // If it was fuzzed.
 };
 
 // For the first sighting of an ID: confirms, shrinks, measures and records it. What cannot be

@@ -3,6 +3,7 @@
 
 #include <cctype>
 
+#include "reports/measurements.h"
 #include "reports/text.h"
 #include "reports/writers.h"
 
@@ -61,6 +62,18 @@ std::string Table(const Matrix& matrix) {
   return text + "\n";
 }
 
+std::string Table(const MeasurementTable& table) {
+  const auto line = [](const std::vector<std::string>& cells) {
+    std::string text = "|";
+    for (const std::string& cell : cells) text += fmt::format(" {} |", Plain(cell));
+    return text + "\n";
+  };
+  std::string text = fmt::format("### {}\n\n", table.title) + line(table.columns) +
+                     line(std::vector<std::string>(table.columns.size(), "---"));
+  for (const std::vector<std::string>& row : table.rows) text += line(row);
+  return fmt::format("{}\n{}\n\n", text, fmt::join(table.notes, " "));
+}
+
 }  // namespace
 
 std::string RenderMarkdown(const Report& report, const Location& location) {
@@ -68,6 +81,7 @@ std::string RenderMarkdown(const Report& report, const Location& location) {
                                  Headline(report), Plain(DescribeEnvironment(report.environment)));
   text += List("Errors", report.errors) + List("Warnings", report.warnings) +
           List("Planted faults", report.planted) + Table(Matrix(report));
+  if (const auto measurements = TabulateMeasurements(report)) text += Table(*measurements);
   if (report.corpus) text += fmt::format("Corpus: {}.\n\n", DescribeCorpus(*report.corpus));
 
   std::vector<std::string> others;

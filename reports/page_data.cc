@@ -9,6 +9,7 @@
 #include <set>
 #include <span>
 
+#include "reports/measurements.h"
 #include "reports/text.h"
 
 namespace bridgefuzz {
@@ -41,7 +42,7 @@ Json LifeCell(const ObjectStatus* before, const ObjectStatus* after) {
 double RoundUp(double value) {
   if (value <= 2) return 2;
   const double unit = std::pow(10, std::floor(std::log10(value)));
-  return std::ceil(value / unit / 2) * 2 * unit;
+  return std::ceil(value / unit / 2 - 1e-9) * 2 * unit;
 }
 
 std::string Duration(double seconds) {
@@ -49,32 +50,36 @@ std::string Duration(double seconds) {
   return fmt::format("{:.3g} min", seconds / 60);
 }
 
-Json LayOutChart(std::string_view title, const std::vector<Series>& progress,
-                 double (*measure)(const Series::Sample&)) {
+struct Curve {
+  std::string name;
+  std::vector<std::pair<double, double>> points = {};  // Seconds, and the value then.
+};
+
+Json LayOutChart(std::string_view title, const std::vector<Curve>& curves) {
   double end = 0.001;
   double top = 0;
-  for (const Series& series : progress) {
-    for (const Series::Sample& sample : series.samples) {
-      end = std::max(end, sample.seconds);
-      top = std::max(top, measure(sample));
+  for (const Curve& curve : curves) {
+    for (const auto& [seconds, value] : curve.points) {
+      end = std::max(end, seconds);
+      top = std::max(top, value);
     }
   }
   top = RoundUp(top);
 
   std::vector<std::string> names;
   Json lines = Json::array();
-  for (const Series& series : progress) {
-    AddOnce(names, series.name);
+  for (const Curve& curve : curves) {
+    AddOnce(names, curve.name);
     std::string points;
-    for (const Series::Sample& sample : series.samples) {
+    for (const auto& [seconds, value] : curve.points) {
       const std::string point =
-          fmt::format("{:.1f},{:.1f} ", kLeft + (kRight - kLeft) * sample.seconds / end,
-                      kBottom - (kBottom - kTop) * measure(sample) / top);
+          fmt::format("{:.1f},{:.1f} ", kLeft + (kRight - kLeft) * seconds / end,
+                      kBottom - (kBottom - kTop) * value / top);
       // With round caps, a line from a point to itself shows as a dot.
-      points += series.samples.size() == 1 ? point + point : point;
+      points += curve.points.size() == 1 ? point + point : point;
     }
-    lines.push_back({{"name", series.name},
-                     {"colour", std::ranges::find(names, series.name) - names.begin()},
+    lines.push_back({{"name", curve.name},
+                     {"colour", std::ranges::find(names, curve.name) - names.begin()},
                      {"points", points}});
   }
   return {{"title", title},
@@ -83,6 +88,33 @@ Json LayOutChart(std::string_view title, const std::vector<Series>& progress,
           {"end", Duration(end)},
           {"lines", lines},
           {"legend", names}};
+}
+
+Json LayOutChart(std::string_view title, const std::vector<Series>& progress,
+                 double (*measure)(const Series::Sample&)) {
+  std::vector<Curve> curves;
+  for (const Series& series : progress) {
+    Curve& curve = curves.emplace_back(series.name);
+    for (const Series::Sample& sample : series.samples)
+      curve.points.emplace_back(sample.seconds, measure(sample));
+  }
+  return LayOutChart(title, curves);
+}
+
+// Only the report's own faults count, so that a baseline of more is comparable.
+Curve FaultsFound(const Report& report, const Scoreboard& score) {
+  std::vector<std::pair<double, double>> finds;
+  for (const FaultScore& fault : score.faults) {
+    if (std::ranges::count(report.score.faults, fault.name, &FaultScore::name) == 0) continue;
+    for (const double seconds : fault.seconds) finds.emplace_back(seconds, 1.0 / fault.trials);
+  }
+  std::ranges::sort(finds);
+  Curve curve = {ScoreLabel(report, score), {{0, 0}}};
+  for (const auto& [seconds, share] : finds) {
+    const double before = curve.points.back().second;
+    curve.points.insert(curve.points.end(), {{seconds, before}, {seconds, before + share}});
+  }
+  return curve;
 }
 
 }  // namespace
@@ -146,7 +178,14 @@ Json LayOutSwimLanes(const Finding& finding) {
   return {{"threads", names}, {"objects", objects}, {"rows", rows}, {"hidden", hidden}};
 }
 
-Json LayOutCharts(const std::vector<Series>& progress) {
+Json LayOutCharts(const Report& report) {
+  if (!report.score.faults.empty()) {
+    std::vector<Curve> curves = {FaultsFound(report, report.score)};
+    if (!report.baseline_score.faults.empty())
+      curves.push_back(FaultsFound(report, report.baseline_score));
+    return Json::array({LayOutChart("Faults found, in the mean of the trials", curves)});
+  }
+  const std::vector<Series>& progress = report.progress;
   if (progress.empty()) return Json::array();
   using Sample = const Series::Sample&;
   return Json::array({

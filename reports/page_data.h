@@ -14,7 +14,7 @@ namespace bridgefuzz {
 nlohmann::json LayOutSwimLanes(const Finding& finding);
 
 // Coverage, throughput and memory over time.
-nlohmann::json LayOutCharts(const std::vector<Series>& progress);
+nlohmann::json LayOutCharts(const Report& report);
 
 }  // namespace bridgefuzz
 

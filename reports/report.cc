@@ -8,6 +8,15 @@ namespace bridgefuzz {
 
 std::filesystem::path Finding::Folder() const { return std::filesystem::path("findings") / id; }
 
+std::optional<double> FaultScore::Median() const {
+  if (seconds.size() <= trials / 2) return std::nullopt;
+  return (seconds[(trials - 1) / 2] + seconds[trials / 2]) / 2;
+}
+
+std::optional<double> FaultScore::Worst() const {
+  return seconds.size() == trials && trials > 0 ? std::optional(seconds.back()) : std::nullopt;
+}
+
 void Report::AddRun(const Run& run) {
   const auto same = std::ranges::find_if(runs, [&run](const Run& other) {
     return other.suite == run.suite && other.cell == run.cell && other.target == run.target;

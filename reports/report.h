@@ -116,6 +116,40 @@ struct CorpusTally {
   uint64_t set_aside = 0;
 };
 
+// One row of `bench`, in the mode where its ratio is worst.
+struct Benchmark {
+  struct Side {
+    double nanoseconds = 0;  // For one item: the median of the trials.
+    double spread = 0;       // Half their range, as a share of that.
+  };
+
+  std::string name;
+  double ratio = 0;
+  double target = 0;
+  Cell cell = {};
+  Side ours = {};
+  Side reference = {};
+  std::map<std::string, double> ratios = {};  // By mode.
+};
+
+// How `score` fared with one fault.
+struct FaultScore {
+  // Of all trials, where a miss is slower than any find. Nothing if it falls on a miss.
+  std::optional<double> Median() const;
+  std::optional<double> Worst() const;
+
+  std::string name;
+  size_t trials = 0;
+  std::vector<double> seconds = {};  // Of the trials that found it, in rising order.
+  std::vector<std::string> checks = {};
+};
+
+struct Scoreboard {
+  bool blind = false;
+  double limit = 0;  // Seconds for each trial.
+  std::vector<FaultScore> faults = {};
+};
+
 // The values are the exit codes.
 enum class Verdict : uint8_t { kClean = 0, kFindings = 1, kError = 3 };
 
@@ -136,6 +170,10 @@ struct Report {
   std::vector<Finding> findings;
   std::vector<GoneFinding> gone;
   std::vector<Series> progress;
+  std::vector<Benchmark> benchmarks;
+  std::optional<double> wrapper_bytes;  // Of native memory, for each live wrapper.
+  Scoreboard score;
+  Scoreboard baseline_score;
   std::vector<std::string> errors;  // Why the harness could not do its job.
   std::vector<std::string> warnings;
 };

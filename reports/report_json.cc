@@ -68,7 +68,24 @@ void Fields(auto& io, Shard& x) { io("index", x.index)("count", x.count); }
 void Fields(auto& io, CorpusTally& x) {
   io("entries", x.entries)("loaded", x.loaded)("added", x.added)("set_aside", x.set_aside);
 }
+void Fields(auto& io, Benchmark::Side& x) { io("nanoseconds", x.nanoseconds)("spread", x.spread); }
+void Fields(auto& io, Benchmark& x) {
+  Fields(io, x.cell);
+  io("name", x.name)("ratio", x.ratio)("target", x.target)("ours", x.ours);
+  io("reference", x.reference)("ratios", x.ratios);
+}
+void Fields(auto& io, FaultScore& x) {
+  io("name", x.name)("trials", x.trials)("seconds", x.seconds)("checks", x.checks);
+  // These follow from the rest, so what is read of them is dropped.
+  io("found", x.seconds.size())("median_seconds", x.Median())("worst_seconds", x.Worst());
+}
+void Fields(auto& io, Scoreboard& x) {
+  io("blind", x.blind)("seconds_per_trial", x.limit)("faults", x.faults);
+}
 void Fields(auto& io, Report& x) {
+  Fields(io, x.score);
+  io("baseline_score", x.baseline_score)("benchmarks", x.benchmarks);
+  io("wrapper_bytes", x.wrapper_bytes);
   io("command", x.command)("started", x.started)("environment", x.environment)("seed", x.seed);
   io("shard", x.shard)("planted", x.planted)("corpus", x.corpus)("runs", x.runs);
   io("findings", x.findings)("gone", x.gone)("progress", x.progress)("errors", x.errors);

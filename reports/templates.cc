@@ -21,6 +21,7 @@ constexpr std::string_view kPageTemplate =
     ;
 constexpr std::string_view kJunitTemplate =
 #include "reports/junit.xml.inc"
+#include "reports/measurements.h"
     ;
 
 void MakePrintable(Json& value) {
@@ -90,7 +91,13 @@ Json ReportData(const Report& report, const Location& location) {
                {"errors", report.errors},
                {"warnings", report.warnings},
                {"matrix", MatrixData(Matrix(report))},
-               {"charts", LayOutCharts(report.progress)}};
+               {"charts", LayOutCharts(report)}};
+  if (const std::optional<MeasurementTable> table = TabulateMeasurements(report)) {
+    data["measurements"] = {{"title", table->title},
+                            {"columns", table->columns},
+                            {"rows", table->rows},
+                            {"notes", table->notes}};
+  }
   data["findings"] = data["gone"] = data["runs"] = Json::array();
   size_t known = 0;
   for (const Finding& finding : report.findings) {

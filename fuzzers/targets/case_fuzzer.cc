@@ -38,9 +38,11 @@ __attribute__((no_sanitize("address", "thread", "undefined"))) void Accumulate(
 
 }  // namespace
 
-CaseFuzzer::CaseFuzzer(const TargetSpec& target, std::vector<Mode> modes, SupervisorLink* link)
+CaseFuzzer::CaseFuzzer(const TargetSpec& target, std::vector<Mode> modes, SupervisorLink* link,
+                       bool blind)
     : modes_(std::move(modes)),
       link_(link),
+      blind_(blind),
       space_(SpaceOf(target)),
       executor_({.options = target.options,
                  .on_hang =
@@ -66,7 +68,7 @@ std::string CaseFuzzer::NextInput(std::string_view input, std::optional<std::str
   Random random(seed);
   CaseSpace space = space_;
   space.max_bytes = std::min(space.max_bytes, max_bytes - std::min(max_bytes, kModeLineBytes));
-  const std::optional<Case> parent = Parse(input);
+  const std::optional<Case> parent = blind_ ? std::nullopt : Parse(input);
   const std::optional<Case> partner = other ? Parse(*other) : std::nullopt;
 
   // A mutant of a crowd repeats all its races but one.
@@ -95,7 +97,7 @@ bool CaseFuzzer::Test(std::string_view input) {
     if (!Run(*parsed, mode)) return false;
     ran = true;
   }
-  return ran;
+  return ran && !blind_;
 }
 
 bool CaseFuzzer::Run(const Case& input, Mode mode) {

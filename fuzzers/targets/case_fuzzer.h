@@ -25,8 +25,8 @@ namespace bridgefuzz {
 // a part at a time, with fuzzing in between.
 class CaseFuzzer {
  public:
-  // `link` is null when the binary runs alone.
-  CaseFuzzer(const TargetSpec& target, std::vector<Mode> modes, SupervisorLink* link);
+  // `link` is null when the binary runs alone. A `blind` one keeps no input, and only generates.
+  CaseFuzzer(const TargetSpec& target, std::vector<Mode> modes, SupervisorLink* link, bool blind);
 
   // A mutation of `input`, or its crossing with `other`.
   std::string NextInput(std::string_view input, std::optional<std::string_view> other,
@@ -47,6 +47,7 @@ class CaseFuzzer {
 
   const std::vector<Mode> modes_;
   SupervisorLink* const link_;
+  const bool blind_;
   CaseSpace space_;
   Executor executor_;
   std::array<uint64_t, kAllModes.size()> runs_by_mode_ = {};

@@ -1,6 +1,7 @@
 // The libFuzzer target for cases. It takes libFuzzer's own flags, and:
 //   --target=NAME  a row of kTargets; the first by default
 //   --mode=MODE    any number of times; by default every mode of this V8
+//   --blind        generate every case afresh, whatever earlier ones covered
 //   --supervised   speak protocol.h
 
 #include <algorithm>
@@ -73,7 +74,8 @@ CALLBACK int LLVMFuzzerInitialize(int* count, char*** values) {
   RegisterTransitionCounters();
   LoadProject();
   fuzzer = new CaseFuzzer(ChosenTarget(arguments), ChosenModes(arguments),
-                          supervised ? new SupervisorLink : nullptr);
+                          supervised ? new SupervisorLink : nullptr,
+                          !ArgumentValues(arguments, "--blind").empty());
   std::atexit([] { fuzzer->EndRuntimes(); });  // Runs before LSan's own.
   return 0;
 }
