@@ -25,7 +25,8 @@ constexpr std::string_view kHolding = R"(
     for (let i = 0; i < count; ++i) held[i] = NSObject.alloc().init();
     gc();
   })";
-constexpr std::string_view kLetGo = "held = null; gc()";
+// Optimized code may have the array itself as a constant.
+constexpr std::string_view kLetGo = "held.length = 0; gc()";
 
 // Times only `collect`, which must leave nothing of a batch that has just been made.
 Side Collecting(Subject& subject, std::function<void()> collect) {
@@ -55,6 +56,15 @@ double BytesInUse() {
 #endif
 }
 
+// Or the smaller side would reuse the larger one's pages, and only that would pay for page faults.
+void ReturnFreeMemory() {
+#ifdef __APPLE__
+  malloc_zone_pressure_relief(nullptr, 0);
+#else
+  malloc_trim(0);
+#endif
+}
+
 double BytesOfBareObject() {
   std::vector<bridge::objc::Retained> objects(kBatch);
   const double before = BytesInUse();
@@ -72,6 +82,7 @@ Side Living(Mode mode, int64_t live) {
       state.PauseTiming();
       std::optional<Subject> subject(std::in_place, mode, kHolding);
       subject->Evaluate("hold(1)");
+      ReturnFreeMemory();
       const double before = BytesInUse();
       state.ResumeTiming();
       subject->Evaluate(fmt::format("hold({})", live));
@@ -116,8 +127,8 @@ void Handover(const Request& request) {
   Subject subject(request.mode, kHolding);
   const auto elsewhere = [&subject] {
     std::thread([&subject] { subject.Evaluate(kLetGo); }).join();
-    if (subject.runtime().TakeCensus().pending_releases != kBatch)
-      GiveUp("nothing was handed over");
+    const size_t pending = subject.runtime().TakeCensus().pending_releases;
+    if (pending != kBatch) GiveUp(fmt::format("only {} releases were handed over", pending));
     subject.runtime().RunReadyTasks();
   };
   Compare(request, Collecting(subject, elsewhere), CollectingHere(subject));

@@ -87,8 +87,10 @@ void Lane::TakeTurn() {
   const bool retire =
       finished_ || life_->failures >= kFailuresPerProcess || (limit > 0 && life_->cases >= limit);
   if (life_->failures == 0 && life_->undelivered.empty() && life_->cases_since_leak_check > 0 &&
-      (retire || life_->cases_since_leak_check >= kCasesPerLeakCheck)) {
+      (retire || life_->cases_since_leak_check >= kCasesPerLeakCheck ||
+       gauges_.seconds >= leak_check_due_)) {
     life_->cases_since_leak_check = 0;
+    leak_check_due_ = 3 * gauges_.seconds;
     Exchange({.check_leaks = true});
   }
   if (retire) life_.reset();

@@ -98,6 +98,8 @@ class Lane {
   Gauges gauges_;
   size_t overtime_turns_ = 0;
   bool finished_ = false;
+  // In seconds of fuzzing. A slow target would otherwise be late in finding its first leak.
+  double leak_check_due_ = 1;
 };
 
 }  // namespace bridgefuzz

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "runtime/builtins/builtins.h"
+#include "runtime/interop/adapters.h"
 #include "runtime/interop/metadata.h"
 #include "runtime/lifetime/lifetime.h"
 #include "runtime/lifetime/references.h"
@@ -49,6 +50,7 @@ bool RunJob(const std::shared_ptr<Realm>& owned, Job job) {
 
 void Initialize(std::string_view v8_flags) {
   objc::InitializeBackEnd();
+  RegisterAdapterClasses();
   engine::Start(v8_flags);
   if (const std::optional<std::string> problem = Declare(FoundationMetadata())) {
     PrintLine(stderr, *problem);
@@ -142,7 +144,7 @@ RuntimeCensus Runtime::TakeCensus() {
   state_->realm->Enter([&](const IsolateLock& lock) {
     Lifetime& lifetime = lock.Get<Lifetime>();
     census = {
-        .wrappers = lifetime.wrappers().size(),
+        .wrappers = lifetime.records().size() - lifetime.pending_releases(),
         .pending_releases = lifetime.pending_releases(),
         .states = lifetime.strategy().CountStates(lock),
         .references = lock.Get<References>().Count(lock),

@@ -11,9 +11,10 @@ namespace {
 // A race needs one state, one pair of lines and one schedule, so it takes very many tries. A group
 // is cheap and a collection is not, so many objects get a past each, and share one collection.
 void WriteCrowd(Case& generated, size_t crowd, LineGenerator& generator, Random& random) {
-  std::vector<Operation>& lines = generated.operations;
+  const std::vector<Operation>& lines = generated.operations;
   std::vector<NameId> subjects;
-  while (subjects.size() < crowd && generator.Append({.creates = true})) {
+  while (subjects.size() < crowd &&
+         generator.Append({.trait = Trait::kNestable, .creates = true})) {
     const NameId subject = subjects.emplace_back(lines.back().arguments[0]);
     if (lines.back().spec().arguments[0].effect != Effect::kHolds) {
       generator.Append({.subject = subject, .effect = Effect::kHolds});
@@ -42,6 +43,24 @@ void WriteCrowd(Case& generated, size_t crowd, LineGenerator& generator, Random&
   }
 }
 
+// Starting a runtime costs even more, so the same goes for races between runtimes.
+void WriteCrowdOfRuntimes(Case& generated, size_t crowd, LineGenerator& generator, Random& random) {
+  const auto race = [&](const Wish& wish) {
+    if (generator.Append(wish)) generator.AddRival(generated.operations.size() - 1, true);
+  };
+  do {
+    generator.Append(
+        {.opcode = random.OneIn(3) ? Opcode::kStartWorker : Opcode::kStartRuntime, .evenly = true});
+  } while (random.OneIn(4));
+  WriteCrowd(generated, crowd, generator, random);
+  for (size_t i = 0; i < 3 * crowd; ++i) {
+    race({.trait = Trait::kConcurrent, .without = Trait::kTearsDown, .evenly = true});
+  }
+  do {
+    race({.trait = Trait::kTearsDown, .evenly = true});
+  } while (random.OneIn(2));
+}
+
 }  // namespace
 
 Case GenerateCase(const CaseSpace& space, uint64_t seed) {
@@ -50,7 +69,9 @@ Case GenerateCase(const CaseSpace& space, uint64_t seed) {
   const size_t spread = random.OneIn(8) ? 48 : 16;
   const size_t count = 5 + random.Below(spread);
   LineGenerator generator(generated, space, random);
-  if (space.crowd > 0) {
+  if (space.crowd > 0 && space.areas.Has(Area::kRuntimes)) {
+    WriteCrowdOfRuntimes(generated, space.crowd, generator, random);
+  } else if (space.crowd > 0) {
     WriteCrowd(generated, space.crowd, generator, random);
   } else {
     generator.Insert(0, count);

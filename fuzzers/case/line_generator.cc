@@ -139,7 +139,11 @@ void LineGenerator::AddRival(size_t position, bool evenly) {
     wish.subject = lines[position].arguments[0];
     wish.beside_script = first.traits.Has(Trait::kAddressable);
     wish.evenly = evenly;
+  } else if (!first.arguments[0].IsName() || first.CreatesName()) {
+    // With no object to meet on, a line is likeliest to collide with its own like.
+    if (!tears_down && random_.OneIn(2)) wish = {.opcode = first.opcode, .evenly = true};
   }
+  if (evenly) wish.without = Trait::kTearsDown;
   const std::optional<Operation> drawn = DrawOperation(wish);
   if (!drawn) return;
   Operation rival = *drawn;
@@ -148,9 +152,10 @@ void LineGenerator::AddRival(size_t position, bool evenly) {
     if (tears_down) {
       Address(rival, first.arguments[0].IsName() ? std::optional(lines[position].arguments[0])
                                                  : std::nullopt);
-    } else if (rival.runtime == lines[position].runtime) {
-      DrawThread(rival);  // In another runtime it would not just wait for the Locker.
     }
+    // In another runtime it would not just wait for the Locker.
+    for (int i = 0; i < 3 && !tears_down && rival.runtime == lines[position].runtime; ++i)
+      DrawThread(rival);
   }
   for (size_t i = 0; i <= kBackgroundThreadCount && taken.Has(rival.thread); ++i) {
     if (rival.thread == Thread::kWorker) rival.runtime.reset();
@@ -257,7 +262,9 @@ const OperationSpec* LineGenerator::DrawRow(const Wish& wish) {
 
 bool LineGenerator::Fits(const OperationSpec& spec, const Wish& wish) const {
   const ArgumentSpec& first = spec.arguments[0];
+  if (wish.opcode && spec.opcode != wish.opcode) return false;
   if (wish.trait && !spec.traits.Has(*wish.trait)) return false;
+  if (wish.without && spec.traits.Has(*wish.without)) return false;
   if (wish.effect && first.effect != wish.effect) return false;
   if (wish.creates) return first.kind == ArgumentKind::kNewName;
   return !wish.subject || (first.kind == ArgumentKind::kName &&

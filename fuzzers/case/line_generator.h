@@ -16,7 +16,9 @@ namespace bridgefuzz {
 
 // What a line should be like. By default, anything.
 struct Wish {
+  std::optional<Opcode> opcode = {};
   std::optional<Trait> trait = {};
+  std::optional<Trait> without = {};
   std::optional<NameId> subject = {};  // Its first argument.
   std::optional<Effect> effect = {};   // On the subject.
   bool creates = false;

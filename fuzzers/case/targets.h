@@ -57,6 +57,12 @@ inline constexpr auto kTargets = std::to_array<TargetSpec>({
      .help = "workers, second runtimes, shared objects and teardown, also in groups",
      .areas = {Area::kCore, Area::kDeallocs, Area::kBlocks, Area::kRuntimes, Area::kThreads},
      .cases_per_process = 2000,
+     .weight = 4},
+    {.name = "runtime-races",
+     .help = "the same as `races` between several runtimes, ending in a race with teardown",
+     .areas = {Area::kCore, Area::kDeallocs, Area::kRuntimes, Area::kThreads},
+     .crowd = 6,
+     .cases_per_process = 1000,
      .weight = 5},
     {.name = "cold",
      .help = "everything, with a new runtime, cold caches and new class names for each case",
@@ -79,7 +85,7 @@ inline constexpr auto kTargets = std::to_array<TargetSpec>({
     {.name = kProjectTarget,
      .help = "the classes and scripts of the project file, among the core operations",
      .areas = {Area::kCore, Area::kDeallocs, Area::kProject},
-     .weight = 36},
+     .weight = 40},
 });
 
 // For bridge::Initialize(). Cases with the same flags can share a process.

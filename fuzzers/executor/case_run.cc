@@ -56,11 +56,9 @@ Outcome CaseRun::Run() {
   return std::move(outcome_);
 }
 
-// Class names are shared by the runtimes of one case only if it asks for that.
+// The runtimes of one case ask for the same class names.
 void CaseRun::Reset(Driver& driver) {
-  static int class_names = 0;
-  const bool shared = input_.options.Has(Option::kFreshRuntime);
-  driver.Call(Command::kReset, shared ? number_ : ++class_names, traces_ ? 1 : 0);
+  driver.Call(Command::kReset, number_, traces_ ? 1 : 0);
   driver.Join();
 }
 

@@ -20,7 +20,7 @@
   let weakMap, weakSet, registry;
   let serials, registrations, timersPosted;
   let countersAtStart, countersReported;
-  let classNumber, tracing, conclusion;
+  let classNumber, classesDefined, tracing, conclusion;
 
   // ---- Sightings ----
 
@@ -336,6 +336,12 @@
     }),
 
     kStartWorker: (x) => void workers.set(x, new Worker(`${fuzzScriptFolder()}/driver_worker.js`)),
+    kExtend() {
+      const made = FuzzObject.extend({ answer: () => 0 }, { name: `Fuzz_${classNumber}_${classesDefined++}_` });
+      const name = NSStringFromClass(made);
+      if (NSClassFromString(name) !== made) throw new Error(`${name} names another class`);
+    },
+
     kExercise: (topic, number) => void fuzzExercises[topic](number),
     kAwait(topic, number) {
       conclusion = new Error("it never finished");
@@ -378,7 +384,7 @@
     registry = new FinalizationRegistry((id) => {
       fuzzReportCallback(runtime, callbacks.finalized, id);
     });
-    serials = registrations = timersPosted = 0;
+    serials = registrations = timersPosted = classesDefined = 0;
     classNumber = number;
     tracing = traced !== 0;
     countersAtStart = countersReported = getWrapperLifetimeStats();

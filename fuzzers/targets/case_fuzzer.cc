@@ -21,8 +21,9 @@ constexpr size_t kModeChangeOdds = 3;
 CaseSpace SpaceOf(const TargetSpec& target) {
   CaseSpace space = {.areas = target.areas, .options = target.options, .crowd = target.crowd};
   if (target.crowd == 0) return space;
-  space.max_operations = 12 * target.crowd;
-  space.max_bytes = 512 * target.crowd;
+  const size_t room = target.crowd * (target.areas.Has(Area::kRuntimes) ? 2 : 1);
+  space.max_operations = 12 * room;
+  space.max_bytes = 512 * room;
   return space;
 }
 

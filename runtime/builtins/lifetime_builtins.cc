@@ -73,9 +73,8 @@ void Switch(const IsolateLock& /*lock*/, const CallInfo& info) {
 }
 
 // Whatever has no key stands for itself.
-template <Canary::IfMissing kIfMissing>
-void KeyOf(const IsolateLock& lock, const CallInfo& info) {
-  const v8::Local<v8::Value> key = Canary::Of(lock).KeyOf(lock, info[0], kIfMissing);
+void MakeKey(const IsolateLock& lock, const CallInfo& info) {
+  const v8::Local<v8::Value> key = Canary::Of(lock).KeyOf(lock, info[0]);
   info.GetReturnValue().Set(key.IsEmpty() ? info[0] : key);
 }
 
@@ -99,8 +98,13 @@ void InstallLifetimeBuiltins(const IsolateLock& lock, v8::Local<v8::Object> bind
   Define(lock, binding, "mode", Text(lock, kModeNames[static_cast<size_t>(config.mode)]));
   Define(lock, binding, "scope", Text(lock, kScopeNames[static_cast<size_t>(config.scope)]));
   if (config.mode != LifetimeMode::kCanary) return;
-  DefineFunction(lock, binding, "findKey", AsCallback<KeyOf<Canary::IfMissing::kLeave>>);
-  DefineFunction(lock, binding, "makeKey", AsCallback<KeyOf<Canary::IfMissing::kMake>>);
+  // Only a template can hand a private name to a script.
+  const v8::Local<v8::ObjectTemplate> names = v8::ObjectTemplate::New(lock.isolate());
+  names->Set(Text(lock, "key"), Canary::Of(lock).KeyName(lock));
+  v8::Local<v8::Object> private_names;
+  if (!names->NewInstance(lock.context()).ToLocal(&private_names)) return;
+  Define(lock, binding, "privateNames", private_names);
+  DefineFunction(lock, binding, "makeKey", AsCallback<MakeKey>);
   DefineFunction(lock, binding, "wrapperOfKey", AsCallback<WrapperOfKey>);
 }
 

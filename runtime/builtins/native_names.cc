@@ -26,7 +26,7 @@ v8::Local<v8::Value> Resolve(const IsolateLock& lock, const std::string& name) {
   if (const StructDeclaration* declared = FindStructByName(name)) {
     return or_empty(lock.Get<Structs>().ConstructorOf(lock, *Signature::TypeOf(declared->type)));
   }
-  if (const FunctionDeclaration* function = FindFunction(name)) {
+  if (const NativeFunctionRow* function = FindFunction(name)) {
     return or_empty(MakeFunction(lock, AsCallback<CallFunction>,
                                  engine::MakeExternal(lock.isolate(), function)));
   }

@@ -15,7 +15,10 @@ function detach(method) {
  * object's key in its place, which lasts exactly as long as the object.
  */
 function keyByLifetime() {
-  const { findKey, makeKey, wrapperOfKey } = binding;
+  const { makeKey, wrapperOfKey } = binding;
+  const keyName = binding.privateNames.key;
+  /** @type {(value: any) => unknown} */
+  const findKey = (value) => value?.[keyName] ?? value;
   const builtin = {
     WeakMap: globalThis.WeakMap,
     WeakSet: globalThis.WeakSet,

@@ -215,6 +215,8 @@ const AdapterClasses& Classes() {
 
 }  // namespace
 
+void RegisterAdapterClasses() { Classes(); }
+
 objc::Retained MakeAdapter(const IsolateLock& lock, v8::Local<v8::Object> value) {
   auto adapted = std::make_unique<Adapted>(lock, value);
   if (value->IsArrayBufferView()) {

@@ -8,6 +8,9 @@
 
 namespace bridge {
 
+// Before any other thread uses the bridge.
+void RegisterAdapterClasses();
+
 objc::Retained MakeAdapter(const IsolateLock& lock, v8::Local<v8::Object> value);
 
 // Empty unless `object` is an adapter of this runtime's.

@@ -43,8 +43,9 @@ Bindings::Bindings(const IsolateLock& lock)
 }
 
 const ClassBinding* Bindings::Find(Class cls) const {
+  if (recent_ != nullptr && recent_->cls == cls) return recent_;
   const auto found = classes_.find(cls);
-  return found == classes_.end() ? nullptr : &found->second;
+  return found == classes_.end() ? nullptr : recent_ = &found->second;
 }
 
 const ClassBinding* Bindings::Of(const IsolateLock& lock, Class cls) {
@@ -98,6 +99,7 @@ ClassBinding* Bindings::Bind(const IsolateLock& lock, Class cls,
   std::ignore = constructor->SetPrivate(lock.context(), class_name_.Get(isolate),
                                         engine::MakeExternal(isolate, cls));
   ClassBinding& binding = classes_[cls];
+  binding.cls = cls;
   binding.constructor.Reset(isolate, constructor);
   binding.prototype.Reset(isolate, prototype);
   binding.wrappers.Reset(isolate, wrappers);
@@ -123,7 +125,7 @@ v8::MaybeLocal<v8::Object> Bindings::MakeHostObject(const IsolateLock& lock, Hos
   v8::Local<v8::Object> object;
   if (!host_objects_.Get(lock.isolate())->NewInstance(lock.context()).ToLocal(&object)) return {};
   if (!prototype.IsEmpty() && !engine::SetPrototype(lock.context(), object, prototype)) return {};
-  return HostObject::Initialize(lock.isolate(), object, kind, pointer, value).object();
+  return HostObject::Initialize(object, kind, pointer, value).object();
 }
 
 v8::MaybeLocal<v8::Object> Bindings::ProtocolObject(const IsolateLock& lock, Protocol* protocol) {
@@ -139,6 +141,7 @@ v8::MaybeLocal<v8::Object> Bindings::ProtocolObject(const IsolateLock& lock, Pro
 }
 
 Class Bindings::ClassOf(const IsolateLock& lock, v8::Local<v8::Object> function) const {
+  if (recent_ != nullptr && recent_->constructor == function) return recent_->cls;
   v8::Local<v8::Value> cls;
   if (!function->GetPrivate(lock.context(), class_name_.Get(lock.isolate())).ToLocal(&cls) ||
       !cls->IsExternal()) {

@@ -12,9 +12,11 @@ namespace bridge {
 
 // What stands for one class in one runtime.
 struct ClassBinding {
+  Class cls = Nil;
   v8::Global<v8::Function> constructor;
   v8::Global<v8::Object> prototype;
   v8::Global<v8::ObjectTemplate> wrappers;
+  mutable v8::Global<v8::Object> placeholder;  // Empty until the first alloc().
 
   // The constructor is a script's own, so `wrappers` does not give its prototype.
   bool has_script_constructor = false;
@@ -64,6 +66,7 @@ class Bindings final : public Realm::Part {
   v8::Global<v8::Private> class_name_;
   v8::Global<v8::ObjectTemplate> host_objects_;
   std::unordered_map<Class, ClassBinding> classes_;
+  mutable const ClassBinding* recent_ = nullptr;  // What Find() last found.
   std::unordered_map<std::string, v8::Global<v8::Object>> protocols_;
   std::vector<v8::Global<v8::Function>> functions_;
 };

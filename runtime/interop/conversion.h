@@ -46,7 +46,24 @@ void Store(void* native, T value) {
 }
 
 // Extends an integer of any width to 64 bits, by its sign if it has one.
-uint64_t LoadInteger(const Type& type, const void* native);
+inline uint64_t LoadInteger(const Type& type, const void* native) {
+  uint64_t bits = 0;
+  switch (type.size) {
+    case sizeof(uint8_t):
+      bits = Load<uint8_t>(native);
+      break;
+    case sizeof(uint16_t):
+      bits = Load<uint16_t>(native);
+      break;
+    case sizeof(uint32_t):
+      bits = Load<uint32_t>(native);
+      break;
+    default:
+      return Load<uint64_t>(native);
+  }
+  const uint64_t sign = uint64_t{1} << ((type.size * 8) - 1);
+  return type.kind == Type::Kind::kSigned ? (bits ^ sign) - sign : bits;
+}
 
 }  // namespace bridge
 

@@ -18,7 +18,7 @@ using Rows = std::map<std::string, Row, std::less<>>;
 struct Table {
   std::mutex mutex;
   Rows<Rows<MethodDeclaration>> methods;  // By selector, then by class.
-  Rows<FunctionDeclaration> functions;
+  Rows<NativeFunctionRow> functions;
   Rows<ConstantDeclaration> constants;
   Rows<StructDeclaration> structs_by_name;
   Rows<StructDeclaration> structs_by_tag;
@@ -95,7 +95,9 @@ std::optional<std::string> Declare(const Metadata& metadata) {
   Table& table = TheTable();
   const std::lock_guard lock(table.mutex);
   for (const auto& row : metadata.methods) table.methods[row.selector].emplace(row.class_name, row);
-  for (const auto& row : metadata.functions) table.functions.emplace(row.name, row);
+  for (const auto& row : metadata.functions) {
+    table.functions.emplace(row.name, NativeFunctionRow{row, Signature::Of(row.types)});
+  }
   for (const auto& row : metadata.constants) table.constants.emplace(row.name, row);
   for (const auto& row : metadata.structs) {
     table.structs_by_name.emplace(row.name, row);
@@ -113,7 +115,7 @@ const MethodDeclaration* FindMethodDeclaration(Class cls, std::string_view selec
   return nullptr;
 }
 
-const FunctionDeclaration* FindFunction(std::string_view name) {
+const NativeFunctionRow* FindFunction(std::string_view name) {
   return FindLocked(&Table::functions, name);
 }
 

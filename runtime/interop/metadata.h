@@ -9,13 +9,18 @@
 #include <string_view>
 
 #include "bridge.h"
+#include "runtime/interop/signature.h"
 
 namespace bridge {
+
+struct NativeFunctionRow : FunctionDeclaration {
+  const Signature* signature;
+};
 
 // The declaration nearest to `cls` on the way up. `selector` starts with its + or -.
 const MethodDeclaration* FindMethodDeclaration(Class cls, std::string_view selector);
 
-const FunctionDeclaration* FindFunction(std::string_view name);
+const NativeFunctionRow* FindFunction(std::string_view name);
 const ConstantDeclaration* FindConstant(std::string_view name);
 const StructDeclaration* FindStructByName(std::string_view name);
 const StructDeclaration* FindStructByTag(std::string_view tag);

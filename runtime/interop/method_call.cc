@@ -168,6 +168,57 @@ v8::MaybeLocal<v8::Value> Send(const IsolateLock& lock, const NativeMethod& meth
   return call.Finish(constructs ? Primitives::kWrap : Primitives::kConvert);
 }
 
+// Kept apart, so that plain calls do not pay for its large frame.
+[[gnu::noinline]] void SendInGeneral(const IsolateLock& lock, const NativeMethod& method,
+                                     const CallInfo& info) {
+  const std::optional<Receiver> receiver = ResolveReceiver(lock, info.This(), method.owner);
+  if (!receiver) return;
+  if (method.signature == nullptr) {
+    ThrowTypeError(lock, fmt::format("{} is variadic, or has a type that cannot be bridged",
+                                     sel_getName(method.selector)));
+    return;
+  }
+  // An override of -dealloc may call the superclass's, which follows it in any case.
+  if (method.family == Family::kDealloc && receiver->object != nil &&
+      objc::IsDeallocating(receiver->object)) {
+    return;
+  }
+  if (MaySend(lock, method, *receiver)) Return(info, Send(lock, method, *receiver, info));
+}
+
+// Most calls are of a plain method on a usable wrapper, and need no frame and no conversion of
+// arguments. Says whether this was one.
+bool SendPlainly(const IsolateLock& lock, const NativeMethod& method, const CallInfo& info) {
+  if (!method.is_plain || info.Length() != 0) return false;
+  const std::optional<HostObject> host = HostObject::Exactly(info.This());
+  if (!host || host->kind() != HostObject::Kind::kWrapper) return false;
+  Wrapper& wrapper = *host->pointer<Wrapper>();
+  const id receiver = wrapper.object;
+  if (!objc::InheritsFrom(object_getClass(receiver), method.owner)) return false;
+
+  Lifetime& lifetime = lock.Get<Lifetime>();
+  lifetime.Cross(lock, wrapper);
+  Lifetime::InUse in_use(lifetime);
+  in_use.Add(receiver);
+  uint64_t result = 0;
+  const auto invoke = [&] {
+    const IMP implementation = object_getClass(receiver) == method.owner
+                                   ? objc::Dispatcher(receiver, method.selector)
+                                   : ImplementationFor(lock, receiver, method);
+    result = objc::Call<uint64_t>(implementation, receiver, method.selector);
+  };
+  if (!RunNative(lock, invoke)) return true;
+
+  const Type& type = method.signature->result();
+  const bool is_integer = type.kind == Type::Kind::kSigned || type.kind == Type::Kind::kUnsigned;
+  if (is_integer && LoadInteger(type, &result) <= INT32_MAX) {
+    info.GetReturnValue().Set(static_cast<int32_t>(LoadInteger(type, &result)));
+  } else {
+    Return(info, ToScript(lock, type, &result));
+  }
+  return true;
+}
+
 v8::MaybeLocal<v8::Value> ConstructFromPointer(const IsolateLock& lock,
                                                v8::Local<v8::Value> value) {
   const std::optional<HostObject> pointer = HostObject::From(value, HostObject::Kind::kPointer);
@@ -200,19 +251,7 @@ void CallMember(const IsolateLock& lock, const CallInfo& info) {
   lock.Get<Lifetime>().FlushReleases(lock);
   const NativeMethod& method =
       *ChooseOverload(*engine::ReadExternal<const Member>(info.Data()), info.Length());
-  const std::optional<Receiver> receiver = ResolveReceiver(lock, info.This(), method.owner);
-  if (!receiver) return;
-  if (method.signature == nullptr) {
-    ThrowTypeError(lock, fmt::format("{} is variadic, or has a type that cannot be bridged",
-                                     sel_getName(method.selector)));
-    return;
-  }
-  // An override of -dealloc may call the superclass's, which follows it in any case.
-  if (method.family == Family::kDealloc && receiver->object != nil &&
-      objc::IsDeallocating(receiver->object)) {
-    return;
-  }
-  if (MaySend(lock, method, *receiver)) Return(info, Send(lock, method, *receiver, info));
+  if (!SendPlainly(lock, method, info)) SendInGeneral(lock, method, info);
 }
 
 void Construct(const IsolateLock& lock, const CallInfo& info) {
@@ -237,13 +276,19 @@ void MakePlaceholder(const IsolateLock& lock, const CallInfo& info) {
   if (cls == Nil) return;
   Bindings& bindings = lock.Get<Bindings>();
   const ClassBinding& binding = *bindings.Find(cls);
-  if (!binding.placeholder_prototype.IsEmpty()) {
-    Return(info, bindings.MakeHostObject(lock, HostObject::Kind::kPlaceholder, cls, {},
-                                         binding.placeholder_prototype.Get(lock.isolate())));
-  } else if (v8::Local<v8::Object> made; Bindings::Instantiate(lock, binding).ToLocal(&made)) {
-    HostObject::Initialize(lock.isolate(), made, HostObject::Kind::kPlaceholder, cls);
-    info.GetReturnValue().Set(made);
+  // A placeholder has no state, so one for each class will do.
+  if (binding.placeholder.IsEmpty()) {
+    v8::Local<v8::Object> made;
+    const v8::MaybeLocal<v8::Object> fresh =
+        binding.placeholder_prototype.IsEmpty()
+            ? Bindings::Instantiate(lock, binding)
+            : bindings.MakeHostObject(lock, HostObject::Kind::kPlaceholder, cls, {},
+                                      binding.placeholder_prototype.Get(lock.isolate()));
+    if (!fresh.ToLocal(&made)) return;
+    HostObject::Initialize(made, HostObject::Kind::kPlaceholder, cls);
+    binding.placeholder.Reset(lock.isolate(), made);
   }
+  info.GetReturnValue().Set(binding.placeholder);
 }
 
 void DescribeReceiver(const IsolateLock& lock, const CallInfo& info) {

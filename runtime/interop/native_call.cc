@@ -3,12 +3,20 @@
 #include <algorithm>
 
 #include "runtime/interop/memory.h"
+#include "runtime/interop/metadata.h"
 
 namespace bridge {
 namespace {
 
 bool IsObject(const Type& type) {
   return type.kind == Type::Kind::kObject || type.kind == Type::Kind::kBlock;
+}
+
+[[clang::no_sanitize("function")]] uint64_t CallWithWords(
+    void* function, const std::array<uint64_t, Signature::kWordRegisters>& words) {
+  using Function = uint64_t (*)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t);
+  return reinterpret_cast<Function>(function)(words[0], words[1], words[2], words[3], words[4],
+                                              words[5]);
 }
 
 }  // namespace
@@ -54,6 +62,14 @@ bool NativeCall::SetArgument(size_t parameter, v8::Local<v8::Value> value) {
 }
 
 void NativeCall::Invoke(void* function) {
+  if (signature_.passes_only_words()) {
+    std::array<uint64_t, Signature::kWordRegisters> words = {};
+    for (size_t i = 0; i < signature_.parameters().size(); ++i) {
+      words[i] = LoadInteger(signature_.parameters()[i], Slot(i));
+    }
+    words_[0] = CallWithWords(function, words);
+    return;
+  }
   auto** pointers = reinterpret_cast<void**>(words_ + signature_.frame_words());
   for (size_t i = 0; i < signature_.parameters().size(); ++i) pointers[i] = Slot(i);
   signature_.Call(function, words_, pointers);
@@ -84,8 +100,8 @@ v8::MaybeLocal<v8::Value> NativeCall::Finish(Primitives primitives) {
 
 void CallFunction(const IsolateLock& lock, const CallInfo& info) {
   lock.Get<Lifetime>().FlushReleases(lock);
-  const auto& function = *engine::ReadExternal<const FunctionDeclaration>(info.Data());
-  const Signature& signature = *Signature::Of(function.types);
+  const auto& function = *engine::ReadExternal<const NativeFunctionRow>(info.Data());
+  const Signature& signature = *function.signature;
   NativeCall call(lock, signature);
   const auto invoke = [&] {
     call.Invoke(function.address);

@@ -62,7 +62,7 @@ class NativeCall {
   objc::Retained owned_result_;
 };
 
-// A C function of the metadata table. Its data is the FunctionDeclaration.
+// A C function of the metadata table. Its data is the NativeFunctionRow.
 void CallFunction(const IsolateLock& lock, const CallInfo& info);
 
 }  // namespace bridge

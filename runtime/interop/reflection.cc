@@ -80,6 +80,8 @@ NativeMethod NativeMethod::Describe(Class cls, Class owner,
                                 ? method.family == Family::kInit || method.family == Family::kNew ||
                                       method.family == Family::kCopy
                                 : returns_object && ownership == Ownership::kRetained;
+  method.is_plain = method.argument_count == 0 && method.family == Family::kNone &&
+                    !method.returns_retained && method.signature->passes_only_words();
   // Any other `id*` may be an array to fill.
   method.ends_in_error = method.signature->parameters().back().encoding == "^@" &&
                          (has_types || selector.ends_with("rror:"));

@@ -36,6 +36,8 @@ struct NativeMethod {
   bool ends_in_error = false;
   bool is_accessor = false;
   bool requires_blocks = false;
+  // It takes nothing, gives a word or nothing, and changes no ownership.
+  bool is_plain = false;
 };
 
 // What one JavaScript name stands for: methods that differ in their argument count, or a getter and

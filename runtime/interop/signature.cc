@@ -27,6 +27,10 @@ bool CanBePassed(const std::vector<Type>& types) {
                      [](const Type& type) { return type.size > 0; });
 }
 
+bool IsWordOrVoid(const Type& type) {
+  return type.kind != Kind::kFloat && type.kind != Kind::kStruct && type.size <= sizeof(uint64_t);
+}
+
 size_t Words(const Type& type) {
   return std::max<size_t>((type.size + sizeof(uint64_t) - 1) / sizeof(uint64_t), 1);
 }
@@ -62,7 +66,10 @@ const Type* Signature::TypeOf(std::string_view encoding) {
   return signature != nullptr && signature->parameters().empty() ? &signature->result() : nullptr;
 }
 
-Signature::Signature(std::vector<Type> types) : types_(std::move(types)) {
+Signature::Signature(std::vector<Type> types)
+    : types_(std::move(types)),
+      passes_only_words_(parameters().size() <= kWordRegisters &&
+                         std::ranges::all_of(types_, IsWordOrVoid)) {
   size_t words = 0;
   for (const Type& type : types_) {
     encoding_ += type.encoding;

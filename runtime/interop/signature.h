@@ -39,6 +39,11 @@ class Signature {
 
   void Call(void* function, void* result, void** arguments) const;
 
+  // Whether the result and each argument is an integer or a pointer in a register of its own. Such
+  // a function needs no libffi: it may be called with every such register filled.
+  static constexpr size_t kWordRegisters = 6;
+  bool passes_only_words() const { return passes_only_words_; }
+
   // A function of this type that calls `handler`. It is never freed: classes and blocks keep it.
   using Handler = void (*)(ffi_cif*, void* result, void** arguments, void* context);
   void* MakeClosure(Handler handler, void* context) const;
@@ -51,6 +56,7 @@ class Signature {
 
   std::vector<Type> types_;
   std::string encoding_;
+  bool passes_only_words_;
   std::vector<size_t> offsets_;
   std::vector<ffi_type*> described_parameters_;
   std::deque<std::vector<ffi_type*>> struct_elements_;

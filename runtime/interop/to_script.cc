@@ -72,14 +72,6 @@ v8::MaybeLocal<v8::Value> ArrayToScript(const IsolateLock& lock, const Type& typ
 
 }  // namespace
 
-uint64_t LoadInteger(const Type& type, const void* native) {
-  static_assert(std::endian::native == std::endian::little);
-  uint64_t bits = 0;
-  std::memcpy(&bits, native, type.size);
-  const uint64_t sign = uint64_t{1} << ((type.size * 8) - 1);
-  return type.kind == Kind::kSigned ? (bits ^ sign) - sign : bits;
-}
-
 v8::MaybeLocal<v8::Value> ObjectToScript(const IsolateLock& lock, id object, objc::Retained owned,
                                          Primitives primitives) {
   if (object == nil) return v8::Null(lock.isolate());

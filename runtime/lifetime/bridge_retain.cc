@@ -6,12 +6,13 @@
 
 namespace bridge {
 
-// One stripe of the table. An object has an entry only while a runtime retains it, so under the
-// lock an entry proves that its object is alive.
+// One stripe of the table. An object is in `held` only while a runtime retains it, so under the
+// lock that proves it alive. Only an object that runtimes share, or that has a protection, has an
+// entry.
 class RetainLedger {
  public:
   struct Entry {
-    size_t retains = 0;
+    size_t further_retains = 0;
     Protection* protections = nullptr;
   };
 
@@ -22,11 +23,28 @@ class RetainLedger {
     return found == entries.end() ? nullptr : &found.value();
   }
 
+  bool HasNativeOwner(id object) {
+    const Entry* entry = Find(object);
+    return objc::RealRetainCount(object) > 1 + (entry == nullptr ? 0 : entry->further_retains);
+  }
+
+  void AddRetain(id object) {
+    if (!held.insert(object).second) ++entries[object].further_retains;
+  }
+  void RemoveRetain(id object) {
+    Entry* entry = Find(object);
+    if (entry == nullptr) {
+      held.erase(object);
+    } else if (--entry->further_retains == 0 && entry->protections == nullptr) {
+      entries.erase(object);
+    }
+  }
+
   void UpdateProtections(id object) {
     const Entry* entry = Find(object);
     if (entry == nullptr || entry->protections == nullptr) return;
     const uint64_t loads = weak_loads;
-    const bool owned = objc::RealRetainCount(object) > entry->retains;
+    const bool owned = HasNativeOwner(object);
     SchedulePoint("count-read");
     for (Protection* flag = entry->protections; flag != nullptr; flag = flag->next_) {
       flag->set_ = owned;
@@ -35,16 +53,19 @@ class RetainLedger {
   }
 
   void Link(Protection& flag) {
-    flag.next_ = std::exchange(Find(flag.object_)->protections, &flag);
+    flag.next_ = std::exchange(entries[flag.object_].protections, &flag);
   }
 
   void Unlink(const Protection& flag) {
-    Protection** link = &Find(flag.object_)->protections;
+    Entry& entry = *Find(flag.object_);
+    Protection** link = &entry.protections;
     while (*link != &flag) link = &(*link)->next_;
     *link = flag.next_;
+    if (entry.protections == nullptr && entry.further_retains == 0) entries.erase(flag.object_);
   }
 
   Mutex mutex{"retain table"};
+  objc::ObjectSet held;
   objc::ObjectMap<Entry> entries;
 
   // A weak load retains under a lock of the back end that -release and -retainCount take too, so
@@ -73,7 +94,7 @@ void ReleaseHook(id self, SEL selector) {
   SchedulePoint("release-hook");
   RetainLedger& ledger = RetainLedger::Of(self);
   std::unique_lock lock(ledger.mutex);
-  if (ledger.Find(self) != nullptr && objc::RealRetainCount(self) > 1) {
+  if (ledger.held.contains(self) && objc::RealRetainCount(self) > 1) {
     Forward<void>(self, selector);
   } else {
     // This may be the last release. If it is not, a runtime may wrap the object meanwhile.
@@ -93,13 +114,13 @@ BOOL WeakLoadHook(id self, SEL selector) {
 
 }  // namespace
 
-// The entry counts a retain only while it is really held. In between, it passes for a native
+// The table counts a retain only while it is really held. In between, it passes for a native
 // owner's, which errs towards keeping a wrapper.
 BridgeRetain::BridgeRetain(objc::Retained object) : object_(std::move(object)) {
   Counted<Population::kRetains>::Add();
   RetainLedger& ledger = RetainLedger::Of(get());
   const std::lock_guard lock(ledger.mutex);
-  ++ledger.entries[get()].retains;
+  ledger.AddRetain(get());
   ledger.UpdateProtections(get());
 }
 
@@ -108,13 +129,13 @@ BridgeRetain::~BridgeRetain() {
   Counted<Population::kRetains>::Remove();
   RetainLedger& ledger = RetainLedger::Of(get());
   const std::lock_guard lock(ledger.mutex);
-  if (--ledger.Find(get())->retains == 0) ledger.entries.erase(get());
+  ledger.RemoveRetain(get());
 }
 
 bool HasNativeOwner(id object) {
   RetainLedger& ledger = RetainLedger::Of(object);
   const std::lock_guard lock(ledger.mutex);
-  return objc::RealRetainCount(object) > ledger.Find(object)->retains;
+  return ledger.HasNativeOwner(object);
 }
 
 Protection::Protection(id object) : object_(object) {

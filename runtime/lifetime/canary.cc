@@ -47,6 +47,10 @@ void Canary::PrepareTemplate(v8::Local<v8::ObjectTemplate> wrappers) const {
 void Canary::Adopt(const IsolateLock& lock, Wrapper& wrapper) {
   const CanaryStates::State* state =
       wrapper.in_scope ? states_.Find(lock, wrapper.object) : nullptr;
+  if (state != nullptr && !state->key.IsEmpty()) {
+    std::ignore = wrapper.handle.Get(lock.isolate())
+                      ->SetPrivate(lock.context(), KeyName(lock), state->key.Get(lock.isolate()));
+  }
   if (state != nullptr && !state->properties.IsEmpty()) {
     copying_ = true;
     std::ignore = CopyOwnProperties(lock, state->properties.Get(lock.isolate()),
@@ -54,6 +58,10 @@ void Canary::Adopt(const IsolateLock& lock, Wrapper& wrapper) {
     copying_ = false;
   }
   if (!wrapper.is_lent()) Lifetime::MakePhantom(wrapper);
+}
+
+void Canary::Retire(const IsolateLock& lock, v8::Local<v8::Object> host) {
+  std::ignore = host->DeletePrivate(lock.context(), KeyName(lock));
 }
 
 void Canary::BeforeCollection(const IsolateLock& lock, Collection /*kind*/) {
@@ -116,20 +124,21 @@ void Canary::CopyToState(const IsolateLock& lock, const Note& note) {
   }
 }
 
-v8::Local<v8::Object> Canary::KeyOf(const IsolateLock& lock, v8::Local<v8::Value> value,
-                                    IfMissing if_missing) {
+v8::Local<v8::Private> Canary::KeyName(const IsolateLock& lock) {
+  if (key_name_.IsEmpty()) key_name_.Reset(lock.isolate(), v8::Private::New(lock.isolate()));
+  return key_name_.Get(lock.isolate());
+}
+
+v8::Local<v8::Object> Canary::KeyOf(const IsolateLock& lock, v8::Local<v8::Value> value) {
   const id object = ObjectInScope(value);
   if (object == nil) return {};
-  if (if_missing == IfMissing::kLeave) {
-    const CanaryStates::State* state = states_.Find(lock, object);
-    return state == nullptr ? v8::Local<v8::Object>() : state->key.Get(lock.isolate());
-  }
   CanaryStates::State& state = states_.FindOrMake(lock, object);
   if (state.key.IsEmpty()) {
     const v8::Local<v8::Object> key = MakeBareObject(lock);
     SetHidden(lock, key, kKeyAddress, engine::MakeExternal(lock.isolate(), object));
     std::ignore = key->SetIntegrityLevel(lock.context(), v8::IntegrityLevel::kFrozen);
     state.key.Reset(lock.isolate(), key);
+    std::ignore = value.As<v8::Object>()->SetPrivate(lock.context(), KeyName(lock), key);
   }
   return state.key.Get(lock.isolate());
 }

@@ -20,18 +20,19 @@ class Canary final : public Strategy {
   // The runtime is in canary mode.
   static Canary& Of(const IsolateLock& lock);
 
-  // The key that stands for the object of `value` in weak collections. Empty if `value` is not a
-  // usable wrapper in scope, or if the object has no key and none is to be made.
-  enum class IfMissing : uint8_t { kMake, kLeave };
-  v8::Local<v8::Object> KeyOf(const IsolateLock& lock, v8::Local<v8::Value> value,
-                              IfMissing if_missing);
-
+  // The key that stands for the object of `value` in weak collections, made if need be. Empty if
+  // `value` is not a usable wrapper in scope.
+  v8::Local<v8::Object> KeyOf(const IsolateLock& lock, v8::Local<v8::Value> value);
+  // A usable wrapper carries its object's key under this name, so that scripts of the bridge can
+  // find it without a native call.
+  v8::Local<v8::Private> KeyName(const IsolateLock& lock);
   // Nothing once the object has begun to deallocate.
   objc::Retained ObjectOf(const IsolateLock& lock, v8::Local<v8::Object> key);
 
   bool Covers(Class cls) const override;
   void PrepareTemplate(v8::Local<v8::ObjectTemplate> wrappers) const override;
   void Adopt(const IsolateLock& lock, Wrapper& wrapper) override;
+  void Retire(const IsolateLock& lock, v8::Local<v8::Object> host) override;
   void BeforeCollection(const IsolateLock& lock, Collection kind) override;
   void CatchUp(const IsolateLock& lock) override;
   size_t CountStates(const IsolateLock& lock) override;
@@ -55,6 +56,7 @@ class Canary final : public Strategy {
   LifetimeStats& stats_;
   const LifetimeScope scope_;
   CanaryStates states_;
+  v8::Global<v8::Private> key_name_;
   std::optional<Note> note_;
   bool copying_ = false;  // The accesses are this class's own.
 };

@@ -30,7 +30,7 @@ CanaryStates::State* CanaryStates::FindLiving(id object) {
   if (found == states_.end()) return nullptr;
   if (found->second->watch.Watching()) return found->second.get();
   ++stats_.canary_native_deaths;
-  states_.erase(found);
+  states_.erase_fast(found);
   return nullptr;
 }
 

@@ -1,6 +1,7 @@
 #ifndef RUNTIME_LIFETIME_HOST_OBJECT_H_
 #define RUNTIME_LIFETIME_HOST_OBJECT_H_
 
+#include <array>
 #include <optional>
 
 #include "runtime/engine/compat.h"
@@ -28,25 +29,32 @@ class HostObject {
   static constexpr int kFieldCount = 3;
 
   // `object` comes from a template with kFieldCount fields.
-  static HostObject Initialize(v8::Isolate* isolate, v8::Local<v8::Object> object, Kind kind,
-                               const void* pointer, v8::Local<v8::Value> value = {}) {
-    object->SetInternalField(kKindField, v8::Integer::New(isolate, static_cast<int>(kind)));
+  static HostObject Initialize(v8::Local<v8::Object> object, Kind kind, const void* pointer,
+                               v8::Local<v8::Value> value = {}) {
+    engine::SetPointerField(object, kKindField,
+                            const_cast<int*>(&kTags[static_cast<size_t>(kind)]));
     engine::SetPointerField(object, kPointerField, const_cast<void*>(pointer));
     if (!value.IsEmpty()) object->SetInternalField(kValueField, value);
     return {object, kind};
   }
 
+  // A Proxy is none.
+  static std::optional<HostObject> Exactly(v8::Local<v8::Object> object) {
+    if (object->InternalFieldCount() != kFieldCount) return std::nullopt;
+    const uintptr_t offset =
+        reinterpret_cast<uintptr_t>(engine::GetPointerField(object, kKindField)) -
+        reinterpret_cast<uintptr_t>(kTags.data());
+    if (offset >= sizeof(kTags)) return std::nullopt;  // It has not been initialized.
+    return HostObject(object, static_cast<Kind>(offset / sizeof(int)));
+  }
   // Looks through Proxies.
   static std::optional<HostObject> From(v8::Local<v8::Value> value) {
-    while (value->IsProxy()) value = value.As<v8::Proxy>()->GetTarget();
-    if (!value->IsObject()) return std::nullopt;
-    const auto object = value.As<v8::Object>();
-    if (object->InternalFieldCount() != kFieldCount) return std::nullopt;
-    const v8::Local<v8::Value> kind = engine::GetValueField(object, kKindField);
-    if (!kind->IsInt32()) return std::nullopt;
-    return HostObject(object, static_cast<Kind>(kind.As<v8::Int32>()->Value()));
+    for (; value->IsObject(); value = value.As<v8::Proxy>()->GetTarget()) {
+      const std::optional<HostObject> host = Exactly(value.As<v8::Object>());
+      if (host || !value->IsProxy()) return host;
+    }
+    return std::nullopt;
   }
-
   static std::optional<HostObject> From(v8::Local<v8::Value> value, Kind kind) {
     const std::optional<HostObject> host = From(value);
     return host && host->kind() == kind ? host : std::nullopt;
@@ -65,6 +73,8 @@ class HostObject {
 
  private:
   enum Field : uint8_t { kKindField, kPointerField, kValueField };
+  // The kind is stored as the address of one of these, which V8 reads without a call.
+  static constexpr std::array<int, static_cast<size_t>(Kind::kQueue) + 1> kTags = {};
 
   HostObject(v8::Local<v8::Object> object, Kind kind) : object_(object), kind_(kind) {}
 

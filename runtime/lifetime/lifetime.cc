@@ -26,23 +26,23 @@ bool ScopeIncludes(LifetimeScope scope, Class cls) {
 }
 
 Lifetime::Lifetime(const WrapperLifetime& config)
-    : releases_(stats_, [this](const IsolateLock& lock) { strategy_->BeforeRelease(lock); }),
+    : releases_(table_, stats_,
+                [this](const IsolateLock& lock) { strategy_->BeforeRelease(lock); }),
       strategy_(MakeStrategy(*this, config)) {}
 
 Wrapper* Lifetime::Find(id object) const {
-  const auto found = wrappers_.find(object);
-  return found == wrappers_.end() ? nullptr : found->second.get();
+  Wrapper* record = table_.Find(object);
+  return record != nullptr && record->is_usable() ? record : nullptr;
 }
 
 Wrapper& Lifetime::Adopt(const IsolateLock& lock, id object, v8::Local<v8::Object> fresh,
                          objc::Retained& owned) {
   assert(Find(object) == nullptr);
-  Wrapper& wrapper = *wrappers_.emplace(object, std::make_unique<Wrapper>()).first->second;
-  wrapper.object = object;
+  Wrapper* pending = table_.Find(object);
+  Wrapper& wrapper = pending != nullptr ? *pending : table_.Add(object);
   wrapper.home_bound = lock.realm().OnItsThread();
-  if (std::optional<ReleaseQueue::Pending> pending = releases_.TakeOver(lock, object)) {
-    wrapper.retain = std::move(pending->retain);
-    wrapper.home_bound = wrapper.home_bound || pending->handed_over;
+  if (pending != nullptr) {
+    if (releases_.TakeOver(lock, wrapper)) wrapper.home_bound = true;
   } else if (objc::IsDeallocating(object)) {
     loans_.push_back({&lock, &wrapper});
   } else {
@@ -51,7 +51,7 @@ Wrapper& Lifetime::Adopt(const IsolateLock& lock, id object, v8::Local<v8::Objec
   wrapper.in_scope = !objc::IsTaggedPointer(object) && !objc::IsBlock(object) &&
                      strategy_->Covers(object_getClass(object));
   wrapper.handle.Reset(lock.isolate(), fresh);
-  HostObject::Initialize(lock.isolate(), fresh, HostObject::Kind::kWrapper, &wrapper);
+  HostObject::Initialize(fresh, HostObject::Kind::kWrapper, &wrapper);
   strategy_->Adopt(lock, wrapper);
   return wrapper;
 }
@@ -67,8 +67,8 @@ v8::Global<v8::Object> Lifetime::Retire(const IsolateLock& lock, Wrapper& wrappe
   if (!wrapper.handle.IsEmpty()) {
     const v8::HandleScope handles(lock.isolate());
     const v8::Local<v8::Object> host = wrapper.handle.Get(lock.isolate());
-    HostObject::Initialize(lock.isolate(), host, HostObject::Kind::kReleased,
-                           object_getClass(wrapper.object),
+    if (wrapper.in_scope) strategy_->Retire(lock, host);
+    HostObject::Initialize(host, HostObject::Kind::kReleased, object_getClass(wrapper.object),
                            v8::Integer::New(lock.isolate(), static_cast<int>(reason)));
   }
   v8::Global<v8::Object> handle = std::move(wrapper.handle);
@@ -76,28 +76,28 @@ v8::Global<v8::Object> Lifetime::Retire(const IsolateLock& lock, Wrapper& wrappe
   wrapper.protection.reset();
   if (wrapper.is_lent()) {
     std::erase_if(loans_, [&](const Loan& loan) { return loan.wrapper == &wrapper; });
+    table_.Remove(wrapper);
   } else {
-    releases_.LetGo(lock, std::move(wrapper.retain), wrapper.home_bound);
+    releases_.LetGo(lock, wrapper);
   }
-  wrappers_.erase(id{wrapper.object});
   return handle;
 }
 
 void Lifetime::ReleaseExplicitly(const IsolateLock& lock, Wrapper& wrapper) {
   strategy_->CatchUp(lock);
-  const auto use = std::ranges::find(in_use_, wrapper.object, &Use::object);
-  if (use != in_use_.end() && !use->kept && !wrapper.is_lent()) {
-    use->kept = objc::Retained::Retain(wrapper.object);
+  const auto use = std::ranges::find(in_use_, wrapper.object);
+  if (use != in_use_.end() && !wrapper.is_lent()) {
+    objc::Retained& kept = kept_[use - in_use_.begin()];
+    if (!kept) kept = objc::Retained::Retain(wrapper.object);
   }
   ++stats_.released_explicitly;
   Retire(lock, wrapper, ReleaseReason::kExplicit);
   releases_.Flush(lock);
 }
 
-Lifetime::InUse::~InUse() {
-  while (lifetime_.in_use_.size() > first_) {
-    lifetime_.ReleaseSoon(std::move(lifetime_.in_use_.back().kept));
-    lifetime_.in_use_.pop_back();
+void Lifetime::LetGoOfKept(size_t first_use) {
+  while (!kept_.empty() && kept_.rbegin()->first >= first_use) {
+    ReleaseSoon(std::move(kept_.extract(std::prev(kept_.end())).mapped()));
   }
 }
 
@@ -122,10 +122,9 @@ void Lifetime::TearDown(const IsolateLock& lock) {
   SchedulePoint("teardown-drain");
   releases_.Drain(lock);
   SchedulePoint("teardown-wrappers");
-  std::vector<Wrapper*> remaining;
-  remaining.reserve(wrappers_.size());
-  for (const auto& [object, wrapper] : wrappers_) remaining.push_back(wrapper.get());
-  for (Wrapper* wrapper : remaining) Retire(lock, *wrapper, ReleaseReason::kTeardown);
+  for (Wrapper* wrapper : std::vector<Wrapper*>(table_.begin(), table_.end())) {
+    if (wrapper->is_usable()) Retire(lock, *wrapper, ReleaseReason::kTeardown);
+  }
   SchedulePoint("teardown-last-drain");
   releases_.Drain(lock);
 }

@@ -1,6 +1,7 @@
 #ifndef RUNTIME_LIFETIME_LIFETIME_H_
 #define RUNTIME_LIFETIME_LIFETIME_H_
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -14,18 +15,19 @@ namespace bridge {
 
 // One runtime's wrappers, by the address of their objects. Guarded by the Locker.
 //
-// An object that has reached JavaScript is in exactly one place: here with a Wrapper, or in the
-// release queue. The runtime's one retain on it moves between the two. Retiring a wrapper, for any
-// reason, ends its JavaScript side at once and leaves the release to the queue.
+// An object that has reached JavaScript has one record, which holds the runtime's one retain on it.
+// Retiring a wrapper, for any reason, ends its JavaScript side at once and leaves the record to the
+// release queue.
 class Lifetime final : public Realm::Part {
  public:
   static constexpr PartSlot kSlot = PartSlot::kLifetime;
 
   explicit Lifetime(const WrapperLifetime& config);
 
-  // Neither of these counts as a crossing.
+  // The usable wrapper of `object`, if any. This does not count as a crossing.
   Wrapper* Find(id object) const;
-  const objc::ObjectMap<std::unique_ptr<Wrapper>>& wrappers() const { return wrappers_; }
+  // Those of pending releases too.
+  const WrapperTable& records() const { return table_; }
 
   // Makes `fresh`, a host object that no script has seen, the wrapper of `object`, which has none.
   // If the caller has an ownership to give up, the wrapper may take it out of `owned`.
@@ -33,10 +35,10 @@ class Lifetime final : public Realm::Part {
                  objc::Retained& owned);
 
   void Cross(const IsolateLock& lock, Wrapper& wrapper) {
-    if (wrapper.in_scope) strategy_->Cross(lock, wrapper);
+    if (wrapper.reports_crossing) strategy_->Cross(lock, wrapper);
   }
 
-  // Destroys `wrapper`, and gives its handle to a caller that wants it. It allocates nothing on
+  // Ends `wrapper`, and gives its handle to a caller that wants it. It allocates nothing on
   // V8's heap and releases nothing, so a weak callback may call it.
   v8::Global<v8::Object> Retire(const IsolateLock& lock, Wrapper& wrapper, ReleaseReason reason);
 
@@ -49,7 +51,9 @@ class Lifetime final : public Realm::Part {
 
   // Releases at the next flush. A -dealloc may run a script, which must not start while the caller
   // has an exception pending.
-  void ReleaseSoon(objc::Retained object) { releases_.LetGoHere(std::move(object)); }
+  void ReleaseSoon(objc::Retained&& object) {
+    if (object) releases_.LetGoHere(std::move(object));
+  }
 
   // The objects that one native call works on. A callback may release their wrappers explicitly;
   // the objects then last until the call is over.
@@ -58,9 +62,12 @@ class Lifetime final : public Realm::Part {
     explicit InUse(Lifetime& lifetime) : lifetime_(lifetime), first_(lifetime.in_use_.size()) {}
     InUse(const InUse&) = delete;
     InUse& operator=(const InUse&) = delete;
-    ~InUse();
+    ~InUse() {
+      if (!lifetime_.kept_.empty()) lifetime_.LetGoOfKept(first_);
+      while (lifetime_.in_use_.size() > first_) lifetime_.in_use_.pop_back();
+    }
 
-    void Add(id object) { lifetime_.in_use_.push_back({object, {}}); }
+    void Add(id object) { lifetime_.in_use_.push_back(object); }
 
    private:
     Lifetime& lifetime_;
@@ -81,16 +88,14 @@ class Lifetime final : public Realm::Part {
     const IsolateLock* entry;  // The loan ends with it.
     Wrapper* wrapper;
   };
-  struct Use {
-    id object;
-    objc::Retained kept;
-  };
+  void LetGoOfKept(size_t first_use);
 
   LifetimeStats stats_;
+  WrapperTable table_;
   ReleaseQueue releases_;
-  objc::ObjectMap<std::unique_ptr<Wrapper>> wrappers_;
   std::vector<Loan> loans_;
-  std::vector<Use> in_use_;
+  std::vector<id> in_use_;
+  std::map<size_t, objc::Retained> kept_;  // By index in `in_use_`.
   std::unique_ptr<Strategy> strategy_;
 };
 

@@ -4,34 +4,31 @@
 
 namespace bridge {
 
-void ReleaseQueue::LetGo(const IsolateLock& lock, BridgeRetain retain, bool home_bound) {
-  const id object = retain.get();
-  const bool hand_over = home_bound && !lock.realm().OnItsThread();
-  assert(!pending_.contains(object));
-  pending_.emplace(object, Pending{std::move(retain), hand_over});
+using Stage = Wrapper::Stage;
+
+void ReleaseQueue::LetGo(const IsolateLock& lock, Wrapper& retired) {
+  assert(retired.is_usable());
+  const bool hand_over = retired.home_bound && !lock.realm().OnItsThread();
+  retired.stage = hand_over ? Stage::kHandedOver : Stage::kStaying;
+  ++size_;
   needs_flush_ = true;
   if (!hand_over) {
-    staying_.push_back(object);
+    staying_.push_back(retired.object);
     return;
   }
   ++stats_.queued_releases;
   if (batch_.empty()) lock.realm().Post([this](const IsolateLock& home) { Drain(home); });
-  batch_.push_back(object);
+  batch_.push_back(retired.object);
 }
 
 void ReleaseQueue::LetGoHere(objc::Retained object) {
-  if (!object) return;
   temporaries_.push_back(std::move(object));
   needs_flush_ = true;
 }
 
-std::optional<ReleaseQueue::Pending> ReleaseQueue::TakeOver(const IsolateLock& /*lock*/,
-                                                            id object) {
-  const auto found = pending_.find(object);
-  if (found == pending_.end()) return std::nullopt;
-  Pending pending = std::move(found.value());
-  pending_.erase(found);
-  return pending;
+bool ReleaseQueue::TakeOver(const IsolateLock& /*lock*/, Wrapper& pending) {
+  --size_;
+  return std::exchange(pending.stage, Stage::kUsable) == Stage::kHandedOver;
 }
 
 bool ReleaseQueue::FlushNow(const IsolateLock& lock) {
@@ -44,13 +41,13 @@ bool ReleaseQueue::FlushNow(const IsolateLock& lock) {
       temporaries_.pop_back();
       continue;
     }
-    const id object = staying_.front();
+    Wrapper* pending = table_.Find(staying_.front());
     staying_.pop_front();
-    const auto found = pending_.find(object);
-    if (found == pending_.end() || found->second.handed_over) continue;
+    if (pending == nullptr || pending->stage != Stage::kStaying) continue;
     SchedulePoint("pending-release");
+    --size_;
     // The entry is gone before -dealloc runs, which may let go of others or wrap them again.
-    TakeOver(lock, object).reset();
+    table_.Remove(*pending).reset();
   }
   needs_flush_ = flushing_ = false;
   return released;
@@ -60,9 +57,9 @@ void ReleaseQueue::Drain(const IsolateLock& lock) {
   assert(lock.realm().OnItsThread());
   SchedulePoint("drain");
   for (const id object : std::exchange(batch_, {})) {
-    const auto found = pending_.find(object);
-    if (found == pending_.end()) continue;
-    found.value().handed_over = false;
+    Wrapper* pending = table_.Find(object);
+    if (pending == nullptr || pending->is_usable()) continue;
+    pending->stage = Stage::kStaying;
     staying_.push_back(object);
     needs_flush_ = true;
   }

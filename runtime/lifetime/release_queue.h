@@ -3,39 +3,32 @@
 
 #include <deque>
 #include <functional>
-#include <optional>
 #include <vector>
 
-#include "runtime/lifetime/bridge_retain.h"
 #include "runtime/lifetime/stats.h"
-#include "runtime/objc/stripes.h"
+#include "runtime/lifetime/wrapper_table.h"
 #include "runtime/threading/realm.h"
 
 namespace bridge {
 
 // Retains that a runtime has let go of and not yet released. Guarded by the isolate's Locker alone.
 //
-// An entry is either handed over, and waits for a task on the runtime's thread, or stays on the
-// thread that let go, which releases it before it gives up the Locker. It owns its retain until
-// then, unless TakeOver() gives the retain to a new wrapper.
+// An entry is the record of a retired wrapper. It is either handed over, and waits for a task on
+// the runtime's thread, or stays on the thread that let go, which releases it before it gives up
+// the Locker. It owns its retain until then, unless TakeOver() makes it usable again.
 class ReleaseQueue {
  public:
-  struct Pending {
-    BridgeRetain retain;
-    bool handed_over;
-  };
-
   // `before_release` runs ahead of each release, when all that is pending is still alive.
-  ReleaseQueue(LifetimeStats& stats, Realm::Body before_release)
-      : stats_(stats), before_release_(std::move(before_release)) {}
+  ReleaseQueue(WrapperTable& table, LifetimeStats& stats, Realm::Body before_release)
+      : table_(table), stats_(stats), before_release_(std::move(before_release)) {}
 
   // Only records the release, so a weak callback may call it.
-  void LetGo(const IsolateLock& lock, BridgeRetain retain, bool home_bound);
-
+  void LetGo(const IsolateLock& lock, Wrapper& retired);
   // For a temporary ownership, which no wrapper can take over.
   void LetGoHere(objc::Retained object);
 
-  std::optional<Pending> TakeOver(const IsolateLock& lock, id object);
+  // Says whether the release had been handed over.
+  bool TakeOver(const IsolateLock& lock, Wrapper& pending);
 
   // Makes the releases that stay on this thread, and says whether there were any. It does not nest:
   // what a -dealloc adds is left to the loop that is already running.
@@ -44,16 +37,17 @@ class ReleaseQueue {
   // Makes those that were handed over too. On the runtime's thread.
   void Drain(const IsolateLock& lock);
 
-  size_t size() const { return pending_.size(); }
+  size_t size() const { return size_; }
 
  private:
   bool FlushNow(const IsolateLock& lock);
 
+  WrapperTable& table_;
   LifetimeStats& stats_;
   const Realm::Body before_release_;
-  objc::ObjectMap<Pending> pending_;
+  size_t size_ = 0;
 
-  // The order of release. A take-over leaves its address here, so each is checked against pending_.
+  // The order of release. A take-over leaves its address here, so each is looked up again.
   std::deque<id> staying_;
   std::vector<id> batch_;  // Not empty exactly while a drain is posted.
   std::vector<objc::Retained> temporaries_;

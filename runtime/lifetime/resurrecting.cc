@@ -22,7 +22,7 @@ class Resurrecting final : public Strategy {
 
   void Adopt(const IsolateLock& /*lock*/, Wrapper& wrapper) override {
     if (wrapper.is_lent()) return;
-    if (wrapper.in_scope) wrapper.protection.emplace(wrapper.object);
+    if (wrapper.in_scope) wrapper.protection = std::make_unique<Protection>(wrapper.object);
     Arm(wrapper);
   }
 

@@ -16,6 +16,7 @@ class Rooted final : public Strategy {
   bool Covers(Class cls) const override { return ScopeIncludes(scope_, cls); }
 
   void Adopt(const IsolateLock& /*lock*/, Wrapper& wrapper) override {
+    wrapper.reports_crossing = false;
     if (!wrapper.in_scope && !wrapper.is_lent()) Lifetime::MakePhantom(wrapper);
   }
 
@@ -23,10 +24,10 @@ class Rooted final : public Strategy {
 
   void BeforeCollection(const IsolateLock& /*lock*/, Collection kind) override {
     if (kind != Collection::kFull) return;
-    for (const auto& [object, wrapper] : lifetime_.wrappers()) {
-      if (!wrapper->in_scope || wrapper->is_lent()) continue;
+    for (Wrapper* wrapper : lifetime_.records()) {
+      if (!wrapper->in_scope || !wrapper->is_usable() || wrapper->is_lent()) continue;
       SchedulePoint("rooted-scan");
-      if (HasNativeOwner(object)) {
+      if (HasNativeOwner(wrapper->object)) {
         Promote(*wrapper);
       } else {
         Demote(*wrapper);
@@ -38,12 +39,14 @@ class Rooted final : public Strategy {
   void Promote(Wrapper& wrapper) {
     if (!wrapper.handle.IsWeak()) return;
     wrapper.handle.ClearWeak();
+    wrapper.reports_crossing = false;
     ++lifetime_.stats().promotions;
   }
 
   void Demote(Wrapper& wrapper) {
     if (wrapper.handle.IsWeak()) return;
     Lifetime::MakePhantom(wrapper);
+    wrapper.reports_crossing = true;
     ++lifetime_.stats().demotions;
   }
 

@@ -33,8 +33,12 @@ class Strategy {
   // Takes charge of a new wrapper, whose handle is strong.
   virtual void Adopt(const IsolateLock& lock, Wrapper& wrapper) = 0;
 
-  // A wrapper in scope passes between JavaScript and native code, either way.
+  // A wrapper with `reports_crossing` passes between JavaScript and native code, either way.
   virtual void Cross(const IsolateLock& /*lock*/, Wrapper& /*wrapper*/) {}
+
+  // A wrapper in scope is being retired while scripts may still hold `host`. This is within a
+  // collection only if the strategy's own weak callback kept the handle.
+  virtual void Retire(const IsolateLock& /*lock*/, v8::Local<v8::Object> /*host*/) {}
 
   virtual void BeforeCollection(const IsolateLock& /*lock*/, Collection /*kind*/) {}
 

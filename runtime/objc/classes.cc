@@ -6,6 +6,8 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "runtime/schedule/points.h"
+
 namespace bridge::objc {
 namespace {
 
@@ -17,7 +19,7 @@ void Mark(id /*self*/, SEL /*selector*/) {}
 // The runtime checks a name as a class is allocated and takes it as the class is registered, so
 // this lock spans both. It is a leaf: nothing under it sends a message.
 struct Names {
-  std::mutex mutex;
+  Mutex mutex{"class names"};
   std::unordered_map<std::string, unsigned> last_suffix;
 };
 
@@ -77,6 +79,7 @@ Class RegisterClass(const ClassDefinition& definition) {
     class_addMethod(cls, method.selector, method.implementation, method.types.c_str());
   }
   for (Protocol* protocol : definition.protocols) class_addProtocol(cls, protocol);
+  SchedulePoint("class-register");
   objc_registerClassPair(cls);
   return cls;
 }

@@ -23,7 +23,7 @@ class Retained {
     return *this;
   }
   ~Retained() {
-    if (object_ != nil) Send<"release", void>(object_);
+    if (object_ != nil) Release(object_);
   }
 
   id get() const { return object_; }
@@ -37,6 +37,8 @@ class Retained {
 
  private:
   explicit Retained(id object) : object_(object) {}
+  // Out of line, so that the many destructors that have nothing to release can be inlined.
+  [[gnu::noinline]] static void Release(id object) { Send<"release", void>(object); }
 
   id object_ = nil;
 };

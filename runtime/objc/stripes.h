@@ -3,22 +3,28 @@
 
 #include <objc/objc.h>
 #include <tsl/robin_map.h>
+#include <tsl/robin_set.h>
 
 #include <array>
 #include <cstdint>
 
 namespace bridge::objc {
 
-// Allocators align addresses and space them evenly, which a power-of-two table cannot take as is.
+// Objects that are made together lie together, and mostly die together. So the addresses of one
+// kilobyte keep their order, which spares a large table most of its cache misses, and only the
+// kilobytes are scattered.
 struct AddressHash {
   size_t operator()(const void* address) const {
-    const uint64_t mixed = reinterpret_cast<uintptr_t>(address) * 0x9e3779b97f4a7c15U;
-    return mixed ^ (mixed >> 32U);
+    const auto bits = reinterpret_cast<uintptr_t>(address);
+    const uint64_t mixed = (bits >> 10U) * 0x9e3779b97f4a7c15U;
+    return (mixed ^ (mixed >> 32U)) + ((bits >> 4U) & 63U);
   }
 };
 
+// Erase by key or with erase_fast(): erase(iterator) searches a sparse table for the next entry.
 template <typename Value>
 using ObjectMap = tsl::robin_map<id, Value, AddressHash>;
+using ObjectSet = tsl::robin_set<id, AddressHash>;
 
 // The one of a process-wide set of `Stripe`s that an address belongs to. They are never destroyed,
 // as other threads may release objects while the process exits.

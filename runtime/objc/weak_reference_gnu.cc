@@ -36,7 +36,7 @@ struct Stripe {
     const auto found = living.find(object);
     if (found == living.end()) return nullptr;
     std::shared_ptr<Cell> cell = found->second;
-    living.erase(found);
+    living.erase_fast(found);
     cell->stage = Cell::Stage::kDeallocating;
     return cell;
   }

@@ -236,23 +236,12 @@ void Realm::FinishClosing() {
       Stage::kTearingDown);
 }
 
-const IsolateLock& IsolateLock::Current(v8::Isolate* isolate) {
-  assert(v8::Locker::IsLocked(isolate));
-  return *Realm::Of(isolate).innermost_;
-}
-
 void IsolateLock::Throw(v8::Local<v8::Value> exception) const {
   if (realm_.interrupted_) {
     isolate()->TerminateExecution();
   } else {
     isolate()->ThrowException(exception);
   }
-}
-
-bool IsolateLock::CallbackException::Rethrow() const {
-  if (exception_.IsEmpty()) return false;
-  lock_.Throw(exception_.Get(lock_.isolate()));
-  return true;
 }
 
 }  // namespace bridge

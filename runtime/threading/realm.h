@@ -5,6 +5,7 @@
 
 #include <array>
 #include <atomic>
+#include <cassert>
 #include <functional>
 #include <memory>
 #include <thread>
@@ -150,7 +151,10 @@ class IsolateLock {
   ~IsolateLock() { realm_.innermost_ = outer_; }
 
   // For callbacks from V8.
-  static const IsolateLock& Current(v8::Isolate* isolate);
+  static const IsolateLock& Current(v8::Isolate* isolate) {
+    assert(v8::Locker::IsLocked(isolate));
+    return *Realm::Of(isolate).innermost_;
+  }
 
   Realm& realm() const { return realm_; }
   v8::Isolate* isolate() const { return realm_.isolate(); }
@@ -180,7 +184,11 @@ class IsolateLock {
     ~CallbackException() { lock_.callback_exception_ = outer_; }
 
     // Says whether there was one.
-    bool Rethrow() const;
+    bool Rethrow() const {
+      if (exception_.IsEmpty()) return false;
+      lock_.Throw(exception_.Get(lock_.isolate()));
+      return true;
+    }
 
    private:
     friend class Realm;
