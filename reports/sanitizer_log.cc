@@ -155,6 +155,10 @@ std::optional<Opening> ParseOpening(std::string_view line) {
 std::string_view LastWords(std::span<const std::string_view> lines) {
   lines = lines.last(std::min<size_t>(lines.size(), 60));
   for (size_t i = lines.size(); i-- > 0;) {
+    // V8 gives its reason on the next line, and then a stack with V8_Fatal in it.
+    if (lines[i].starts_with("# Fatal error in") && i + 1 < lines.size())
+      return Trim(lines[i + 1], " #").substr(0, 200);
+    if (lines[i].starts_with("    ")) continue;
     const std::string line = Lowercase(lines[i]);
     if (Contains(line, "check failed") || Contains(line, "assert") || Contains(line, "fatal") ||
         Contains(line, "uncaught")) {

@@ -19,6 +19,14 @@ TEST(SanitizerLogTest, AFailedAssertionHasOneSignatureWhoeverCalled) {
   EXPECT_EQ(signature("Release"), "abort / bridge::Push");
 }
 
+TEST(SanitizerLog, AFatalErrorOfV8IsTitledWithItsReason) {
+  const auto failure = ParseSanitizerLog(
+      "#\n# Fatal error in , line 0\n# Invoke in a collection\n#\n"
+      "    libv8.so(V8_Fatal(char const*, ...)+0x1a5) [0x7f]\n"
+      "==1==ERROR: AddressSanitizer: TRAP on unknown\n    #0 0x1 in bridge::Run() a.cc:1\n");
+  EXPECT_NE(failure->title.find("Invoke in a collection"), std::string::npos) << failure->title;
+}
+
 TEST(SanitizerLog, SignatureIsTheKindAndTheBridgesFunctions) {
   const Failure failure = ParseSanitizerLog(R"(noise
 ==71==ERROR: AddressSanitizer: heap-use-after-free on address 0x7b1 at pc 0x55d bp 0x7ff sp 0x7fe

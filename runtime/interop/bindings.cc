@@ -18,6 +18,11 @@ void MakeMethodFunction(v8::Local<v8::Name> name, const v8::PropertyCallbackInfo
 
 void DefineMembers(const IsolateLock& lock, v8::Local<v8::Object> target,
                    const ClassMembers& members) {
+  // V8 rebuilds a fast object for each lazy property that it is given. Deleting a property that is
+  // not the last makes it a dictionary instead.
+  const std::array scaffolds = {v8::Private::New(lock.isolate()), v8::Private::New(lock.isolate())};
+  for (const auto& name : scaffolds) std::ignore = target->SetPrivate(lock.context(), name, target);
+  for (const auto& name : scaffolds) std::ignore = target->DeletePrivate(lock.context(), name);
   for (const auto& [name, member] : members.own()) DefineMember(lock, target, name, member);
 }
 

@@ -1,0 +1,63 @@
+#include "fuzzers/case/catalog.h"
+#include "fuzzers/model/test_support.h"
+
+namespace bridgefuzz {
+namespace {
+
+class ProjectRulesTest : public ModelTest {
+ protected:
+  void SetUp() override {
+    const std::vector<Parameter> object = {{FormSet{Form::kObject}}};
+    SetCatalog(
+        {.classes = {
+             {.name = "View", .main_thread_only = true},
+             {.name = "Cache",
+              .methods = {{.name = "look:", .parameters = object},
+                          {.name = "put:", .keeps = Keeping::kYes, .parameters = object}}}}});
+  }
+  void TearDown() override { SetCatalog({}); }
+
+  void StartWithCaches(const std::string& tail) {
+    Start(Mode::kRootedExtended, "main new a Cache\nmain new b Cache\n" + tail);
+    ASSERT_EQ(PlayNewInstance(kA), "");
+    ASSERT_EQ(PlayNewInstance(kB), "");
+  }
+  std::string PlayNewInstance(NameId name) {
+    counts_[name] = 1;
+    ++holdings_.wrappers;
+    return Play({Made(name), Handed(name, name + 1), kDone});
+  }
+  std::string WhyNextIsSkipped() const {
+    const Operation& line = input_.operations.at(next_);
+    return model_->WhySkipped(line, kFirstRuntime, {line.thread});
+  }
+};
+
+TEST_F(ProjectRulesTest, OnlyAMethodThatKeepsMayRetainItsArgument) {
+  StartWithCaches("main invoke a put: b");
+  counts_[kB] = 3;
+  EXPECT_EQ(Play(), "");
+  StartWithCaches("main invoke a look: b");
+  counts_[kB] = 2;
+  EXPECT_EQ(Play(), "retain-count");
+}
+
+TEST_F(ProjectRulesTest, NoMethodMayFreeWhatAWrapperOwns) {
+  StartWithCaches("main invoke a put: b");
+  EXPECT_EQ(Play({Died(kB), kDone}), "early-dealloc");
+}
+
+TEST_F(ProjectRulesTest, ACaseClosesNoCycleThroughAProject) {
+  StartWithCaches("main invoke a put: b\nmain invoke b put: a");
+  PlayQuietly(1);
+  EXPECT_EQ(WhyNextIsSkipped(), "it could close a retain cycle");
+}
+
+TEST_F(ProjectRulesTest, ACaseKeepsAMainThreadOnlyObjectOnMain) {
+  Start(Mode::kRootedExtended, "main new a View\nbg1 retain a");
+  ASSERT_EQ(PlayNewInstance(kA), "");
+  EXPECT_EQ(WhyNextIsSkipped(), "a is main-thread-only");
+}
+
+}  // namespace
+}  // namespace bridgefuzz
