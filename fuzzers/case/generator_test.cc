@@ -19,7 +19,9 @@ TEST(GeneratorTest, CasesRoundTripAndReachEveryOperationButAssertions) {
     }
   }
   for (const OperationSpec& spec : AllOperations()) {
-    EXPECT_NE(opcodes.contains(spec.opcode), spec.traits.Has(Trait::kAssertion)) << Usage(spec);
+    // With no project there is nothing for its operations to name.
+    const bool expected = !spec.traits.Has(Trait::kAssertion) && spec.area != Area::kProject;
+    EXPECT_EQ(opcodes.contains(spec.opcode), expected) << Usage(spec);
   }
   EXPECT_EQ(threads.size(), kThreadNames.size());
 }

@@ -53,6 +53,7 @@ TEST_F(ProjectLinesTest, MistakesAreNamed) {
 TEST_F(ProjectLinesTest, GeneratedAndMutatedCallsRoundTripAndReachEveryForm) {
   const CaseSpace space = {.areas = {Area::kCore, Area::kProject}};
   std::set<Form> forms;
+  std::set<Opcode> opcodes;
   for (uint64_t seed = 0; seed < 300; ++seed) {
     const Case generated = GenerateCase(space, seed);
     const Case mutant =
@@ -60,22 +61,28 @@ TEST_F(ProjectLinesTest, GeneratedAndMutatedCallsRoundTripAndReachEveryForm) {
     ASSERT_TRUE(RoundTrips(generated));
     ASSERT_TRUE(RoundTrips(mutant));
     for (const Operation& line : generated.operations) {
+      opcodes.insert(line.opcode);
       for (const Operand& operand : line.Operands()) forms.insert(operand.form);
     }
   }
   EXPECT_EQ(forms.size(), kFormNames.size() - 1);
+  for (const OperationSpec& spec : AllOperations()) {
+    EXPECT_TRUE(spec.area != Area::kProject || opcodes.contains(spec.opcode)) << Usage(spec);
+  }
 }
 
 TEST_F(ProjectLinesTest, ShrinkingKeepsTheMethodAndSimplifiesTheRest) {
   const auto puts = [](const Case& input) {
-    return PrintCase(input).find("put:at:") != std::string::npos;
+    const std::string text = PrintCase(input);
+    return text.find("put:at:") != std::string::npos && text.find("Cache") != std::string::npos;
   };
   const Case shrunk =
       ShrinkCase(
           Parsed("main new v View\nmain new c extended Cache\nbg1 invoke c put:at: block(v) 7"),
           puts, std::chrono::steady_clock::time_point::max())
           .shrunk;
-  EXPECT_EQ(shrunk, Parsed("main new p1 Cache\nmain invoke p1 put:at: block() 1"));
+  EXPECT_EQ(PrintCase(shrunk),
+            PrintCase(Parsed("main new p1 Cache\nmain invoke p1 put:at: block() 1")));
 }
 
 }  // namespace
