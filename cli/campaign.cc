@@ -38,11 +38,13 @@ std::vector<const TargetSpec*> ChosenTargets(const Options& options) {
   return targets;
 }
 
-// A run that is narrowed to some modes, or looks for a planted fault, has no use for them.
+// A run that is narrowed to some modes, or looks for a built-in fault, has no use for them.
 std::vector<const ParserTarget*> ChosenParsers(const Options& options) {
+  const bool has_built_in_fault = std::ranges::any_of(
+      options.faults, [](const std::string& name) { return FindFault(name).built_in; });
   const bool by_default =
       options.targets.empty() && options.modes.empty() && options.engine.empty() &&
-      options.faults.empty() && !options.runs &&
+      !has_built_in_fault && !options.runs &&
       (options.sanitizers.empty() || std::ranges::count(options.sanitizers, "asan") > 0);
   std::vector<const ParserTarget*> parsers;
   for (const ParserTarget& parser : kParserTargets) {

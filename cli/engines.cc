@@ -44,7 +44,7 @@ class EngineSetUp {
     Engine engine = {engine_.name, build_name, {}, Answer(answers, "has-finalizers").has_value()};
     std::istringstream version(*Answer(answers, "library"));
     for (int& part : engine.version) (version >> part).ignore();
-    Describe(engine.has_finalizers);
+    Describe(engine.has_finalizers, Answer(answers, "platform").value());
     if (!fs::exists(remembered)) WriteFile(remembered, answers);
     return engine;
   }
@@ -112,35 +112,47 @@ class EngineSetUp {
   std::string Probe() const {
     Note("probing the engine " + engine_.name);
     const ScratchFolder scratch;
-    const std::string object = scratch.path() / "probe.o";
     const std::string program = scratch.path() / "probe";
-    Launch compile{{Tool("clang++"), "-std=c++20", "-c", Root() / "project" / "engine_probe.cc",
-                    "-o", object}};
-    for (const fs::path& folder : engine_.headers)
-      compile.arguments.push_back("-isystem" + folder.string());
-    for (const std::string& define : engine_.defines) compile.arguments.push_back("-D" + define);
-    if (const Completed result = RunLogged(compile, kProbeSeconds); result.status != 0) {
+    const fs::path object = scratch.path() / "probe.o";
+    const fs::path platform = scratch.path() / "platform.o";
+    for (const Completed& result : {Compile("project/engine_probe.cc", object),
+                                    Compile("runtime/engine/platform_v8.cc", platform)}) {
+      if (result.status == 0) continue;
       Refuse("its headers do not compile; they must be those of V8 10 or later, with libplatform/",
              result.log);
     }
+    const Completed linked = Link(object, platform, program);
+    const bool needs_node = linked.status != 0;
+    if (needs_node && (Compile("runtime/engine/platform_node.cc", platform).status != 0 ||
+                       Link(object, platform, program).status != 0)) {
+      Refuse(
+          "its headers and libraries do not match: the libraries lack what the headers declare. "
+          "They may be of two versions of V8, or built with other defines or another C++ library",
+          linked.log);
+    }
+    const Completed run = RunLogged({{program}}, kProbeSeconds);
+    Judge(run);
+    return fmt::format("{}\nplatform {}\n", run.log, needs_node ? "node" : "v8");
+  }
 
-    Launch link{{Tool("clang++"), object, "-o", program, "-pthread"}};
+  Completed Compile(const fs::path& source, const fs::path& object) const {
+    Launch compile{
+        {Tool("clang++"), "-std=c++20", "-I", Root(), "-c", Root() / source, "-o", object}};
+    for (const fs::path& folder : engine_.headers)
+      compile.arguments.push_back("-isystem" + folder.string());
+    for (const std::string& define : engine_.defines) compile.arguments.push_back("-D" + define);
+    return RunLogged(compile, kProbeSeconds);
+  }
+
+  Completed Link(const fs::path& object, const fs::path& platform, const fs::path& program) const {
+    Launch link{{Tool("clang++"), object, platform, "-o", program, "-pthread"}};
     if (CurrentEnvironment().os != "macOS")
       link.arguments.insert(link.arguments.end(), {"-fuse-ld=lld", "-Wl,--allow-shlib-undefined"});
     for (const fs::path& library : engine_.libraries) {
       link.arguments.insert(link.arguments.end(),
                             {library, "-Xlinker", "-rpath", "-Xlinker", library.parent_path()});
     }
-    if (const Completed result = RunLogged(link, kProbeSeconds); result.status != 0) {
-      Refuse(
-          "its headers and libraries do not match: the libraries lack what the headers declare. "
-          "They may be of two "
-          "versions of V8, or built with other defines or another C++ library",
-          result.log);
-    }
-    const Completed run = RunLogged({{program}}, kProbeSeconds);
-    Judge(run);
-    return run.log;
+    return RunLogged(link, kProbeSeconds);
   }
 
   void Judge(const Completed& run) const {
@@ -167,9 +179,10 @@ class EngineSetUp {
     }
   }
 
-  void Describe(bool has_finalizers) const {
-    std::string text = fmt::format("set(BRIDGE_HAS_FINALIZERS {:d})\nset(v8_defines {})\n",
-                                   has_finalizers, fmt::join(engine_.defines, " "));
+  void Describe(bool has_finalizers, std::string_view platform) const {
+    std::string text =
+        fmt::format("set(BRIDGE_HAS_FINALIZERS {:d})\nset(v8_platform {})\nset(v8_defines {})\n",
+                    has_finalizers, platform, fmt::join(engine_.defines, " "));
     const auto append = [&text](std::string_view list, const fs::path& path) {
       text += fmt::format("list(APPEND {} [==[{}]==])\n", list, path.string());
     };

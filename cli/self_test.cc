@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "cli/console.h"
+#include "cli/project_file.h"
 #include "cli/replayer.h"
 #include "fuzzers/case/parser.h"
 #include "reports/files.h"
@@ -47,7 +48,9 @@ bool MutatorIsInUse(Session& session, const Variant& variant) {
                                             {"-runs=12", "-seed=1", "-detect_leaks=0",
                                              "-exact_artifact_path=/dev/null", corpus.path()}),
                 kProbeTimeoutSeconds);
-  if (variant.sanitizer != "none" && completed.log.find("Loaded 2 modules") == std::string::npos) {
+  // The model's counters, the runtime's edges, and those of a project's sources.
+  const char* modules = CurrentProject().sources.empty() ? "Loaded 2 modules" : "Loaded 3 modules";
+  if (variant.sanitizer != "none" && completed.log.find(modules) == std::string::npos) {
     return false;
   }
   // With a planted fault, one of these few cases may fail, which takes a valid case too.

@@ -1,5 +1,7 @@
 # Defines the target `v8` for BRIDGEFUZZ_ENGINE, and detects what that V8 can do.
 
+set(v8_platform v8)
+
 # The command line writes this for an engine of a project, once it has probed it.
 set(described "${PROJECT_SOURCE_DIR}/build/engines/${BRIDGEFUZZ_ENGINE}/engine.cmake")
 if(EXISTS "${described}")

@@ -26,6 +26,10 @@ function(bridgefuzz_executable name)
   add_executable(${name})
   bridgefuzz_sources(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LINK} sanitizer_defaults)
+  if(BRIDGEFUZZ_VARIANT STREQUAL "tsan" AND NOT APPLE)
+    # A project's -dealloc methods call these, which clang's own list of exports leaves out.
+    target_link_options(${name} PRIVATE "LINKER:--export-dynamic-symbol=__tsan_ignore_thread_*")
+  endif()
 endfunction()
 
 # bridgefuzz_test(NAME SOURCES file... [LINK library...]): a GoogleTest suite, part of `tests`.

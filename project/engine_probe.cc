@@ -1,11 +1,12 @@
 // Built against a project's V8 before anything else is. It prints each step as it passes it, so
 // that a crash says where the headers and the library disagree.
 
-#include <libplatform/libplatform.h>
 #include <v8.h>
 
 #include <cstdio>
 #include <memory>
+
+#include "runtime/engine/platform.h"
 
 namespace {
 
@@ -53,11 +54,11 @@ int main() {
   Say("library", v8::V8::GetVersion());
 
   v8::V8::SetFlagsFromString("--expose-gc");
-  v8::V8::InitializePlatform(v8::platform::NewDefaultPlatform().release());
+  bridge::engine::StartPlatform();
   v8::V8::Initialize();
   v8::Isolate::CreateParams parameters;
   parameters.array_buffer_allocator = v8::ArrayBuffer::Allocator::NewDefaultAllocator();
-  v8::Isolate* isolate = v8::Isolate::New(parameters);
+  v8::Isolate* isolate = bridge::engine::NewIsolate(parameters);
   const v8::Isolate::Scope isolate_scope(isolate);
   const v8::HandleScope handles(isolate);
   const v8::Local<v8::Context> context = v8::Context::New(isolate);

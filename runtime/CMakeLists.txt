@@ -21,7 +21,7 @@ function(add_bridge name)
 
   bridgefuzz_library(${name}
     SOURCES bridge.cc
-            engine/isolate.cc
+            engine/isolate.cc engine/platform_${v8_platform}.cc
             threading/realm.cc threading/script_error.cc threading/values.cc
             lifetime/canary.cc lifetime/canary_states.cc lifetime/lifetime.cc lifetime/references.cc
             lifetime/release_queue.cc lifetime/released_access.cc lifetime/resurrecting.cc
@@ -58,6 +58,10 @@ else()
   add_library(bridge_scheduled ALIAS bridge)
   target_compile_definitions(bridge_native ${points})
 endif()
+
+# Only a project's engine links it. Here it is linted.
+add_library(platform_node OBJECT EXCLUDE_FROM_ALL engine/platform_node.cc)
+target_link_libraries(platform_node PRIVATE v8)
 
 bridgefuzz_library(bridge_test_support SOURCES test_support.cc LINK bridge GTest::gtest)
 bridgefuzz_test(runtime_test

@@ -37,7 +37,7 @@ for (const [bug, check, file, culprit] of [
   ["UNRETAINED_DELEGATE", /crash|sanitizer/, "PhotoView.m", /_delegate photoViewDidChange/],
   ["BACKGROUND_RELEASE", /dealloc-thread/, "ViewCache.m", /removeAllObjects/],
 ]) {
-  test(`the bug ${bug} is found, shrunk and traced to its line, and fails the gate`, () => {
+  test(`the bug ${bug} is found, shrunk and traced to its line, and fails the gate, as a spec does`, () => {
     const cwd = gallery(({ native }) => native.flags.push(`-DBUG_${bug}`));
     bridgefuzz(1, [...fuzz, "--runs", "200000"], { cwd });
     const [finding] = report(cwd, "out/latest").findings;
@@ -48,19 +48,15 @@ for (const [bug, check, file, culprit] of [
     shell(1, finding.reproduce, { cwd });
 
     bridgefuzz(0, ["regress", finding.id, "--name", "bug"], { cwd });
+    fs.writeFileSync(path.join(cwd, "specs/own.spec.js"), "it('is ours', () => expect(1).toBe(2));");
     bridgefuzz(1, gate, { cwd });
-    assert.ok(report(cwd, "out/latest").findings.some(({ suite }) => suite === "corpus"));
+    const { findings } = report(cwd, "out/latest");
+    assert.ok(findings.some(({ suite }) => suite === "corpus"));
+    assert.ok(findings.some(({ title }) => title.startsWith("is ours")));
     edit(cwd, ({ native }) => native.flags.pop());
     bridgefuzz(0, ["replay", "regressions/bug.case", ...cell], { cwd });
   });
 }
-
-test("the gate runs the project's specs", () => {
-  const cwd = gallery();
-  fs.writeFileSync(path.join(cwd, "specs/own.spec.js"), "it('is ours', () => expect(1).toBe(2));");
-  bridgefuzz(1, gate, { cwd });
-  assert.deepEqual(report(cwd, "out/latest").findings.map(({ title }) => title.split(":")[0]), ["is ours"]);
-});
 
 test("a wrong declaration, and a script that throws, are findings; the project's known file accepts one", () => {
   const cwd = gallery(({ classes }) => (classes.ViewCache.methods["setView:forKey:"].keeps = false));
@@ -155,5 +151,5 @@ test("kFinalizer is detected, and headers that do not match their library are re
     return { ...stock, headers: [copy] };
   };
   assert.match(resurrect(2, patched("v8-version.h", /(V8_MINOR_VERSION) \d+/, "$1 9")), /headers are V8 14\.9.*libraries are V8 14\.6/);
-  assert.match(resurrect(2, patched("v8-weak-callback-info.h", "kInternalFields", "$&, kFinalizer")), /do not carry it out/);
+  assert.match(resurrect(2, patched("v8-weak-callback-info.h", /kInternalFields\b/, "$&, kFinalizer")), /do not carry it out/);
 });

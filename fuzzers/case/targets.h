@@ -35,7 +35,7 @@ inline constexpr auto kTargets = std::to_array<TargetSpec>({
     {.name = "core",
      .help = "the core operations, on a warm runtime",
      .areas = {Area::kCore},
-     .weight = 6},
+     .weight = 5},
     {.name = "objects",
      .help = "ways to get and extend objects, properties, timers and re-entrant deallocs",
      .areas = {Area::kCore, Area::kObjects, Area::kDeallocs},
@@ -43,6 +43,11 @@ inline constexpr auto kTargets = std::to_array<TargetSpec>({
     {.name = "blocks",
      .help = "blocks, adapters, buffers, struct views and Foundation's collections",
      .areas = {Area::kCore, Area::kDeallocs, Area::kBlocks},
+     .weight = 3},
+    {.name = "surface",
+     .help = "the parts of the JS API that have no state in the model, among the core operations",
+     .areas = {Area::kCore, Area::kSurface},
+     .cases_per_process = 300,
      .weight = 3},
     {.name = "threads",
      .help = "`together` groups under a schedule, on a warm runtime",
@@ -85,7 +90,7 @@ inline constexpr auto kTargets = std::to_array<TargetSpec>({
     {.name = kProjectTarget,
      .help = "the classes and scripts of the project file, among the core operations",
      .areas = {Area::kCore, Area::kDeallocs, Area::kProject},
-     .weight = 40},
+     .weight = 42},
 });
 
 // For bridge::Initialize(). Cases with the same flags can share a process.

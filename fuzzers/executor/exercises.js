@@ -40,6 +40,16 @@
       same(NSNumber.numberWithUnsignedInt(n >>> 0), n >>> 0);
       same(NSNumber.numberWithLongLong(BigInt(n)), n);
       same(NSNumber.numberWithFloat(n), Math.fround(n));
+      for (const [given, signed, unsigned] of [
+        [2 ** 70 + n, 2 ** 63, 2 ** 64],
+        [2 ** 63, 2 ** 63, 2 ** 63],
+        [-(2 ** 70), -(2 ** 63), 2 ** 63],
+        [NaN, 0, 0],
+        [true, 1, 1],
+      ]) {
+        same(NSNumber.numberWithLongLong(given), signed);
+        same(NSNumber.numberWithUnsignedLongLong(given), unsigned);
+      }
       const number = NSNumber.alloc().initWithInt(n >> 24);
       for (const found of [number.charValue(), number.shortValue(), number.floatValue()]) {
         same(found, n >> 24);
@@ -113,6 +123,9 @@
       same(NSValue.valueWithRange({ location: n >>> 0, length: 1 }).rangeValue.location, n >>> 0);
       same(NSArray.arrayWithArray([1, n]).subarrayWithRange(NSMakeRange(1, 1))[0], n);
       same(new CGPoint().x, 0);
+      const partial = CGRectMake(1, 2, 3, 4);
+      partial.size = { width: n };
+      same(partial.size.height, 0);
       same(interop.sizeof(CGRect), 32);
       same(new interop.Reference(CGRect, interop.handleof(rect)).value.size.width, n);
     },
@@ -131,6 +144,8 @@
       const scanned = new interop.Reference(int32, 0);
       NSScanner.scannerWithString(`${n}`).scanInt(scanned);
       same(scanned.value, n);
+      same(NSString.stringWithCharactersLength(new interop.Reference(65 + (n & 7)), 1), "ABCDEFGH"[n & 7]);
+      same(NSValue.valueWithPointer(dispatch_get_main_queue()).pointerValue.toNumber() > 0, true);
       const bytes = new Int32Array(1);
       NSData.dataWithData(Int32Array.of(n)).getBytesLength(bytes, 4);
       same(bytes[0], n);
@@ -192,6 +207,7 @@
       const array = NSArray.arrayWithArray([n, -1, 1]);
       const sorted = array.sortedArrayUsingComparator((left, right) => Math.sign(left - right));
       same(sorted[0], Math.min(n, -1));
+      same(FuzzObject.isBlock(null), 0);
       let visits = 0;
       array.enumerateObjectsUsingBlock((element, index, stop) => {
         same(element, array[index]);
@@ -256,6 +272,35 @@
       refused(() => new WeakRef(n));
     },
 
+    // What a line cannot do, being a job of its own: several steps with no end of a job between them.
+    jobs(n) {
+      const { getConfig, getWrapperLifetimeStats } = require("ns:runtime");
+      const isCanary = getConfig("wrapperLifetimeMode") === "canary";
+      let deaths = 0;
+      const Watched = NSObject.extend({
+        get description() {
+          const before = deaths;
+          __releaseNativeCounterpart(this);
+          same(deaths, before);
+          return "released in use";
+        },
+        dealloc: () => void ++deaths,
+      });
+
+      const owner = NSMutableArray.arrayWithObject(Watched.new());
+      const { canaryStates } = getWrapperLifetimeStats();
+      const first = owner[0];
+      first.counted = n;
+      same(getWrapperLifetimeStats().canaryStates, canaryStates + Number(isCanary));
+      first.last = n;
+      __releaseNativeCounterpart(first);
+      same(owner[0].last, isCanary ? n : undefined);
+
+      same(Watched.new().valueForKey("description"), "released in use");
+      same(owner.count, 1);
+      same(deaths, 1);
+    },
+
     misuse(n) {
       const array = NSMutableArray.new();
       const misuses = [
@@ -275,10 +320,22 @@
         () => NSValue.valueWithRect(CGPointMake(n, n)),
         () => Reflect.get(CGPointMake(n, n), "x", array),
         () => NSScanner.scannerWithString("1").scanInt(n || 1),
+        () => array.dealloc(),
+        () => array.release(),
+        () => array.autorelease(),
+        () => array.initWithCapacity(1),
+        () => array.performSelector("release"),
+        () => NSObject.alloc().performSelector("hash"),
+        () => array.addObject(NSObject.alloc()),
+        () => NSAutoreleasePool.new(),
+        () => FuzzObject.isBlock(() => n),
         () => NSStringFromClass(),
         () => NSObject.extend(),
         () => NSObject.extend.call({}, {}),
         () => NSObject.extend({}, { protocols: [array] }).new(),
+        ...[n, { params: n }, { params: [n] }, { params: [] }, { returns: array, params: [interop.types.id] }].map(
+          (declared) => () => NSObject.extend({ "take:"() {} }, { exposedMethods: { "take:": declared } }),
+        ),
         () => __releaseNativeCounterpart(array, n, n),
         () => __releaseNativeCounterpart({ n }),
         () => dispatch_async(array, () => n),

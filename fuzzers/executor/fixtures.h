@@ -23,6 +23,8 @@
 // The next one to be initialized takes this name.
 + (void)nameNext:(int)name;
 + (int)population;
+// No metadata gives the type of its block.
++ (int)isBlock:(void (^)())block;
 + (void)reuseAddresses:(bool)reuse;
 
 // Scripts override these.

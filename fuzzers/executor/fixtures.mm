@@ -45,6 +45,10 @@ void Reach(std::string_view point) { bridgefuzz::Scheduler::Get().Reach(point); 
   next_name = name;
 }
 
++ (int)isBlock:(void (^)())block {
+  return block == nullptr ? 0 : 1;
+}
+
 + (int)population {
   return population;
 }

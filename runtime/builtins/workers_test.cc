@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <thread>
+
+#include "runtime/objc/block.h"
 #include "runtime/test_support.h"
 
 // The sanitizers' runtimes define it.
@@ -57,12 +60,20 @@ TEST_P(Workers, StartingAndStoppingLeavesNothingBehind) {
 
 // Either would keep the loop busy for good.
 TEST_P(Workers, TerminationCannotBeCaughtOrEscaped) {
+  // Its thread holds the worker's runtime for a moment after teardown, so the test must join it.
+  static std::thread caller;
+  void (*const call_elsewhere)(id) = [](id block) {
+    caller = std::thread([copy = objc::CopyBlock(block)] { objc::CallBlock(copy.get()); });
+  };
+  static const auto refusal = Declare(
+      {.functions = {{"callElsewhere", "v@?<v@?>", reinterpret_cast<void*>(call_elsewhere)}}});
+  ASSERT_EQ(refusal, std::nullopt);
   const Folder folder;
   folder.Write("catches.js", R"(
     const Spinner = NSObject.extend({init() { postMessage(0); for (;;); }});
     for (;;) try { new Spinner(); } catch {})");
   folder.Write("closes.js", R"(
-    dispatch_async(dispatch_get_global_queue(0, 0), () => { close(); postMessage(0); for (;;); });)");
+    callElsewhere(() => { close(); postMessage(0); for (;;); });)");
   ASSERT_TRUE(runtime_->RunModule(folder.Write("main.js", R"(
     for (const script of ["catches.js", "closes.js"]) {
       const worker = new Worker(script);
@@ -70,6 +81,7 @@ TEST_P(Workers, TerminationCannotBeCaughtOrEscaped) {
     })")));
   runtime_->RunUntilIdle();
   runtime_->Shutdown();
+  caller.join();
   EXPECT_TRUE(errors_.empty());
 }
 

@@ -21,10 +21,6 @@ using OwnedIsolate = std::unique_ptr<v8::Isolate, DisposeIsolate>;
 
 OwnedIsolate MakeIsolate();
 
-// Runs one task that V8 has posted for `isolate`, such as a FinalizationRegistry's cleanup, and
-// says whether there was one.
-bool RunEngineTask(v8::Isolate* isolate);
-
 class Locker {
  public:
   // V8 14's Locker is built on futexes, inside a library that TSan cannot see.

@@ -5,6 +5,7 @@
 #include <optional>
 #include <ranges>
 
+#include "runtime/engine/platform.h"
 #include "runtime/threading/script_error.h"
 #include "runtime/threading/thread_cleanup.h"
 
