@@ -22,7 +22,7 @@ else()
 endif()
 
 add_library(v8 INTERFACE)
-target_include_directories(v8 SYSTEM INTERFACE ${v8_headers})
+target_include_directories(v8 SYSTEM INTERFACE "$<BUILD_INTERFACE:${v8_headers}>")
 target_link_libraries(v8 INTERFACE ${v8_libraries})
 list(TRANSFORM v8_library_folders PREPEND "LINKER:-rpath,")
 target_link_options(v8 INTERFACE ${v8_library_folders})

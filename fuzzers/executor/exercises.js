@@ -145,7 +145,7 @@
       NSScanner.scannerWithString(`${n}`).scanInt(scanned);
       same(scanned.value, n);
       same(NSString.stringWithCharactersLength(new interop.Reference(65 + (n & 7)), 1), "ABCDEFGH"[n & 7]);
-      same(NSValue.valueWithPointer(dispatch_get_main_queue()).pointerValue.toNumber() > 0, true);
+      same(NSValue.valueWithPointer(dispatch_get_main_queue()).pointerValue().toNumber() > 0, true);
       const bytes = new Int32Array(1);
       NSData.dataWithData(Int32Array.of(n)).getBytesLength(bytes, 4);
       same(bytes[0], n);
