@@ -114,6 +114,7 @@ Stack TellingFrames(const Stack& stack, size_t limit) {
 
 // UBSan's message is its kind, up to the first value or type.
 std::string UndefinedBehaviourKind(std::string_view message) {
+  if (Contains(message, " is outside the range of")) return "number outside the range of its type";
   return std::string(Trim(message.substr(0, message.find_first_of(":'0123456789")), " -"));
 }
 

@@ -43,7 +43,7 @@ function(add_bridge name)
     builtins/timers.js builtins/weak_collections.js builtins/workers.js)
 
   foreach(target ${name}_native ${name})
-    target_compile_options(${target} PRIVATE ${BRIDGEFUZZ_FUZZER_FLAGS})
+    target_compile_options(${target} PRIVATE ${BRIDGEFUZZ_FUZZER_FLAGS} ${BRIDGEFUZZ_HARDENING})
   endforeach()
 endfunction()
 

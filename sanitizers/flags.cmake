@@ -4,6 +4,8 @@ set(BRIDGEFUZZ_FUZZER_FLAGS -fsanitize-coverage=inline-8bit-counters,pc-table)
 
 if(BRIDGEFUZZ_VARIANT STREQUAL "asan")
   set(instrumentation -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # For the runtime. No sanitizer sees an empty optional being read, or an index within capacity.
+  set(BRIDGEFUZZ_HARDENING -D_GLIBCXX_ASSERTIONS -D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_EXTENSIVE)
 elseif(BRIDGEFUZZ_VARIANT STREQUAL "tsan")
   set(instrumentation -fsanitize=thread)
 elseif(BRIDGEFUZZ_VARIANT STREQUAL "coverage")
