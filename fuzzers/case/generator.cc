@@ -21,7 +21,12 @@ void WriteCrowd(Case& generated, size_t crowd, LineGenerator& generator, Random&
     } else if (!random.OneIn(3)) {
       generator.Append({.subject = subject, .effect = Effect::kRetains});
     }
-    for (size_t i = random.Below(5); i > 0; --i) {
+    // What can only follow another operation would otherwise seldom get to race.
+    for (const OperationSpec& spec : AllOperations()) {
+      if (!spec.follows || !spec.traits.Has(Trait::kConcurrent) || random.OneIn(2)) continue;
+      generator.Append({.opcode = spec.follows, .subject = subject, .evenly = true});
+    }
+    for (size_t i = random.Below(3); i > 0; --i) {
       generator.Append({.trait = Trait::kConcurrent,
                         .subject = subject,
                         .effect = Effect::kNothing,
@@ -30,11 +35,13 @@ void WriteCrowd(Case& generated, size_t crowd, LineGenerator& generator, Random&
     if (random.OneIn(2)) generator.Append({.subject = subject, .evenly = true});
     if (!random.OneIn(3)) generator.Append({.subject = subject, .effect = Effect::kDrops});
   }
-  generator.Append({.trait = Trait::kCollects});
+  generator.Append({.trait = Trait::kCollects, .evenly = true});
   for (int round = 0; round < 2; ++round) {
     for (const NameId subject : subjects) {
-      if (!generator.Append({.trait = Trait::kConcurrent, .subject = subject, .evenly = true}))
-        continue;
+      const Wish any = {.trait = Trait::kConcurrent, .subject = subject, .evenly = true};
+      // A lifetime is most at risk where it may end.
+      const Wish release = {.opcode = Opcode::kRelease, .subject = subject, .evenly = true};
+      if ((random.OneIn(2) || !generator.Append(release)) && !generator.Append(any)) continue;
       const size_t first = lines.size() - 1;
       do {
         generator.AddRival(first, true);

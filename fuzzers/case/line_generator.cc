@@ -244,6 +244,7 @@ const OperationSpec* LineGenerator::DrawRow(const Wish& wish) {
     if (!Fits(spec, wish)) return 0;
     size_t weight = wish.evenly ? areas_.Has(spec.area) && spec.weight > 0
                                 : weights_[static_cast<size_t>(spec.opcode)];
+    if (wish.evenly && spec.follows) weight *= 3;  // It has few chances.
     if (wish.beside_script && !spec.traits.Has(Trait::kAddressable)) weight *= 4;
     if (spec.CreatesName()) return weight * (alive < wanted_names_ ? 16 : 1);
     // Collections are the cost of a case, so few are spent on an empty heap.

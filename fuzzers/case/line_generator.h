@@ -24,7 +24,7 @@ struct Wish {
   bool creates = false;
   // A second script would mostly just wait for the Locker, so native code is drawn more often.
   bool beside_script = false;
-  // Each operation that fits is as likely as any other, whatever its weight.
+  // The weights of the operation table, and the style of the case, do not count.
   bool evenly = false;
 };
 

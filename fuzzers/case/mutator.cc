@@ -40,7 +40,19 @@ class Mutator {
     (this->*(on_groups ? random_.Pick(kGroupMutations) : random_.Pick(kMutations)))();
   }
 
+  void RedrawEverySchedule() {
+    for (const std::span<const Operation> group : Groups())
+      case_.schedules[*group[0].group] = DrawSchedule(group, random_);
+  }
+
  private:
+  std::vector<std::span<const Operation>> Groups() const {
+    std::vector<std::span<const Operation>> groups;
+    for (size_t next = 0; next < lines_.size(); next += GroupAt(case_, next).size()) {
+      if (lines_[next].group) groups.push_back(GroupAt(case_, next));
+    }
+    return groups;
+  }
   size_t AnyLine() { return random_.Below(lines_.size()); }
   size_t AnyGap() { return random_.Below(lines_.size() + 1); }
   Lines::iterator At(size_t index) { return lines_.begin() + static_cast<ptrdiff_t>(index); }
@@ -105,10 +117,7 @@ class Mutator {
   }
 
   void Reschedule() {
-    std::vector<std::span<const Operation>> groups;
-    for (size_t next = 0; next < lines_.size(); next += GroupAt(case_, next).size()) {
-      if (lines_[next].group) groups.push_back(GroupAt(case_, next));
-    }
+    const std::vector<std::span<const Operation>> groups = Groups();
     if (groups.empty()) return AddRival();
     const std::span<const Operation> group = random_.Pick(groups);
     Schedule& schedule = case_.schedules[*group[0].group];
@@ -196,6 +205,8 @@ Case MutateCase(Case original, const CaseSpace& space, uint64_t seed) {
   for (int attempt = 0; attempt < kAttempts && !original.operations.empty(); ++attempt) {
     Case mutant = original;
     Mutator mutator(mutant, space, random);
+    // Or a crowd would repeat all its races but one.
+    if (space.crowd > 0) mutator.RedrawEverySchedule();
     do {
       mutator.MutateOnce();
     } while (!mutant.operations.empty() && random.OneIn(3));

@@ -57,7 +57,7 @@ inline constexpr auto kTargets = std::to_array<TargetSpec>({
      .help = "many objects, each with a short past and then a race, mostly generated afresh",
      .areas = {Area::kCore, Area::kObjects, Area::kDeallocs, Area::kThreads},
      .crowd = 16,
-     .weight = 8},
+     .weight = 10},
     {.name = "runtimes",
      .help = "workers, second runtimes, shared objects and teardown, also in groups",
      .areas = {Area::kCore, Area::kDeallocs, Area::kBlocks, Area::kRuntimes, Area::kThreads},
@@ -90,7 +90,7 @@ inline constexpr auto kTargets = std::to_array<TargetSpec>({
     {.name = kProjectTarget,
      .help = "the classes and scripts of the project file, among the core operations",
      .areas = {Area::kCore, Area::kDeallocs, Area::kProject},
-     .weight = 42},
+     .weight = 43},
 });
 
 // For bridge::Initialize(). Cases with the same flags can share a process.

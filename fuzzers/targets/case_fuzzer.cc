@@ -22,7 +22,7 @@ CaseSpace SpaceOf(const TargetSpec& target) {
   CaseSpace space = {.areas = target.areas, .options = target.options, .crowd = target.crowd};
   if (target.crowd == 0) return space;
   const size_t room = target.crowd * (target.areas.Has(Area::kRuntimes) ? 2 : 1);
-  space.max_operations = 12 * room;
+  space.max_operations = 14 * room;
   space.max_bytes = 512 * room;
   return space;
 }
@@ -72,7 +72,7 @@ std::string CaseFuzzer::NextInput(std::string_view input, std::optional<std::str
   const std::optional<Case> parent = blind_ ? std::nullopt : Parse(input);
   const std::optional<Case> partner = other ? Parse(*other) : std::nullopt;
 
-  // A mutant of a crowd repeats all its races but one.
+  // A mutant of a crowd has the same pairs of lines, so crowds are mostly fresh.
   const bool fresh = random.OneIn(kFreshCaseOdds) == (space.crowd == 0);
   Case child = !parent || fresh ? GenerateCase(space, random.Next())
                : partner        ? CrossOver(*parent, *partner, space, random.Next())
