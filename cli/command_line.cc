@@ -97,6 +97,8 @@ constexpr auto kFlags = std::to_array<Flag>({
      [](Options& options, Text value) { options.trials = ParseNumber(value, 1, 1'000); }},
     {"--blind", "", "Only generate cases, with no feedback and no mutation",
      [](Options& options, Text) { options.blind = true; }},
+    {"--edges", "", "Keep only what reaches an edge of the runtime, however often",
+     [](Options& options, Text) { options.edges = true; }},
     {"--trace", "", "Show counts and wrappers after each line, and each object's history",
      [](Options& options, Text) { options.trace = true; }},
     {"--debugger", "", "Run the case under gdb or lldb",

@@ -67,11 +67,13 @@ int Stats(const Corpus& corpus) {
 // Keeps, for each feature in each mode and set of options, the shortest entry that has it.
 class Cover {
  public:
+  explicit Cover(bool only_edges) : only_edges_(only_edges) {}
   void Add(const CaseJob& job, const std::vector<uint32_t>& features) {
     const std::scoped_lock lock(mutex_);
     auto& owners = owners_[{job.configuration.mode, V8Flags(job.file->parsed.options)}];
     for (const uint32_t feature : features) {
-      const CaseFile*& owner = owners[feature];
+      if (only_edges_ && feature < protocol::kFirstEdgeFeature) continue;
+      const CaseFile*& owner = owners[only_edges_ ? feature / protocol::kMagnitudes : feature];
       if (owner == nullptr || Cost(*job.file) < Cost(*owner)) owner = job.file;
     }
   }
@@ -90,6 +92,7 @@ class Cover {
     return {file.parsed.operations.size(), file.path.native()};
   }
 
+  const bool only_edges_;
   std::mutex mutex_;
   std::map<std::pair<Mode, std::string>, std::unordered_map<uint32_t, const CaseFile*>> owners_;
 };
@@ -103,7 +106,7 @@ void Prune(Session& session, const Corpus& corpus) {
                                    contents.malformed.front()));
   }
   const std::vector<CaseJob> jobs = JobsFor(contents.cases, Select({}, {}));
-  Cover cover;
+  Cover cover(session.options().edges);
   std::mutex mutex;
   std::set<const CaseFile*> ran;
   std::set<const CaseFile*> failing;
@@ -154,7 +157,7 @@ Command CorpusCommand() {
           .summary = "Count the working corpus, or prune it without losing coverage in any mode",
           .operands = Operands::kOne,
           .operand_name = "prune|stats",
-          .flags = "--corpus --jobs --known --out --summary --no-build",
+          .flags = "--corpus --edges --jobs --known --out --summary --no-build",
           .examples = R"(  ./bridgefuzz corpus stats
   ./bridgefuzz corpus prune --corpus nightly/corpus)",
           .run = CorpusMain};

@@ -45,6 +45,7 @@ struct Options {
 
   std::optional<unsigned> trials;
   bool blind = false;
+  bool edges = false;
 
   unsigned repeat = 1;
   bool trace = false;

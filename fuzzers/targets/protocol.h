@@ -75,6 +75,11 @@ struct StepReport {
 
 struct Rerun {};
 
+// A feature is the index of a counter times kMagnitudes, plus the bit width of its count. The
+// model's counters come first.
+inline constexpr uint32_t kMagnitudes = 9;
+inline constexpr uint32_t kFirstEdgeFeature = (1U << 16U) * kMagnitudes;
+
 struct Replayed {
   Outcome outcome;                      // Without the timeline.
   std::vector<uint32_t> features = {};  // Edges and model transitions, each with a rough count.

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cstdio>
 #include <cstdlib>
 #include <optional>
@@ -29,13 +30,14 @@ std::array<std::span<uint8_t>, 2> edge_counters;
 
 // Gives each counter that is set a number, together with its magnitude, and clears it.
 std::vector<uint32_t> TakeFeatures() {
-  constexpr uint32_t kMagnitudes = 9;
+  assert(Executor::TransitionCounters().size() * protocol::kMagnitudes ==
+         protocol::kFirstEdgeFeature);
   std::vector<uint32_t> features;
   uint32_t index = 0;
   for (const std::span<uint8_t> counters :
        {Executor::TransitionCounters(), edge_counters[0], edge_counters[1]}) {
     for (uint8_t& counter : counters) {
-      if (counter != 0) features.push_back(index * kMagnitudes + std::bit_width(counter));
+      if (counter != 0) features.push_back(index * protocol::kMagnitudes + std::bit_width(counter));
       counter = 0;
       ++index;
     }
