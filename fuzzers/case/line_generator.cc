@@ -98,9 +98,11 @@ void LineGenerator::Insert(size_t position, size_t count) {
   for (size_t i = 0; i < count; ++i) {
     const std::optional<Operation> operation = DrawOperation({});
     if (!operation) continue;
-    case_.operations.insert(case_.operations.begin() + static_cast<ptrdiff_t>(position_++),
-                            *operation);
-    sketch_.Apply(*operation);
+    Put(*operation);
+    if (IsCall(*operation)) {
+      if (!random_.OneIn(3)) HandOver(*operation);
+      continue;
+    }
     // A runtime ends only once, so that chance of a race is seldom passed up.
     const bool tears_down = operation->spec().traits.Has(Trait::kTearsDown);
     if (group_odds_ == 0 || !random_.OneIn(tears_down ? 2 : group_odds_)) continue;
@@ -110,6 +112,12 @@ void LineGenerator::Insert(size_t position, size_t count) {
     } while (random_.OneIn(5));
     SketchUpTo(line + GroupAt(case_, line).size());
   }
+}
+
+void LineGenerator::Put(const Operation& operation) {
+  case_.operations.insert(case_.operations.begin() + static_cast<ptrdiff_t>(position_++),
+                          operation);
+  sketch_.Apply(operation);
 }
 
 bool LineGenerator::Append(const Wish& wish) {

@@ -51,6 +51,7 @@ class LineGenerator {
 
  private:
   void SketchUpTo(size_t position);
+  void Put(const Operation& operation);  // Where the sketch has got to.
   std::optional<Operation> DrawOperation(const Wish& wish);
   std::optional<Action> DrawAction(const Wish& wish);
   const OperationSpec* DrawRow(const Wish& wish);
@@ -63,6 +64,7 @@ class LineGenerator {
 
   // In operand_generator.cc. Draws the method, if it is not a script, and the operands.
   bool DrawCall(Action& action);
+  void HandOver(const Action& call);
   std::optional<Operand> DrawOperand(const Parameter& parameter);
 
   Case& case_;

@@ -29,6 +29,32 @@ bool LineGenerator::DrawCall(Action& action) {
   return true;
 }
 
+// A mistake in a project's ownership seldom shows while a wrapper holds the object too. So this
+// lets go of an argument that the call may have kept, and goes on calling its keeper.
+void LineGenerator::HandOver(const Action& call) {
+  const bool is_script = call.opcode == Opcode::kScript;
+  const Routine* routine =
+      is_script ? &TheCatalog().scripts[call.arguments[0]]
+                : TheCatalog().FindMethod(*sketch_.ClassOf(call.arguments[0]), call.arguments[1]);
+  std::vector<NameId> names;
+  if (!is_script) names.push_back(call.arguments[0]);
+  for (const Operand& operand : call.Operands()) {
+    if (operand.is_named) names.push_back(operand.value);
+  }
+  if (routine->keeps == Keeping::kNo || names.size() < 2) return;
+
+  const NameId kept = names[1 + random_.Below(names.size() - 1)];
+  const bool collects = random_.OneIn(2);
+  if (!collects) Put({Action{Opcode::kReleaseCounterpart, {kept}}});
+  Put({Action{Opcode::kDrop, {kept}}});
+  if (collects) Put({Action{Opcode::kGc}});
+  do {
+    const auto next =
+        DrawOperation({.opcode = Opcode::kInvoke, .subject = names[0], .evenly = true});
+    if (next) Put(*next);
+  } while (random_.OneIn(2));
+}
+
 std::optional<Operand> LineGenerator::DrawOperand(const Parameter& parameter) {
   std::vector<NameId> held;
   for (NameId id = 0; id < std::ssize(case_.names); ++id) {

@@ -42,7 +42,10 @@ void NoteTransition(const World& world, const Action& action, RuntimeId runtime,
     names_object = true;
     note(action.arguments[i], i);
   }
-  if (action.opcode == Opcode::kInvoke) note(action.arguments[0], kMaxArguments);
+  if (action.opcode == Opcode::kInvoke) {
+    note(action.arguments[0], kMaxArguments);
+    for (const NameId kept : world.objects[action.arguments[0]].ever_held) note(kept, 1);
+  }
   for (const Operand& operand : action.Operands()) {
     if (operand.is_named) note(operand.value, kMaxArguments + static_cast<size_t>(operand.form));
   }
