@@ -125,7 +125,15 @@ test("Foundation's classes fuzz clean, until an observer may die before its cent
     project.classes = { NSNotificationCenter: project.classes.NSNotificationCenter };
     project.classes.NSNotificationCenter.methods["addObserver:selector:name:object:"].keeps = false;
   });
-  assert.match(bridgefuzz(1, [...fuzz, "--runs", "200000", "--corpus", "new"], { cwd }), /postNotificationName:object:.*fails here/);
+  const steps = [
+    "new c NSNotificationCenter",
+    "new a plain",
+    "invoke c addObserver:selector:name:object: a selector() string(1) nil",
+    "release-counterpart a",
+    "invoke c postNotificationName:object: string(1) nil",
+  ];
+  fs.writeFileSync(path.join(cwd, "dangling.case"), ["bridgefuzz 1", ...steps].join("\nmain "));
+  assert.match(bridgefuzz(1, ["replay", "dangling.case", ...cell], { cwd }), /postNotificationName:object:.*fails here/);
 });
 
 test("a V8 that only the project names passes the specs and the corpus", () => {

@@ -65,6 +65,7 @@
       same(NSStringFromSelector(NSSelectorFromString("setValue:forKey:")), "setValue:forKey:");
       same(NSClassFromString("NSArray"), NSArray);
       same(echo(NSArray), NSArray);
+      same(NSArray.arrayWithObject(NSArray).componentsJoinedByString(""), "NSArray");
       same(typeof NSCocoaErrorDomain, "string");
       same(NSUTF8StringEncoding, 4);
     },
@@ -164,6 +165,10 @@
           "twice:": (number) => 2 * number,
           "echo:": (object) => object,
           copyWithZone: () => NSObject.new(),
+          init() {
+            this.initialized = n;
+            return this.super.init();
+          },
         },
         {
           name: "FuzzExposing",
@@ -175,6 +180,7 @@
         },
       );
       const instance = Exposing.new();
+      same(Exposing.alloc().init().initialized, n);
       same(instance.conformsToProtocol(NSCopying), true);
       same(instance.respondsToSelector("twice:"), true);
       same(instance.performSelectorWithObject("echo:", n), n);
@@ -320,6 +326,8 @@
         () => NSValue.valueWithRect(CGPointMake(n, n)),
         () => Reflect.get(CGPointMake(n, n), "x", array),
         () => NSScanner.scannerWithString("1").scanInt(n || 1),
+        () => array[Symbol.iterator].call({}),
+        () => array.addObject(Object.assign(class extends NSObject {}, { ObjCProtocols: [n] })),
         () => array.dealloc(),
         () => array.release(),
         () => array.autorelease(),
@@ -333,7 +341,7 @@
         () => NSObject.extend(),
         () => NSObject.extend.call({}, {}),
         () => NSObject.extend({}, { protocols: [array] }).new(),
-        ...[n, { params: n }, { params: [n] }, { params: [] }, { returns: array, params: [interop.types.id] }].map(
+        ...[n, { returns: array }, ...[n, [n], [], [interop.types.void]].map((params) => ({ params }))].map(
           (declared) => () => NSObject.extend({ "take:"() {} }, { exposedMethods: { "take:": declared } }),
         ),
         () => __releaseNativeCounterpart(array, n, n),

@@ -168,6 +168,9 @@ bool NativeSide::PerformInPool(const Action& action) {
     case kRetain:
       [object(x) retain];
       break;
+    case kRetainWeakly:
+      std::ignore = bridge::WeakObject(object(x)).LoadRetained();
+      break;
     case kRelease:
       [object(x) release];
       break;

@@ -139,6 +139,7 @@ class Requirements {
         return Alive(x_) && (!IsValue(ObjectOf(x_).shape) || MadeHere(x_));
       case kWrapVia:
       case kRetain:
+      case kRetainWeakly:
       case kUse:
       case kNativeWeak:
       case kOnDealloc:

@@ -121,6 +121,7 @@ class Effects {
   void ChangeOwners() {
     switch (action_.opcode) {
       case kRetain:
+      case kRetainWeakly:
       case kGive:
         return world_.AddOwners(x_, 1, 0);
       case kRelease:

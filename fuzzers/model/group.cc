@@ -128,7 +128,9 @@ class Model::Group {
       }
       // A gain that has begun may not be complete, and a loss that has not may yet come.
       const bool begun = other.takes_effect <= time;
-      if (action.opcode == Opcode::kRetain) overlap.doubtful[action.arguments[0]] += begun;
+      if (action.opcode == Opcode::kRetain || action.opcode == Opcode::kRetainWeakly) {
+        overlap.doubtful[action.arguments[0]] += begun;
+      }
       if (action.opcode == Opcode::kOwn) overlap.doubtful[action.arguments[1]] += begun;
       if (action.opcode == Opcode::kRelease || action.opcode == Opcode::kAutorelease) {
         overlap.doubtful[action.arguments[0]] += !begun;
