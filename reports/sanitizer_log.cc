@@ -160,6 +160,9 @@ std::string_view LastWords(std::span<const std::string_view> lines) {
     if (lines[i].starts_with("# Fatal error in") && i + 1 < lines.size())
       return Trim(lines[i + 1], " #").substr(0, 200);
     if (lines[i].starts_with("    ")) continue;
+    // The C++ library's own begin with a long path and a longer name.
+    if (const size_t at = lines[i].find("Assertion '"); at != std::string_view::npos)
+      return lines[i].substr(at, 200);
     const std::string line = Lowercase(lines[i]);
     if (Contains(line, "check failed") || Contains(line, "assert") || Contains(line, "fatal") ||
         Contains(line, "uncaught")) {
