@@ -71,7 +71,7 @@ constexpr auto kFlags = std::to_array<Flag>({
      [](Options& options, Text value) { options.corpus = value; }},
     {"--carried", "", "The corpus comes from an earlier run: warn if it was lost",
      [](Options& options, Text) { options.carried = true; }},
-    {"--no-seeds", "", "Leave out the seeds and regressions of corpora/",
+    {"--no-seeds", "", "Leave out the cases of corpora/",
      [](Options& options, Text) { options.no_seeds = true; }},
     {"--keep-going", "", "Carry on after a finding",
      [](Options& options, Text) { options.keep_going = true; }},

@@ -82,7 +82,11 @@ std::vector<fs::path> CommittedCases() {
   std::vector<fs::path> cases;
   if (CurrentProject().exists() && fs::exists(RegressionFolder()))
     cases = FindFiles(RegressionFolder(), ".case");
-  for (const fs::path& path : FindFiles(Root() / "corpora", ".case")) cases.push_back(path);
+  // A short run loads only the first few, so those that were written on purpose come first.
+  for (const char* folder : {"regressions", "seeds", "fuzzed"}) {
+    for (const fs::path& path : FindFiles(Root() / "corpora" / folder, ".case"))
+      cases.push_back(path);
+  }
   return cases;
 }
 
