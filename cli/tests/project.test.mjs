@@ -33,27 +33,45 @@ test("`init` writes a project that fuzzes clean and passes its specs, and overwr
 });
 
 const cached = "new v PhotoView;new c ViewCache;invoke c setView:forKey: v string(1)";
-for (const [bug, steps, file, culprit] of [
-  ["OVER_RELEASE", `${cached};invoke c removeViewForKey: string(1)`, "ViewCache.m", /views release/],
-  [
-    "UNRETAINED_DELEGATE",
-    "new v PhotoView;new a PhotoAlbum;invoke v setDelegate: a;release-counterpart a;invoke v layout",
-    "PhotoView.m",
-    /_delegate photoViewDidChange/,
-  ],
-  ["BACKGROUND_RELEASE", `${cached};release-counterpart v;invoke c purge`, "ViewCache.m", /removeAllObjects/],
+for (const { bug, steps, check, symptoms = check, file, culprit } of [
+  {
+    bug: "OVER_RELEASE",
+    steps: `${cached};invoke c removeViewForKey: string(1)`,
+    check: /retain-count|early-dealloc/,
+    // If the cache is the view's only owner, the extra release goes to freed memory.
+    symptoms: /retain-count|early-dealloc|crash|sanitizer/,
+    file: "ViewCache.m",
+    culprit: /views release/,
+  },
+  {
+    bug: "UNRETAINED_DELEGATE",
+    steps: "new v PhotoView;new a PhotoAlbum;invoke v setDelegate: a;release-counterpart a;invoke v layout",
+    check: /crash|sanitizer/,
+    file: "PhotoView.m",
+    culprit: /_delegate photoViewDidChange/,
+  },
+  {
+    bug: "BACKGROUND_RELEASE",
+    steps: `${cached};release-counterpart v;invoke c purge`,
+    check: /dealloc-thread/,
+    file: "ViewCache.m",
+    culprit: /removeAllObjects/,
+  },
 ]) {
   test(`the bug ${bug} is found, shrunk and traced to its line, and fails the gate, as a spec does`, () => {
     const cwd = gallery(({ native }) => native.flags.push(`-DBUG_${bug}`));
     fs.writeFileSync(path.join(cwd, "direct.case"), `bridgefuzz 1;${steps}`.replaceAll(";", "\nmain "));
-    const direct = bridgefuzz(1, ["replay", "direct.case", ...cell], { cwd });
-    const [, line] = direct.match(`${file}:(\\d+)`) ?? assert.fail(direct);
+    bridgefuzz(1, ["replay", "direct.case", ...cell, "--out", "direct"], { cwd });
+    const [direct] = report(cwd, "direct").findings;
+    assert.match(direct.check, check);
+    const [, line] = direct.title.match(`${file}:(\\d+)`) ?? assert.fail(direct.title);
     assert.match(read(cwd, "Sources", file).split("\n")[line - 1], culprit);
 
     // The fuzzer may come upon any of the bug's symptoms.
     bridgefuzz(1, [...fuzz, "--runs", "20000"], { cwd });
     const [finding] = report(cwd, "out/latest").findings;
-    assert.ok(finding.operations <= 12, `${finding.operations} lines`);
+    assert.match(finding.check, symptoms);
+    assert.ok(finding.operations <= 9, `${finding.operations} lines`);
     assert.match(finding.title, /(ViewCache|PhotoView)\.m:\d+/);
     shell(1, finding.reproduce, { cwd });
 
@@ -62,7 +80,8 @@ for (const [bug, steps, file, culprit] of [
     bridgefuzz(1, gate, { cwd });
     const { findings } = report(cwd, "out/latest");
     assert.ok(findings.some(({ suite }) => suite === "corpus"));
-    assert.ok(findings.some(({ title }) => title.startsWith("is ours")));
+    const failedSpecs = findings.filter(({ suite }) => suite === "spec");
+    assert.deepEqual(failedSpecs.map(({ title }) => title.split(":")[0]), ["is ours"]);
     edit(cwd, ({ native }) => native.flags.pop());
     bridgefuzz(0, ["replay", "regressions/bug.case", ...cell], { cwd });
   });

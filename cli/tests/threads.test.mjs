@@ -17,7 +17,7 @@ test("a deadlock is reported with its cycle and stacks, and comes back every tim
   const [finding] = report(cwd, "results").findings;
   assert.match(finding.title, /bg1 waits for the class table that main holds; main waits for the Locker/);
   assert.deepEqual([finding.reproduced, finding.attempts], [5, 5]);
-  assert.match(read(cwd, "results", finding.log), /Find.*bindings\.cc/);
+  assert.match(read(cwd, "results", finding.log), / (bridge::Bindings::)?Find[ (].*bindings\.cc/);
   assert.match(read(cwd, "results", finding.log), /bridge::engine::Locker::/);
 });
 
