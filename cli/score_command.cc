@@ -74,8 +74,8 @@ int ScoreMain(const Options& options) {
     FindFault(operand);
     AddOnce(faults, operand);
   }
-  for (const Fault& fault : BuiltInFaults()) {
-    if (options.operands.empty()) faults.push_back(fault.name);
+  if (faults.empty()) {
+    for (const Fault& fault : BuiltInFaults()) faults.push_back(fault.name);
   }
 
   Session session(options, "score", Session::Purpose::kUpkeep);

@@ -5,6 +5,7 @@
 #include <inja/inja.hpp>
 #include <nlohmann/json.hpp>
 
+#include "reports/measurements.h"
 #include "reports/page_data.h"
 #include "reports/text.h"
 #include "reports/writers.h"
@@ -21,7 +22,6 @@ constexpr std::string_view kPageTemplate =
     ;
 constexpr std::string_view kJunitTemplate =
 #include "reports/junit.xml.inc"
-#include "reports/measurements.h"
     ;
 
 void MakePrintable(Json& value) {

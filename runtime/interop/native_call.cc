@@ -12,6 +12,7 @@ bool IsObject(const Type& type) {
   return type.kind == Type::Kind::kObject || type.kind == Type::Kind::kBlock;
 }
 
+// UBSan would compare the C++ type of the native callee, where only its registers matter.
 [[clang::no_sanitize("function")]] uint64_t CallWithWords(
     void* function, const std::array<uint64_t, Signature::kWordRegisters>& words) {
   using Function = uint64_t (*)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t);

@@ -38,8 +38,8 @@ class Lifetime final : public Realm::Part {
     if (wrapper.reports_crossing) strategy_->Cross(lock, wrapper);
   }
 
-  // Ends `wrapper`, and gives its handle to a caller that wants it. It allocates nothing on
-  // V8's heap and releases nothing, so a weak callback may call it.
+  // Ends `wrapper`, and gives its handle to a caller that wants it. It releases nothing, and for a
+  // collected wrapper it allocates nothing on V8's heap, so a weak callback may call it.
   v8::Global<v8::Object> Retire(const IsolateLock& lock, Wrapper& wrapper, ReleaseReason reason);
 
   // Lets a collection take the wrapper without asking.
