@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/options.h"
+#include "supervisor/options.h"
 
 namespace bridgefuzz {
 

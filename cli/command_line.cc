@@ -7,15 +7,15 @@
 #include <limits>
 #include <thread>
 
+#include "base/console.h"
+#include "base/errors.h"
+#include "base/process.h"
+#include "base/text.h"
 #include "cli/command.h"
-#include "cli/console.h"
-#include "cli/process.h"
-#include "cli/project_file.h"
-#include "cli/values.h"
 #include "fuzzers/case/words.h"
 #include "fuzzers/explorer/sequences.h"
-#include "reports/errors.h"
-#include "reports/text.h"
+#include "supervisor/project_file.h"
+#include "supervisor/values.h"
 
 namespace bridgefuzz {
 namespace {

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string>
 
-#include "reports/files.h"
+#include "base/files.h"
 
 namespace bridgefuzz {
 namespace {

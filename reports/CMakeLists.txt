@@ -6,10 +6,9 @@ endif()
 find_package(inja REQUIRED)
 
 bridgefuzz_library(reports
-  SOURCES description.cc files.cc known_findings.cc markdown.cc measurements.cc merge.cc
-          page_data.cc report.cc
-          report_json.cc sanitizer_log.cc spec_export.cc templates.cc text.cc
-  LINK case_format fmt::fmt nlohmann_json::nlohmann_json)
+  SOURCES description.cc known_findings.cc markdown.cc measurements.cc merge.cc page_data.cc
+          report.cc report_json.cc sanitizer_log.cc spec_export.cc templates.cc
+  LINK base case_format nlohmann_json::nlohmann_json)
 target_link_libraries(reports PRIVATE pantor::inja)
 bridgefuzz_embed(reports index.html junit.xml spec_prelude.js)
 

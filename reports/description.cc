@@ -8,8 +8,8 @@
 #include <set>
 #include <utility>
 
+#include "base/text.h"
 #include "fuzzers/case/mode.h"
-#include "reports/text.h"
 
 namespace bridgefuzz {
 namespace {

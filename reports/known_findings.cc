@@ -6,9 +6,9 @@
 #include <charconv>
 #include <optional>
 
+#include "base/errors.h"
+#include "base/text.h"
 #include "fuzzers/case/words.h"
-#include "reports/errors.h"
-#include "reports/text.h"
 
 namespace bridgefuzz {
 namespace {

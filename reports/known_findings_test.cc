@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "reports/errors.h"
+#include "base/errors.h"
 
 namespace bridgefuzz {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <cctype>
 
+#include "base/text.h"
 #include "reports/measurements.h"
-#include "reports/text.h"
 #include "reports/writers.h"
 
 namespace bridgefuzz {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.h"
 #include "reports/description.h"
-#include "reports/text.h"
 
 namespace bridgefuzz {
 namespace {

@@ -9,8 +9,8 @@
 #include <set>
 #include <span>
 
+#include "base/text.h"
 #include "reports/measurements.h"
-#include "reports/text.h"
 
 namespace bridgefuzz {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reports/text.h"
+#include "base/text.h"
 
 namespace bridgefuzz {
 

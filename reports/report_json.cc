@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "reports/errors.h"
-#include "reports/files.h"
+#include "base/errors.h"
+#include "base/files.h"
 
 namespace bridgefuzz {
 namespace {

@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-#include "reports/text.h"
+#include "base/text.h"
 
 namespace bridgefuzz {
 namespace {

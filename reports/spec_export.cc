@@ -9,8 +9,8 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "reports/errors.h"
-#include "reports/text.h"
+#include "base/errors.h"
+#include "base/text.h"
 
 namespace bridgefuzz {
 namespace {

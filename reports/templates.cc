@@ -5,9 +5,9 @@
 #include <inja/inja.hpp>
 #include <nlohmann/json.hpp>
 
+#include "base/text.h"
 #include "reports/measurements.h"
 #include "reports/page_data.h"
-#include "reports/text.h"
 #include "reports/writers.h"
 
 namespace bridgefuzz {

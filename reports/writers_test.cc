@@ -2,12 +2,12 @@
 
 #include <gtest/gtest.h>
 
-#include "cli/process.h"
-#include "cli/scratch.h"
-#include "reports/errors.h"
-#include "reports/files.h"
+#include "base/errors.h"
+#include "base/files.h"
+#include "base/process.h"
+#include "base/scratch.h"
+#include "base/text.h"
 #include "reports/report_json.h"
-#include "reports/text.h"
 
 namespace bridgefuzz {
 namespace {

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "fuzzers/executor/lifetime.h"
-#include "fuzzers/executor/watchdog.h"
+#include "fuzzers/scheduling/watchdog.h"
 #include "fuzzers/targets/arguments.h"
 #include "project/loader.h"
 #include "sanitizers/instrumentation.h"

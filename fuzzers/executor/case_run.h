@@ -13,8 +13,8 @@
 #include "fuzzers/executor/executor.h"
 #include "fuzzers/executor/native_side.h"
 #include "fuzzers/executor/timeline.h"
-#include "fuzzers/executor/watchdog.h"
 #include "fuzzers/model/model.h"
+#include "fuzzers/scheduling/watchdog.h"
 
 namespace bridgefuzz {
 

@@ -7,7 +7,7 @@
 
 #include "fuzzers/case/case.h"
 #include "fuzzers/executor/scripts.h"
-#include "fuzzers/executor/threads.h"
+#include "fuzzers/scheduling/threads.h"
 #include "runtime/include/bridge.h"
 
 namespace bridgefuzz {

@@ -10,8 +10,8 @@
 #include "fuzzers/executor/case_run.h"
 #include "fuzzers/executor/lifetime.h"
 #include "fuzzers/executor/project_classes.h"
-#include "fuzzers/executor/scheduler.h"
 #include "fuzzers/executor/script_api.h"
+#include "fuzzers/scheduling/scheduler.h"
 #include "project/loader.h"
 
 namespace bridgefuzz {

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "fuzzers/case/parser.h"
-#include "fuzzers/executor/threads.h"
-#include "fuzzers/executor/watchdog.h"
+#include "fuzzers/scheduling/threads.h"
+#include "fuzzers/scheduling/watchdog.h"
 
 namespace bridgefuzz {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "fuzzers/executor/ledger.h"
 #include "fuzzers/executor/native_side.h"
-#include "fuzzers/executor/scheduler.h"
 #include "fuzzers/executor/tracking.h"
+#include "fuzzers/scheduling/scheduler.h"
 #include "sanitizers/annotations.h"
 
 using bridgefuzz::Ledger;

@@ -6,7 +6,7 @@
 #include <array>
 #include <utility>
 
-#include "fuzzers/executor/threads.h"
+#include "fuzzers/scheduling/threads.h"
 #include "project/loader.h"
 #include "sanitizers/annotations.h"
 

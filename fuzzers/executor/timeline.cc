@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "fuzzers/case/printer.h"
-#include "fuzzers/executor/stacks.h"
 #include "fuzzers/model/summary.h"
+#include "fuzzers/scheduling/stacks.h"
 
 namespace bridgefuzz {
 namespace {

@@ -1,0 +1,35 @@
+#ifndef BASE_FILES_H_
+#define BASE_FILES_H_
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bridgefuzz {
+
+// Throws InputError if the file cannot be read or is longer than `limit`.
+std::string ReadFile(const std::filesystem::path& path, size_t limit = size_t{256} << 20);
+
+// Makes the folder if need be. Readers see the old file or the whole new one, whatever happens to
+// this process or the disk's free space. Throws HarnessError.
+void WriteFile(const std::filesystem::path& path, std::string_view contents);
+
+// Throws InputError if no file can be written there. For a command to call before its long work.
+void CheckOutputFile(const std::filesystem::path& path);
+
+// The files under `folder` that have the extension, sorted, without hidden ones.
+std::vector<std::filesystem::path> FindFiles(const std::filesystem::path& folder,
+                                             std::string_view extension);
+
+// Both must be absolute.
+bool IsInside(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+// Relative to `base` if it is inside, and otherwise absolute.
+std::filesystem::path Shorten(const std::filesystem::path& path,
+                              const std::filesystem::path& base = std::filesystem::current_path());
+
+}  // namespace bridgefuzz
+
+#endif  // BASE_FILES_H_

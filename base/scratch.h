@@ -1,0 +1,26 @@
+#ifndef BASE_SCRATCH_H_
+#define BASE_SCRATCH_H_
+
+#include <filesystem>
+
+namespace bridgefuzz {
+
+// An empty folder that goes when this does. What a killed run leaves, a later run removes. In a
+// checkout it is on the same file system as the builds.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+  int lock_;  // Held while the folder is in use.
+};
+
+}  // namespace bridgefuzz
+
+#endif  // BASE_SCRATCH_H_

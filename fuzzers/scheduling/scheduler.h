@@ -1,0 +1,84 @@
+#ifndef FUZZERS_SCHEDULING_SCHEDULER_H_
+#define FUZZERS_SCHEDULING_SCHEDULER_H_
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <span>
+#include <thread>
+#include <vector>
+
+#include "fuzzers/case/case.h"
+#include "fuzzers/case/outcome.h"
+#include "runtime/include/bridge_scheduler.h"
+
+namespace bridgefuzz {
+
+// Lets one thread of a group run at a time, as the group's schedule says. When the slices have run
+// out, the first other thread that can run takes over, in the order of the lines.
+//
+// TSan sees nothing that happens in here. To it the threads are unordered, but for the bridge's
+// own locks.
+class Scheduler final : public bridge::Scheduler {
+ public:
+  // Gets the cycle. The threads in it stay blocked.
+  using DeadlockHandler = std::function<void(const Failure&)>;
+
+  // The process's one, which the bridge calls from now on.
+  static Scheduler& Get();
+
+  // Locks are tracked from now on, as a worker has its Locker by the time that it joins.
+  void Open(std::span<const Thread> threads, Schedule schedule, DeadlockHandler on_deadlock);
+  // Each thread calls these around its line. None returns from Join() until all have called it.
+  void Join(Thread thread);
+  void Leave();
+  // When all have left.
+  Interleaving Close();
+
+  void Reach(std::string_view point) override;
+  void WillLock(Lock lock) override;
+  void DidUnlock(Lock lock) override;
+
+ private:
+  using Guard = std::unique_lock<std::mutex>;
+
+  struct Member {
+    Thread thread;
+    std::thread::id id = {};  // Set while it takes part.
+    std::optional<Lock> wanted = {};
+  };
+  struct Holding {
+    bool operator==(const Holding&) const = default;
+
+    Lock lock;
+    std::thread::id holder;
+  };
+
+  Scheduler() = default;
+
+  Member* Self();
+  const Member* Blocker(const Member& member) const;
+  bool CanRun(const Member& member) const;
+  Member* OtherThatCanRun(const Member* member);
+  void PassOn(Member* from);
+  void Yield(Guard& guard, Member& self, Stint::End why);
+  Failure DescribeDeadlock() const;
+
+  std::atomic<bool> open_ = false;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Member> members_;
+  std::vector<Holding> holdings_;
+  Schedule schedule_;
+  DeadlockHandler on_deadlock_;
+  size_t joined_ = 0;
+  size_t next_slice_ = 0;
+  int32_t points_left_ = 0;  // 0 for no limit.
+  const Member* running_ = nullptr;
+  Interleaving stints_;
+};
+
+}  // namespace bridgefuzz
+
+#endif  // FUZZERS_SCHEDULING_SCHEDULER_H_

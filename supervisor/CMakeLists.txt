@@ -1,0 +1,24 @@
+if(NOT TARGET reports)
+  return()
+endif()
+
+# Each folder is one unit of compilation. As with `reports`, its files share their templates.
+function(supervisor_part folder)
+  list(TRANSFORM ARGN PREPEND "${folder}/")
+  target_sources(supervisor PRIVATE ${ARGN})
+  string(MAKE_C_IDENTIFIER "${folder}" group)
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP "${group}")
+endfunction()
+
+bridgefuzz_library(supervisor
+  SOURCES project_file.cc values.cc workspace.cc
+  LINK reports project_file explorer worker_protocol)
+supervisor_part(build binaries.cc engines.cc matrix.cc project_build.cc)
+supervisor_part(session case_files.cc replayer.cc session.cc worker.cc)
+supervisor_part(triage reduction.cc triage.cc)
+supervisor_part(search campaign.cc corpus.cc feed.cc lane.cc parser_targets.cc)
+supervisor_part(suites
+  case_suite.cc explore_suite.cc self_test.cc spec_suite.cc stress_suite.cc unit_suite.cc)
+set_source_files_properties(project_file.cc values.cc workspace.cc PROPERTIES UNITY_GROUP build)
+set_target_properties(supervisor PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+target_compile_definitions(supervisor PRIVATE "BRIDGEFUZZ_TOOLCHAIN=\"${BRIDGEFUZZ_TOOLCHAIN}\"")

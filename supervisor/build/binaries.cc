@@ -1,0 +1,147 @@
+#include "supervisor/build/binaries.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/console.h"
+#include "base/errors.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "fuzzers/case/words.h"
+#include "supervisor/build/project_build.h"
+#include "supervisor/project_file.h"
+#include "supervisor/workspace.h"
+
+namespace bridgefuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+}  // namespace
+
+std::vector<Fault> BuiltInFaults() {
+  std::vector<Fault> faults;
+  for (const fs::path& patch : FindFiles(Root() / "fuzzers" / "faults", ".patch")) {
+    faults.push_back({patch.stem(), patch, true});
+  }
+  return faults;
+}
+
+Fault FindFault(const std::string& name) {
+  const std::vector<Fault> built_in = BuiltInFaults();
+  if (const auto fault = std::ranges::find(built_in, name, &Fault::name); fault != built_in.end()) {
+    return *fault;
+  }
+  if (fs::is_regular_file(name)) return {fs::path(name).filename(), fs::absolute(name)};
+  if (name.find_first_of("/.") != std::string::npos) throw InputError("there is no file " + name);
+  std::vector<std::string_view> names;
+  for (const Fault& fault : built_in) names.push_back(fault.name);
+  const std::string suggestion = SuggestNearest(name, names);
+  throw InputError(fmt::format("unknown fault {}{}", Quote(name),
+                               suggestion.empty() ? "; they are in fuzzers/faults" : suggestion));
+}
+
+Binaries::Binaries(const Options& options)
+    : may_build_(!options.no_build && !IsArchive()), jobs_(options.jobs) {
+  if (options.faults.empty()) return;
+  RequireCheckout("--fault");
+  if (options.no_build) throw InputError("--fault needs a build, so it excludes --no-build");
+  for (const std::string& name : options.faults) faults_.push_back(FindFault(name));
+}
+
+fs::path Binaries::Folder(const Variant& variant) const {
+  if (may_build_) return pinned_.path() / variant.Preset();
+  return Root() / (IsArchive() ? "prebuilt" : "build") / variant.Tree() / "bin";
+}
+
+void Binaries::Build(const Variant& variant, const std::vector<std::string>& arguments) {
+  EndProgress();
+  Launch launch{{Root() / "setup" / "build"}};
+  for (const Fault& fault : faults_)
+    launch.arguments.insert(launch.arguments.end(), {"--patch", fault.patch});
+  launch.arguments.insert(launch.arguments.end(), arguments.begin(), arguments.end());
+  const int status = RunAttached(launch);
+  if (status == 2) throw InputError("could not plant the fault");
+  if (status != 0) throw HarnessError("could not build " + variant.Preset());
+}
+
+fs::path Binaries::ProjectFolder(const Variant& variant) const {
+  return pinned_.path() / ("project-" + variant.sanitizer);
+}
+
+void Binaries::PrepareProject(const Variant& variant) {
+  const fs::path folder = ProjectFolder(variant);
+  if (!ready_.contains(folder)) {
+    if (!CurrentProject().sources.empty()) {
+      RequireCheckout("a project with native sources");
+      if (may_build_) Build(variant, {variant.Tree(), kProjectHooks});
+    }
+    BuildProject(Root() / "build" / variant.Tree(), folder, jobs_);
+    ready_.insert(folder);
+  }
+  // Only a worker can tell whether the classes and scripts are as the file says.
+  if (project_checked_ || !ready_.contains(Folder(variant) / kReplayBinary)) return;
+  project_checked_ = true;
+  const Completed check = RunLogged(LaunchAsItIs(variant, kReplayBinary, {"--check-project"}), 120);
+  if (check.status == 2) throw InputError(std::string(Trim(check.log)));
+}
+
+void Binaries::Prepare(const std::vector<Variant>& variants,
+                       const std::vector<std::string>& names) {
+  const std::scoped_lock lock(mutex_);
+  // Planting a fault compiles a file or two, which leaves the other cores idle.
+  ParallelFor(variants.size(), faults_.empty() ? 1 : jobs_, [&](size_t i) {
+    const fs::path folder = Folder(variants[i]);
+    std::vector<std::string> arguments = {"--into", folder, variants[i].Tree()};
+    const size_t without_names = arguments.size();
+    for (const std::string& name : names) {
+      if (!ready_.contains(folder / name)) arguments.push_back(name);
+    }
+    if (may_build_ && arguments.size() > without_names) Build(variants[i], arguments);
+  });
+  for (const Variant& variant : variants) {
+    const fs::path folder = Folder(variant);
+    for (const std::string& name : names) {
+      if (!fs::exists(folder / name)) throw HarnessError((folder / name).string() + " is missing");
+      ready_.insert(folder / name);
+    }
+    if (CurrentProject().exists()) PrepareProject(variant);
+  }
+}
+
+Launch Binaries::LaunchOf(const Variant& variant, const std::string& name,
+                          const std::vector<std::string>& arguments) {
+  Prepare({variant}, {name});
+  return LaunchAsItIs(variant, name, arguments);
+}
+
+Launch Binaries::LaunchAsItIs(const Variant& variant, const std::string& name,
+                              const std::vector<std::string>& arguments) const {
+  Launch launch{{Folder(variant) / name}};
+  launch.arguments.insert(launch.arguments.end(), arguments.begin(), arguments.end());
+  if (IsArchive()) {
+    // The paths inside the binaries are those of the machine that built them.
+    const fs::path prebuilt = Root() / "prebuilt";
+    const std::string libraries =
+        fmt::format("{}:{}", (prebuilt / ("v8-" + variant.engine) / "lib").string(),
+                    (prebuilt / "tools" / "lib").string());
+    launch.environment = {{"LD_LIBRARY_PATH", libraries}, {"DYLD_LIBRARY_PATH", libraries}};
+    for (const char* variable : {"ASAN_OPTIONS", "TSAN_OPTIONS"}) {
+      const char* own = std::getenv(variable);
+      launch.environment[variable] = fmt::format("external_symbolizer_path=\"{}\":{}",
+                                                 Tool("llvm-symbolizer").string(), own ? own : "");
+    }
+  }
+  if (CurrentProject().exists()) AttachProject(ProjectFolder(variant), launch);
+  return launch;
+}
+
+fs::path Binaries::BuildTests(const Variant& variant, const std::string& target) {
+  const std::scoped_lock lock(mutex_);
+  if (may_build_) Build(variant, {variant.Tree(), target});
+  return Root() / "build" / (variant.Tree() + (faults_.empty() ? "" : "-faulty"));
+}
+
+}  // namespace bridgefuzz

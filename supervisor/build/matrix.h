@@ -1,0 +1,61 @@
+#ifndef SUPERVISOR_BUILD_MATRIX_H_
+#define SUPERVISOR_BUILD_MATRIX_H_
+
+// Which modes run on which builds.
+
+#include <compare>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fuzzers/case/case.h"
+#include "reports/report.h"
+#include "supervisor/build/engines.h"
+#include "supervisor/options.h"
+
+namespace bridgefuzz {
+
+// One build of the runtime.
+struct Variant {
+  std::string Preset() const;
+  // The name of its folder in build/, which for a built-in engine is the preset's.
+  std::string Tree() const;
+  auto operator<=>(const Variant&) const = default;
+
+  std::string engine;
+  std::string sanitizer;  // Or "coverage".
+};
+
+struct Configuration {
+  Cell cell() const { return {std::string(ModeName(mode)), variant.engine, variant.sanitizer}; }
+  // The case, with header lines that name just this configuration.
+  Case Pin(Case input) const;
+  bool operator==(const Configuration&) const = default;
+
+  Mode mode;
+  Variant variant;
+};
+
+// Nothing if this version lacks the cell's mode or engine.
+std::optional<Configuration> ConfigurationOf(const Cell& cell);
+
+// What a command runs unless flags say otherwise.
+struct Defaults {
+  std::vector<Mode> modes = {kAllModes.begin(), kAllModes.end()};
+  std::vector<std::string> sanitizers = {"asan"};
+  std::string engine = {};  // A name, "all", or empty for the newest that has each mode.
+};
+
+// With a named engine, default modes that it lacks are left out. Throws InputError if a mode was
+// asked for that it lacks, or if nothing is left.
+std::vector<Configuration> Select(const Options& options, const Defaults& defaults);
+
+// Every mode, engine and sanitizer.
+Defaults Everything();
+
+std::vector<Variant> VariantsOf(const std::vector<Configuration>& configurations);
+
+}  // namespace bridgefuzz
+
+#endif  // SUPERVISOR_BUILD_MATRIX_H_

@@ -1,0 +1,33 @@
+#include "supervisor/project_file.h"
+
+#include <fmt/format.h>
+
+#include "base/errors.h"
+#include "base/files.h"
+
+namespace bridgefuzz {
+namespace {
+
+Project current_project;
+
+}  // namespace
+
+void OpenProject(const std::filesystem::path& config) {
+  namespace fs = std::filesystem;
+  const fs::path file =
+      config.empty() || fs::is_directory(config) ? config / kProjectFileName : config;
+  if (config.empty() && !fs::exists(fs::symlink_status(file))) return;
+  try {
+    std::string text = ReadFile(file, kMaxProjectBytes);
+    const fs::path absolute = fs::absolute(file);
+    current_project =
+        ParseProject(std::move(text), fs::canonical(absolute.parent_path()) / absolute.filename());
+  } catch (const ProjectError& error) {
+    throw InputError(fmt::format("{}: {}", file.string(), error.what()));
+  }
+  SetCatalog(current_project.catalog);
+}
+
+const Project& CurrentProject() { return current_project; }
+
+}  // namespace bridgefuzz

@@ -1,0 +1,150 @@
+#include "supervisor/session/case_files.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/errors.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "fuzzers/case/parser.h"
+#include "fuzzers/case/printer.h"
+#include "fuzzers/case/words.h"
+
+namespace bridgefuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct ProvenanceField {
+  std::string_view label;
+  std::string Provenance::* member;
+};
+
+constexpr auto kProvenanceFields = std::to_array<ProvenanceField>({
+    {"platform", &Provenance::platform},
+    {"commit", &Provenance::commit},
+    {"V8", &Provenance::engine_version},
+});
+
+std::string CommentPrefix(const ProvenanceField& field) {
+  return fmt::format("# found with {}: ", field.label);
+}
+
+void ReadComments(CaseFile& file) {
+  if (!fs::is_regular_file(file.path)) return;  // A pipe can be read only once.
+  const std::string text = ReadFile(file.path, kMaxCaseBytes);
+  for (std::string_view line : Lines(text)) {
+    line = Trim(line);
+    if (!line.starts_with('#')) continue;
+    const auto* field = std::ranges::find_if(
+        kProvenanceFields,
+        [line](const ProvenanceField& each) { return line.starts_with(CommentPrefix(each)); });
+    if (field == kProvenanceFields.end()) {
+      file.remarks.emplace_back(line);
+      continue;
+    }
+    if (!file.provenance) file.provenance.emplace();
+    (*file.provenance).*field->member = line.substr(CommentPrefix(*field).size());
+  }
+}
+
+}  // namespace
+
+std::vector<fs::path> ExpandFolders(const std::vector<std::string>& operands,
+                                    std::string_view extension) {
+  std::vector<fs::path> files;
+  for (const std::string& operand : operands) {
+    std::error_code error;
+    const fs::file_status status = fs::status(operand, error);
+    if (error) throw InputError(fmt::format("cannot read {}: {}", operand, error.message()));
+    if (!fs::is_directory(status)) {
+      files.emplace_back(operand);
+      continue;
+    }
+    const std::vector<fs::path> found = FindFiles(operand, extension);
+    if (found.empty()) throw InputError(fmt::format("{} has no {} files", operand, extension));
+    files.insert(files.end(), found.begin(), found.end());
+  }
+  return files;
+}
+
+CaseFile LoadCase(const fs::path& path) {
+  ParseResult result = ReadCase(path, Strictness::kStrict);
+  if (!result.parsed) throw InputError(result.error.ToString());
+  CaseFile file{path, std::move(*result.parsed)};
+  ReadComments(file);
+  return file;
+}
+
+std::vector<CaseFile> LoadCases(const std::vector<fs::path>& paths) {
+  std::vector<CaseFile> files;
+  for (const fs::path& path : paths) files.push_back(LoadCase(path));
+  return files;
+}
+
+std::vector<Case> LoadEarlierCases(const fs::path& folder) {
+  std::vector<Case> cases;
+  if (folder.empty()) return cases;
+  for (const fs::path& path : ExpandFolders({folder}, ".case")) {
+    cases.push_back(LoadCase(path).parsed);
+    if (cases.back().modes.size() != 1) {
+      throw InputError(path.string() + " must name one mode, to run before another case");
+    }
+  }
+  return cases;
+}
+
+bool AppliesTo(const Case& input, const Options& options) {
+  const Engine* engine = FindEngine(options.engine);
+  return std::ranges::any_of(kAllModes, [&](Mode mode) {
+    return input.RunsIn(mode) && (engine == nullptr || engine->Supports(mode)) &&
+           (options.modes.empty() || std::ranges::count(options.modes, mode) > 0);
+  });
+}
+
+std::vector<Configuration> ConfigurationsFor(const CaseFile& file, Session& session) {
+  const Case& input = file.parsed;
+  Defaults defaults;
+  if (!input.modes.empty()) defaults.modes = input.modes;
+  if (!input.sanitizer.empty()) defaults.sanitizers = {input.sanitizer};
+  if (FindEngine(input.engine) != nullptr) {
+    defaults.engine = input.engine;
+  } else if (!input.engine.empty() && session.options().engine.empty()) {
+    session.AddWarning(fmt::format("{} names the engine {}, which is absent; using the default",
+                                   file.path.string(), Quote(input.engine)));
+  }
+  return Select(session.options(), defaults);
+}
+
+Provenance CurrentProvenance(const Environment& environment, const std::string& engine) {
+  const auto version = environment.engines.find(engine);
+  return {environment.os + " " + environment.arch, environment.commit,
+          version == environment.engines.end() ? engine : version->second};
+}
+
+std::string PrintSavedCase(const Case& saved, const Failure& failure,
+                           const Provenance& provenance) {
+  std::string title = Printable(failure.title.substr(0, 300));
+  std::ranges::replace_if(
+      title, [](unsigned char byte) { return byte == '\n' || byte > '~'; }, ' ');
+  std::string text = PrintCase(saved) + fmt::format("\n# {}: {}\n", failure.check, title);
+  for (const ProvenanceField& field : kProvenanceFields) {
+    text += CommentPrefix(field) + provenance.*field.member + "\n";
+  }
+  return text;
+}
+
+void WarnOfDifferences(const CaseFile& file, const std::string& engine, Session& session) {
+  if (!file.provenance) return;
+  const Provenance current = CurrentProvenance(session.Snapshot().environment, engine);
+  for (const auto& [label, member] : kProvenanceFields) {
+    const std::string& found = (*file.provenance).*member;
+    if (found.empty() || found == current.*member) continue;
+    session.AddWarning(fmt::format("{} was found with {} {}, but this is {}", file.path.string(),
+                                   label, found, current.*member));
+  }
+}
+
+}  // namespace bridgefuzz

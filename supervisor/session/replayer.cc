@@ -1,0 +1,114 @@
+#include "supervisor/session/replayer.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "base/errors.h"
+#include "fuzzers/case/printer.h"
+#include "reports/sanitizer_log.h"
+
+namespace bridgefuzz {
+namespace {
+
+constexpr uint32_t kImpatientMilliseconds = 1'500;
+
+void FailAtFirstSkip(const Case& input, Attempt& attempt) {
+  const SkippedLine& skipped = attempt.skipped.front();
+  const Operation& operation = input.operations.at(skipped.operation);
+  attempt.failure = {.check = "expect",
+                     .title = fmt::format("the case is strict, but `{}` was skipped: {}",
+                                          PrintOperation(input, operation), skipped.reason),
+                     .signature = fmt::format("strict case skips / {}", operation.spec().keyword),
+                     .expected = "not skipped",
+                     .operation = skipped.operation};
+  for (Step& step : attempt.timeline) step.failed = step.operation == skipped.operation;
+}
+
+}  // namespace
+
+Replayer::Replayer(Session& session, Variant variant, ReplaySettings settings)
+    : session_(session), variant_(std::move(variant)), settings_(std::move(settings)) {}
+
+Attempt Replayer::Run(const Case& input) {
+  if (!worker_ || options_ != input.options) {
+    Launch launch = session_.binaries().LaunchOf(variant_, kReplayBinary, {"--supervised"});
+    launch.environment.insert(settings_.environment.begin(), settings_.environment.end());
+    worker_ = std::make_unique<Worker>(session_, variant_, launch);
+    options_ = input.options;
+  }
+  worker_->ForgetLog();
+  worker_->Send(protocol::Replay{PrintCase(input), settings_.trace, settings_.features,
+                                 settings_.batched,
+                                 settings_.impatient ? kImpatientMilliseconds : 0});
+
+  Attempt attempt;
+  bool step_open = false;
+  while (std::optional<protocol::Message> message = worker_->Receive()) {
+    if (auto* report = std::get_if<protocol::StepReport>(&*message)) {
+      if (step_open) attempt.timeline.pop_back();
+      attempt.timeline.push_back(std::move(report->step));
+      step_open = !report->ended;
+    } else if (auto* failed = std::get_if<protocol::CaseFailed>(&*message)) {
+      attempt.failure = failed->failure;
+    } else if (auto* reply = std::get_if<protocol::Replayed>(&*message)) {
+      Conclude(input, *reply, attempt);
+      return attempt;
+    } else {
+      attempt.timeline.clear();
+      step_open = false;
+    }
+  }
+
+  const std::optional<Failure> death = worker_->Wait();
+  if (!attempt.failure) attempt.failure = death.value_or(ExplainDeath("", 0));
+  if (step_open) attempt.timeline.back().failed = true;
+  attempt.log = worker_->Log();
+  worker_.reset();
+  return attempt;
+}
+
+void Replayer::Conclude(const Case& input, protocol::Replayed& reply, Attempt& attempt) {
+  Outcome& outcome = reply.outcome;
+  if (const std::string_view asked = ModeName(input.modes.at(0));
+      !outcome.failure && outcome.reported_mode != asked) {
+    throw HarnessError(fmt::format("{} was asked for {}, but ran in '{}'", variant_.Preset(), asked,
+                                   outcome.reported_mode));
+  }
+  attempt.failure = std::move(outcome.failure);
+  attempt.skipped = std::move(outcome.skipped);
+  attempt.interleavings = std::move(outcome.interleavings);
+  attempt.disturbed = outcome.disturbed;
+  attempt.features = std::move(reply.features);
+  if (!attempt.failure && input.strict && !attempt.skipped.empty()) FailAtFirstSkip(input, attempt);
+  if (attempt.failure) attempt.log = worker_->Log();
+  if (!outcome.reusable) worker_.reset();
+}
+
+Attempt Replayer::Close() {
+  if (!worker_) return {};
+  Attempt attempt{.failure = worker_->Wait()};
+  attempt.at_exit = attempt.failure.has_value();
+  if (attempt.failure) attempt.log = worker_->Log();
+  worker_.reset();
+  return attempt;
+}
+
+Attempt Replayer::RunAlone(std::span<const Case> sequence) {
+  worker_.reset();
+  Attempt attempt;
+  for (size_t i = 0; i < sequence.size() && !attempt.failure; ++i) {
+    attempt = Run(sequence[i]);
+    attempt.cases = i + 1;
+  }
+  if (!attempt.failure) {
+    Attempt closing = Close();
+    attempt.failure = std::move(closing.failure);
+    attempt.log = std::move(closing.log);
+    attempt.at_exit = closing.at_exit;
+  }
+  worker_.reset();
+  return attempt;
+}
+
+}  // namespace bridgefuzz

@@ -1,0 +1,274 @@
+#include "supervisor/session/session.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <ctime>
+#include <fstream>
+#include <utility>
+
+#include "base/console.h"
+#include "base/errors.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "reports/measurements.h"
+#include "reports/report_json.h"
+#include "reports/writers.h"
+#include "supervisor/project_file.h"
+#include "supervisor/workspace.h"
+
+namespace bridgefuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMaxKnownBytes = size_t{1} << 20;
+constexpr size_t kMaxLogBytes = size_t{1} << 20;
+
+std::string Now(const char* format) {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts = {};
+  std::array<char, 64> text = {};
+  std::strftime(text.data(), text.size(), format, gmtime_r(&now, &parts));
+  return text.data();
+}
+
+KnownFindings LoadKnown(const Options& options) {
+  fs::path path = options.known.empty() ? CurrentProject().known : options.known;
+  if (path.empty()) path = Root() / "known-findings.txt";
+  if (options.known.empty() && !fs::exists(path)) return {};
+  return {ReadFile(path, kMaxKnownBytes), Shorten(path).string()};
+}
+
+// What a command that is typed in `folder` must give to --config, if anything.
+fs::path ConfigFrom(const fs::path& folder) {
+  const fs::path& file = CurrentProject().file;
+  return file.empty() || file == folder / kProjectFileName ? fs::path() : Shorten(file, folder);
+}
+
+fs::path NewFolder(std::string_view command) {
+  return OutFolder() / fmt::format("{}-{}-{}", Now("%Y%m%d-%H%M%S"), command, getpid());
+}
+
+void PointLatestAt(const fs::path& folder) {
+  std::error_code ignored;  // The link is a convenience.
+  const fs::path link = folder.parent_path() / fmt::format(".latest-{}", getpid());
+  fs::create_directory_symlink(folder.filename(), link, ignored);
+  fs::rename(link, folder.parent_path() / "latest", ignored);
+  fs::remove(link, ignored);
+}
+
+}  // namespace
+
+Session::Session(const Options& options, std::string command, Purpose purpose)
+    : options_(options), purpose_(purpose), binaries_(options) {
+  if (purpose != Purpose::kCheck) known_ = LoadKnown(options);
+  if (!options.baseline.empty()) baseline_ = ReadReport(options.baseline);
+  report_.command = std::move(command);
+  report_.started = Now("%Y-%m-%dT%H:%M:%SZ");
+  report_.environment = CurrentEnvironment();
+  for (const Fault& fault : binaries_.faults()) report_.planted.push_back(fault.name);
+  ChooseFolder();
+}
+
+void Session::ChooseFolder() {
+  if (options_.out.empty()) {
+    if (purpose_ != Purpose::kCheck) folder_ = NewFolder(report_.command);
+    return;
+  }
+  folder_ = (fs::absolute(options_.out) / "").lexically_normal().parent_path();
+  RefuseCommittedFolder(folder_, "--out");
+  std::error_code error;
+  fs::create_directories(folder_, error);
+  if (error || access(folder_.c_str(), W_OK) != 0) {
+    throw InputError(fmt::format("--out: cannot write to {}{}", options_.out.string(),
+                                 error ? ": " + error.message() : ""));
+  }
+}
+
+int Session::Conduct(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const InputError&) {
+    EndProgress();
+    throw;
+  } catch (const std::exception& error) {
+    AddError(error.what());
+  }
+  EndProgress();
+  if (report_.errors.empty() && report_.verdict() == Verdict::kError) AddError("nothing ran");
+
+  const Report report = Snapshot();
+  Save(report);
+  if (!options_.summary.empty()) {
+    std::ofstream summary(options_.summary, std::ios::app);
+    if (!(summary << RenderMarkdown(report, StoredLocation()) << std::flush)) {
+      throw HarnessError("cannot write " + options_.summary.string());
+    }
+  }
+  return static_cast<int>(report.verdict());
+}
+
+int Session::ConductAndSummarise(const std::function<void()>& work) {
+  const int code = Conduct(work);
+  const Report report = Snapshot();
+  if (const std::optional<MeasurementTable> table = TabulateMeasurements(report)) {
+    Print(DescribeTable(*table));
+  } else if (!report.runs.empty()) {
+    Print(DescribeMatrix(Matrix(report)));
+  }
+  if (report.corpus) Print("corpus: " + DescribeCorpus(*report.corpus));
+  for (const GoneFinding& gone : report.gone) {
+    Print(fmt::format("gone: {} {}: {}", gone.id, gone.check, gone.title));
+  }
+  const std::string page = Shorten(folder_ / "index.html");
+  Print(folder_.empty() ? Headline(report) : fmt::format("{}; see {}", Headline(report), page));
+  return code;
+}
+
+fs::path Session::folder() const {
+  const std::scoped_lock lock(mutex_);
+  return folder_;
+}
+
+Report Session::Snapshot() const {
+  const std::scoped_lock lock(mutex_);
+  Report report = report_;
+  for (const auto& [id, sightings] : sightings_) {
+    Finding* finding = report.Find(sightings.redirected.empty() ? id : sightings.redirected);
+    if (finding == nullptr) continue;
+    finding->hits += sightings.hits - 1;
+    for (const Cell& cell : sightings.cells) AddOnce(finding->seen_in, cell);
+  }
+  return report;
+}
+
+void Session::Edit(const std::function<void(Report&)>& edit) {
+  const std::scoped_lock lock(mutex_);
+  edit(report_);
+}
+
+void Session::AddRun(const Run& run) {
+  Edit([&run](Report& report) { report.AddRun(run); });
+}
+
+void Session::AddError(const std::string& message) {
+  const std::scoped_lock lock(mutex_);
+  if (std::ranges::count(report_.errors, message) > 0) return;
+  report_.errors.push_back(message);
+  Note("error: " + message);
+}
+
+void Session::AddWarning(const std::string& message) {
+  const std::scoped_lock lock(mutex_);
+  if (std::ranges::count(report_.warnings, message) > 0) return;
+  report_.warnings.push_back(message);
+  Note("warning: " + message);
+}
+
+void Session::NoteEngine(const std::string& name, const std::string& version) {
+  Edit([&](Report& report) { report.environment.engines[name] = version; });
+}
+
+bool Session::Sight(const std::string& id, const Cell& cell) {
+  const std::scoped_lock lock(mutex_);
+  Sightings& sightings = sightings_[id];
+  AddOnce(sightings.cells, cell);
+  return ++sightings.hits == 1;
+}
+
+void Session::Redirect(const std::string& from, const std::string& to) {
+  const std::scoped_lock lock(mutex_);
+  sightings_[from].redirected = to;
+  std::erase_if(report_.findings, [&from](const Finding& finding) { return finding.id == from; });
+  if (!folder_.empty()) fs::remove_all(folder_ / "findings" / from);
+}
+
+// A patch of the user's own travels with the finding.
+void Session::AttachFaults(Finding& finding, Attachments& attachments) const {
+  int copies = 0;
+  for (const Fault& fault : binaries_.faults()) {
+    std::string argument = fault.built_in ? fault.name : Shorten(fault.patch).string();
+    if (!fault.built_in && !folder_.empty()) {
+      const std::string name = fmt::format("fault-{}.patch", ++copies);
+      attachments[name] = ReadFile(fault.patch);
+      argument = fmt::format("{}/{}", kFindingFolder, name);
+    }
+    finding.arguments.insert(finding.arguments.end(), {"--fault", argument});
+  }
+}
+
+void Session::Record(Finding finding, Attachments attachments, bool provisional) {
+  const std::scoped_lock lock(mutex_);
+  AddOnce(finding.seen_in, finding.cell);
+  if (folder_.empty() && std::ranges::any_of(finding.arguments, [](const std::string& argument) {
+        return argument.starts_with(kFindingFolder);
+      })) {
+    folder_ = NewFolder(report_.command);
+  }
+  AttachFaults(finding, attachments);
+  known_.Apply(finding, std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now()));
+  if (baseline_)
+    finding.novelty = baseline_->Find(finding.id) ? Novelty::kSeenBefore : Novelty::kNew;
+  finding.log = Abridge(finding.log, kMaxLogBytes);
+  attachments["log.txt"] = finding.log;
+  if (!finding.timeline.empty()) {
+    attachments["trace.txt"] = DescribeTimeline(finding.timeline, finding.failure.expected, true);
+  }
+
+  Finding* earlier = report_.Find(finding.id);
+  (earlier != nullptr ? *earlier : report_.findings.emplace_back()) = finding;
+  if (!provisional) {
+    Print("\n" + DescribeFinding(finding, report_.environment, TypedLocation()) + "\n");
+  }
+  if (folder_.empty()) return;
+  fs::remove_all(folder_ / finding.Folder() / "earlier");
+  for (const auto& [name, contents] : attachments)
+    WriteFile(folder_ / finding.Folder() / name, contents);
+  Checkpoint();
+}
+
+bool Session::HasOpenFinding() const {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::any_of(report_.findings, [](const Finding& finding) {
+    return finding.acceptance != Acceptance::kKnown;
+  });
+}
+
+size_t Session::finding_count() const {
+  const std::scoped_lock lock(mutex_);
+  return report_.findings.size();
+}
+
+void Session::Checkpoint() {
+  const std::scoped_lock lock(mutex_);
+  Report report = Snapshot();
+  report.errors.emplace_back("the run has not finished");
+  Save(report);
+}
+
+void Session::Save(const Report& report) {
+  if (folder_.empty()) return;
+  const Location location = StoredLocation();
+  WriteFile(folder_ / "report.json", RenderJson(report, location));
+  WriteFile(folder_ / "junit.xml", RenderJunit(report, location));
+  WriteFile(folder_ / "summary.md", RenderMarkdown(report, location));
+  WriteFile(folder_ / "index.html", RenderHtml(report, location));
+  if (purpose_ == Purpose::kCampaign && options_.out.empty()) PointLatestAt(folder_);
+}
+
+Location Session::TypedLocation() const {
+  return {Launcher(), folder_.empty() ? folder_ : Shorten(folder_), ConfigFrom(fs::current_path())};
+}
+
+// For the project's folder or the root of any checkout, where a CI run's results are unpacked.
+Location Session::StoredLocation() const {
+  const fs::path base = CurrentProject().exists() ? CurrentProject().folder() : Root();
+  const fs::path launcher = (Root() / "bridgefuzz").lexically_relative(base);
+  return {launcher.has_parent_path() ? launcher : "." / launcher,
+          folder_.empty() ? folder_ : Shorten(folder_, base), ConfigFrom(base)};
+}
+
+}  // namespace bridgefuzz

@@ -1,0 +1,50 @@
+#ifndef SUPERVISOR_SESSION_WORKER_H_
+#define SUPERVISOR_SESSION_WORKER_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "base/process.h"
+#include "base/scratch.h"
+#include "fuzzers/case/outcome.h"
+#include "fuzzers/targets/protocol.h"
+#include "supervisor/session/session.h"
+
+namespace bridgefuzz {
+
+// The supervisor's end of the protocol, for one process.
+class Worker {
+ public:
+  // Throws HarnessError unless the process starts, and is the build that `variant` names.
+  Worker(Session& session, const Variant& variant, const Launch& launch);
+
+  void Send(protocol::Message message);
+
+  // Nothing if the process has ended, or is stuck: ask Wait() why.
+  std::optional<protocol::Message> Receive();
+
+  // Closes its input, and says what went wrong, if anything did. Throws HarnessError if someone
+  // else killed it.
+  std::optional<Failure> Wait();
+
+  // What it has printed since ForgetLog().
+  std::string Log() const;
+  void ForgetLog();
+
+ private:
+  std::filesystem::path log_path() const { return scratch_.path() / "log"; }
+
+  const std::string name_;
+  const ScratchFolder scratch_;
+  Process process_;
+  std::string received_;
+  bool stuck_ = false;
+};
+
+// Why a process that was meant to succeed did not. Throws HarnessError if someone killed it.
+Failure ExplainExit(const Completed& completed, const std::string& name);
+
+}  // namespace bridgefuzz
+
+#endif  // SUPERVISOR_SESSION_WORKER_H_

@@ -1,0 +1,114 @@
+#include "supervisor/suites/case_suite.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "base/console.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "supervisor/triage/triage.h"
+#include "supervisor/workspace.h"
+
+namespace bridgefuzz {
+namespace {
+
+using Batch = std::vector<const CaseJob*>;
+
+// A case may register classes, which a process cannot give back.
+constexpr size_t kCasesPerProcess = 250;
+
+// The jobs of a batch can share a process.
+std::vector<Batch> SplitIntoBatches(const std::vector<CaseJob>& jobs, unsigned threads) {
+  const size_t size =
+      std::clamp<size_t>((jobs.size() + threads - 1) / threads, 1, kCasesPerProcess);
+  std::vector<Batch> full;
+  std::vector<Batch> open;
+  for (const CaseJob& job : jobs) {
+    auto batch = std::ranges::find_if(open, [&job](const Batch& other) {
+      return other[0]->configuration.variant == job.configuration.variant &&
+             other[0]->file->parsed.options == job.file->parsed.options;
+    });
+    if (batch == open.end()) batch = open.emplace(open.end());
+    batch->push_back(&job);
+    if (batch->size() < size) continue;
+    full.push_back(std::move(*batch));
+    open.erase(batch);
+  }
+  full.insert(full.end(), open.begin(), open.end());
+  return full;
+}
+
+}  // namespace
+
+void RunCases(Session& session, const std::string& suite, const std::vector<CaseJob>& jobs,
+              const ReplaySettings& settings,
+              const std::function<void(const CaseJob&, const Attempt&)>& on_attempt) {
+  const std::vector<Batch> batches = SplitIntoBatches(jobs, session.options().jobs);
+  for (const Batch& batch : batches) {
+    session.binaries().Prepare({batch[0]->configuration.variant}, {kReplayBinary});
+  }
+  std::atomic<size_t> done = 0;
+  ParallelFor(batches.size(), session.options().jobs, [&](size_t i) {
+    Replayer replayer(session, batches[i][0]->configuration.variant, settings);
+    std::vector<Case> history;
+    const auto report = [&](const CaseJob& job, const Attempt& attempt) {
+      if (!session.Sight(FindingId(*attempt.failure), job.configuration.cell())) return;
+      Investigate(session, {suite, job.configuration, history, *attempt.failure, attempt.log,
+                            attempt.at_exit ? nullptr : job.file});
+    };
+
+    for (const CaseJob* job : batches[i]) {
+      if (replayer.fresh()) history.clear();
+      history.push_back(job->configuration.Pin(job->file->parsed));
+      const Clock::time_point start = Clock::now();
+      const Attempt attempt = replayer.Run(history.back());
+      session.AddRun({suite,
+                      job->configuration.cell(),
+                      {},
+                      1,
+                      SecondsSince(start),
+                      attempt.failure.has_value()});
+      ShowProgress(
+          fmt::format("{}: {} of {} cases", suite, Thousands(++done), Thousands(jobs.size())));
+      if (on_attempt) on_attempt(*job, attempt);
+      if (!attempt.failure) continue;
+      Print(fmt::format("FAILED {} ({}, {}): {}: {}", Shorten(job->file->path).string(),
+                        ModeName(job->configuration.mode), job->configuration.variant.Preset(),
+                        attempt.failure->check, attempt.failure->title));
+      report(*job, attempt);
+      history.pop_back();
+    }
+    if (const Attempt closing = replayer.Close(); closing.failure && !history.empty()) {
+      session.AddRun(
+          {.suite = suite, .cell = batches[i].back()->configuration.cell(), .failures = 1});
+      report(*batches[i].back(), closing);
+    }
+  });
+  EndProgress();
+}
+
+std::vector<CaseJob> JobsFor(const std::vector<CaseFile>& files,
+                             const std::vector<Configuration>& configurations) {
+  std::vector<CaseJob> jobs;
+  for (const CaseFile& file : files) {
+    const Engine* engine = FindEngine(file.parsed.engine);
+    for (const Configuration& configuration : configurations) {
+      if (!file.parsed.RunsIn(configuration.mode)) continue;
+      if (engine != nullptr && engine->name != configuration.variant.engine) continue;
+      jobs.push_back({&file, configuration});
+    }
+  }
+  return jobs;
+}
+
+void RunCommittedCases(Session& session, const std::vector<Configuration>& configurations) {
+  const std::vector<CaseFile> files = LoadCases(CommittedCases());
+  for (const Configuration& configuration : configurations) {
+    session.AddRun({.suite = "corpus", .cell = configuration.cell()});
+  }
+  RunCases(session, "corpus", JobsFor(files, configurations));
+}
+
+}  // namespace bridgefuzz

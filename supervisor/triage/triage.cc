@@ -1,0 +1,169 @@
+#include "supervisor/triage/triage.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "base/console.h"
+#include "base/errors.h"
+#include "base/files.h"
+#include "fuzzers/case/printer.h"
+#include "supervisor/session/case_files.h"
+
+namespace bridgefuzz {
+namespace {
+
+constexpr size_t kMostSavedEarlierCases = 200;
+
+std::string InFolder(std::string_view name) { return fmt::format("{}/{}", kFindingFolder, name); }
+
+// With only the flags that the case's own lines do not imply.
+std::vector<std::string> InPlaceArguments(const CaseFile& file,
+                                          const Configuration& configuration) {
+  std::vector<std::string> arguments = {"replay", Shorten(file.path)};
+  const Cell cell = configuration.cell();
+  if (file.parsed.modes != std::vector{configuration.mode}) {
+    arguments.insert(arguments.end(), {"--mode", cell.mode});
+  }
+  if (file.parsed.engine != cell.engine)
+    arguments.insert(arguments.end(), {"--engine", cell.engine});
+  if (cell.sanitizer != (file.parsed.sanitizer.empty() ? "asan" : file.parsed.sanitizer) &&
+      cell.sanitizer != "coverage") {
+    arguments.insert(arguments.end(), {"--sanitizer", cell.sanitizer});
+  }
+  return arguments;
+}
+
+void RecheckFinding(Session& session, const Finding& old) {
+  const std::filesystem::path& results = session.options().baseline;
+  const std::optional<Configuration> configuration = ConfigurationOf(old.cell);
+  if (!configuration || !old.case_file.ends_with(".case")) {
+    throw InputError("it has no case that can run here");
+  }
+  std::vector<Case> cases =
+      LoadEarlierCases(old.earlier_cases > 0 ? results / old.Folder() / "earlier" : "");
+  cases.push_back(configuration->Pin(LoadCase(results / old.case_file).parsed));
+
+  Reducer reducer(session, configuration->variant);
+  const std::optional<Reproducer> again = reducer.Confirm(cases);
+  session.AddRun(
+      {.suite = "baseline", .cell = old.cell, .executions = 1, .failures = again.has_value()});
+  if (again) {
+    if (!session.Sight(FindingId(*again->attempt.failure), old.cell)) return;
+    auto [finding, attachments] =
+        Compile(session, "baseline", *configuration, *again, reducer.Measure(*again));
+    session.Record(std::move(finding), std::move(attachments));
+  } else if (old.flaky()) {
+    throw InputError("it was flaky, so a pass proves little");
+  } else {
+    session.Edit([&old](Report& report) {
+      report.gone.push_back({old.id, old.failure.check, old.failure.title});
+    });
+  }
+}
+
+}  // namespace
+
+Dossier Compile(Session& session, const std::string& suite, const Configuration& configuration,
+                const Reproducer& reproducer, Rate rate, const CaseFile* file) {
+  const Attempt& attempt = reproducer.attempt;
+  const Case last = configuration.Pin(reproducer.cases.back());
+  Finding finding{.id = FindingId(*attempt.failure),
+                  .failure = *attempt.failure,
+                  .cell = configuration.cell(),
+                  .suite = suite,
+                  .attempts = rate.attempts,
+                  .reproduced = rate.reproduced,
+                  .operations = last.operations.size(),
+                  .earlier_cases = reproducer.cases.size() - 1,
+                  .arguments = {"replay", InFolder("shrunk.case")},
+                  .timeline = attempt.timeline,
+                  .log = attempt.log};
+  finding.case_file = finding.Folder() / "shrunk.case";
+
+  Attachments attachments;
+  attachments["shrunk.case"] = attachments["original.case"] =
+      PrintSavedCase(last, finding.failure,
+                     CurrentProvenance(session.Snapshot().environment, finding.cell.engine));
+  for (size_t i = 0; i < finding.earlier_cases; ++i) {
+    attachments[fmt::format("earlier/{:05}.case", i + 1)] = PrintCase(reproducer.cases[i]);
+  }
+  const bool in_place = file != nullptr && session.folder().empty();
+  if (in_place) finding.arguments = InPlaceArguments(*file, configuration);
+  const std::string earlier = in_place ? session.options().after.string() : InFolder("earlier");
+  if (finding.earlier_cases > 0 && !earlier.empty()) {
+    finding.arguments.insert(finding.arguments.end(), {"--after", earlier});
+  }
+  if (finding.flaky()) finding.arguments.insert(finding.arguments.end(), {"--repeat", "100"});
+  return {std::move(finding), std::move(attachments)};
+}
+
+void Investigate(Session& session, const Suspect& suspect) {
+  const Clock::time_point start = Clock::now();
+  const std::string first_id = FindingId(suspect.failure);
+  const auto compile = [&](const Reproducer& reproducer, Rate rate) {
+    Configuration configuration = suspect.configuration;
+    configuration.mode = reproducer.cases.back().modes.at(0);
+    return Compile(session, suspect.suite, configuration, reproducer, rate, suspect.file);
+  };
+  Reproducer as_seen{{suspect.history.back()}, {.failure = suspect.failure, .log = suspect.log}};
+  Dossier original = compile(as_seen, {});
+  session.Record(original.finding, original.attachments, true);
+  Note(fmt::format("found {}: {}; confirming{}", suspect.failure.check, suspect.failure.title,
+                   suspect.file != nullptr ? "" : " and shrinking"));
+
+  Reducer reducer(session, suspect.configuration.variant);
+  std::optional<Reproducer> confirmed =
+      reducer.Confirm(as_seen.cases, suspect.failure.check == "hang");
+  if (!confirmed) confirmed = reducer.ConfirmWithHistory(suspect.history, suspect.failure);
+  if (!confirmed) {
+    // What ran before it may be all there is to go on.
+    const size_t kept = std::min(suspect.history.size(), kMostSavedEarlierCases + 1);
+    Dossier dossier = compile(as_seen, reducer.Measure(as_seen));
+    for (size_t i = 1; i < kept; ++i) {
+      dossier.attachments[fmt::format("earlier/{:05}.case", i)] =
+          PrintCase(suspect.history[suspect.history.size() - kept + i - 1]);
+    }
+    session.Record(std::move(dossier.finding), std::move(dossier.attachments));
+    return;
+  }
+
+  // What a fresh process does is what the user will see, so that is the finding.
+  if (const std::string id = FindingId(*confirmed->attempt.failure); id != first_id) {
+    session.Redirect(first_id, id);
+    if (!session.Sight(id, suspect.configuration.cell())) return;
+  }
+  original = compile(*confirmed, {1, 1});
+  session.Record(original.finding, original.attachments, true);
+
+  const Reproducer shrunk =
+      suspect.file != nullptr ? *confirmed : reducer.Shrink(*confirmed, kShrinkSeconds);
+  const double seconds = SecondsSince(start);
+  Dossier dossier = compile(shrunk, reducer.Measure(shrunk));
+  dossier.finding.shrink_seconds = seconds;
+  dossier.attachments["original.case"] = original.attachments["original.case"];
+  session.Record(std::move(dossier.finding), std::move(dossier.attachments));
+}
+
+void RecordOther(Session& session, Finding finding, Attachments attachments) {
+  finding.id = FindingId(finding.failure);
+  finding.attempts = finding.reproduced = 1;
+  if (!attachments.empty()) finding.case_file = finding.Folder() / attachments.begin()->first;
+  if (session.Sight(finding.id, finding.cell))
+    session.Record(std::move(finding), std::move(attachments));
+}
+
+void RecheckBaseline(Session& session) {
+  if (!session.baseline()) return;
+  for (const Finding& old : session.baseline()->findings) {
+    if (session.Snapshot().Find(old.id) != nullptr) continue;
+    try {
+      RecheckFinding(session, old);
+    } catch (const InputError& error) {
+      session.AddWarning(fmt::format("{} of the baseline was not seen, but may not be gone: {}",
+                                     old.id, error.what()));
+    }
+  }
+}
+
+}  // namespace bridgefuzz

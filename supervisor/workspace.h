@@ -1,0 +1,45 @@
+#ifndef SUPERVISOR_WORKSPACE_H_
+#define SUPERVISOR_WORKSPACE_H_
+
+// Where things are, in a checkout or in an archive made by `package`.
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reports/report.h"
+
+namespace bridgefuzz {
+
+const std::filesystem::path& Root();
+bool IsArchive();
+// Throws InputError in an archive.
+void RequireCheckout(std::string_view purpose);
+
+// The launcher, as the user typed it.
+std::string Launcher();
+
+// out/ beside the project file, or in the checkout, or for an archive in the working directory.
+std::filesystem::path OutFolder();
+
+// A program of the pinned toolchain.
+std::filesystem::path Tool(std::string_view name);
+
+// Installs jasmine-core if need be.
+std::filesystem::path Jasmine();
+
+// The project's, or else ours.
+std::filesystem::path RegressionFolder();
+// The seeds and regressions, the project's among them.
+std::vector<std::filesystem::path> CommittedCases();
+
+// Throws InputError if `folder` is among those, to which a run never writes.
+void RefuseCommittedFolder(const std::filesystem::path& folder, std::string_view flag);
+
+// Without the engines, whose versions come from workers.
+Environment CurrentEnvironment();
+
+}  // namespace bridgefuzz
+
+#endif  // SUPERVISOR_WORKSPACE_H_
