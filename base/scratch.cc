@@ -12,7 +12,6 @@
 #include <mutex>
 
 #include "base/errors.h"
-#include "supervisor/workspace.h"
 
 namespace bridgefuzz {
 namespace {
@@ -42,10 +41,17 @@ void RemoveAbandoned(const fs::path& parent) {
   }
 }
 
+fs::path& Parent() {
+  static fs::path parent;
+  return parent;
+}
+
 }  // namespace
 
+void ScratchFolder::SetParent(const fs::path& parent) { Parent() = parent; }
+
 ScratchFolder::ScratchFolder() {
-  const fs::path parent = IsArchive() ? fs::temp_directory_path() : Root() / "build" / "scratch";
+  const fs::path parent = Parent().empty() ? fs::temp_directory_path() : Parent();
   static std::once_flag cleaned;
   std::call_once(cleaned, [&parent] {
     fs::create_directories(parent);

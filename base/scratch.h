@@ -5,10 +5,12 @@
 
 namespace bridgefuzz {
 
-// An empty folder that goes when this does. What a killed run leaves, a later run removes. In a
-// checkout it is on the same file system as the builds.
+// An empty folder that goes when this does. What a killed run leaves, a later run removes.
 class ScratchFolder {
  public:
+  // Where they are made, in place of the system's temporary folder. Call it before the first.
+  static void SetParent(const std::filesystem::path& parent);
+
   ScratchFolder();
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;

@@ -10,12 +10,14 @@
 #include "base/console.h"
 #include "base/errors.h"
 #include "base/process.h"
+#include "base/scratch.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "fuzzers/case/words.h"
 #include "fuzzers/explorer/sequences.h"
 #include "supervisor/project_file.h"
 #include "supervisor/values.h"
+#include "supervisor/workspace.h"
 
 namespace bridgefuzz {
 namespace {
@@ -229,6 +231,8 @@ int Dispatch(int count, char** values) {
 int RunCommandLine(int count, char** values) {
   CatchInterrupts();
   try {
+    // Binaries are pinned there by hard links, which cannot leave a file system.
+    if (!IsArchive()) ScratchFolder::SetParent(Root() / "build" / "scratch");
     return Dispatch(count, values);
   } catch (const std::exception& error) {
     Note(fmt::format("bridgefuzz: {}", error.what()));
