@@ -13,6 +13,7 @@
 #include "fuzzers/case/mode.h"
 #include "fuzzers/case/operands.h"
 #include "fuzzers/case/operation_table.h"
+#include "fuzzers/case/schedule_points.h"
 #include "fuzzers/case/vocabulary.h"
 
 namespace bridgefuzz {
@@ -54,13 +55,17 @@ struct Action {
   std::array<Operand, kMaxOperands> operands = {};
 };
 
-// `THREAD[:POINTS]`: the thread runs until it has reached so many schedule points. It stops sooner
-// if its line ends, or must wait for a lock.
+// `THREAD[:POINTS[/eEDITION]]`: the thread runs until it has reached so many schedule points. It
+// stops sooner if its line ends, or must wait for a lock.
 struct Slice {
-  bool operator==(const Slice&) const = default;
+  bool operator==(const Slice& other) const {
+    return thread == other.thread && points == other.points &&
+           (points == 0 || edition == other.edition);
+  }
 
   Thread thread = Thread::kMain;
-  int32_t points = 0;  // 0 for no limit.
+  int32_t points = 0;                // 0 for no limit.
+  int32_t edition = kNewestEdition;  // Points of later editions are not counted.
 };
 using Schedule = std::vector<Slice>;
 

@@ -28,6 +28,32 @@ std::optional<ParseError> GroupSyntax::Open() {
   return std::nullopt;
 }
 
+std::optional<ParseError> GroupSyntax::ReadLimit(std::string_view text, Slice& slice) const {
+  const std::string_view number = text.substr(0, text.find('/'));
+  slice.points = ParseNumber(number).value_or(0);
+  if (slice.points < 1 || slice.points > kMaxPoints) {
+    return ErrorAt(number,
+                   fmt::format("expected a number of schedule points from 1 to {}, as in '{}:2'",
+                               kMaxPoints, ThreadName(slice.thread)));
+  }
+  slice.edition = kFirstEdition;
+  const std::string_view mark = text.substr(number.size());
+  if (mark.empty()) return std::nullopt;
+  const bool is_mark = EqualsIgnoringCase(mark.substr(0, 2), "/e");
+  slice.edition = is_mark ? ParseNumber(mark.substr(2)).value_or(0) : 0;
+  if (slice.edition < kFirstEdition) {
+    return ErrorAt(mark, fmt::format("expected an edition of schedule points, as in '{}:{}/e{}'",
+                                     ThreadName(slice.thread), slice.points, kNewestEdition));
+  }
+  if (slice.edition > kNewestEdition) {
+    return ErrorAt(mark,
+                   fmt::format("this slice counts the schedule points of edition {}, but this "
+                               "bridgefuzz knows none after {}; use a newer release",
+                               slice.edition, kNewestEdition));
+  }
+  return std::nullopt;
+}
+
 std::optional<ParseError> GroupSyntax::ReadSchedule() {
   if (!unclosed_) return ErrorAt(reader_.WordAt(0), "a schedule goes between 'together' and 'end'");
   Schedule& schedule = case_.schedules.back();
@@ -42,13 +68,7 @@ std::optional<ParseError> GroupSyntax::ReadSchedule() {
       return ErrorAt(word, "unknown thread " + Quote(name) + Suggest(name, kThreadNames));
     Slice slice = {*thread};
     if (colon != std::string_view::npos) {
-      const std::string_view number = word.substr(colon + 1);
-      slice.points = ParseNumber(number).value_or(0);
-      if (slice.points < 1 || slice.points > kMaxPoints) {
-        return ErrorAt(number, fmt::format("expected a number of schedule points from 1 to {}, as "
-                                           "in '{}:2'",
-                                           kMaxPoints, ThreadName(*thread)));
-      }
+      if (auto error = ReadLimit(word.substr(colon + 1), slice)) return error;
     }
     schedule.push_back(slice);
     strangers_.push_back(ErrorAt(word, Quote(name) + " has no line in this group"));

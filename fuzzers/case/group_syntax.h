@@ -30,6 +30,8 @@ class GroupSyntax {
 
  private:
   ParseError ErrorAt(std::string_view word, std::string message) const;
+  // `text` is what follows the colon.
+  std::optional<ParseError> ReadLimit(std::string_view text, Slice& slice) const;
 
   const LineReader& reader_;
   Case& case_;

@@ -71,7 +71,10 @@ void NudgeSchedule(Schedule& schedule, std::span<const Operation> lines, Random&
   const auto slice = schedule.begin() + static_cast<ptrdiff_t>(random.Below(schedule.size()));
   if (random.OneIn(4)) {
     schedule.erase(slice);
-  } else if (slice->points > 1 && random.OneIn(2)) {
+    return;
+  }
+  slice->edition = kNewestEdition;
+  if (slice->points > 1 && random.OneIn(2)) {
     --slice->points;
   } else if (slice->points < kMaxPoints) {
     ++slice->points;

@@ -27,6 +27,14 @@ TEST(GroupsTest, AGroupReadsTheSameHoweverItIsTyped) {
   EXPECT_EQ(Parsed("together\nend\ntogether\nmain gc\nend"), Parsed("main gc"));
 }
 
+TEST(GroupsTest, OnlyASliceOfALaterEditionIsMarked) {
+  EXPECT_EQ(Parsed(kRace).schedules[0][0].edition, 1);
+  EXPECT_EQ(Parsed("together\nmain gc\nbg1 gc\nschedule main:3/E1\nend"),
+            Parsed("together\nmain gc\nbg1 gc\nschedule main:3\nend"));
+  EXPECT_EQ(PrintSchedule({{Thread::kMain, 3, 1}, {Thread::kBg1, 4, 2}, {Thread::kMain, 0, 2}}),
+            "schedule main:3 bg1:4/e2 main");
+}
+
 TEST(GroupsTest, NeighbouringGroupsStayApart) {
   const Case two = Parsed("together\nmain gc\nbg1 gc\nend\ntogether\nbg2 gc\nbg3 gc\nend");
   EXPECT_EQ(GroupAt(two, 0).size(), 2);
@@ -76,9 +84,9 @@ TEST(GroupsTest, TheShrinkerRemovesSwitchesAndGroupsThatDoNotMatter) {
   };
   const Case preempted = shrunk([](const Case& candidate) {
     return !candidate.schedules.empty() &&
-           std::ranges::count(candidate.schedules[0], Slice{Thread::kMain, 1}) > 0;
+           std::ranges::count(candidate.schedules[0], Slice{Thread::kMain, 1, kFirstEdition}) > 0;
   });
-  EXPECT_EQ(preempted.schedules, (std::vector<Schedule>{{{Thread::kMain, 1}}}));
+  EXPECT_EQ(preempted.schedules, (std::vector<Schedule>{{{Thread::kMain, 1, kFirstEdition}}}));
   EXPECT_EQ(shrunk([](const Case& candidate) { return candidate.operations.size() == 3; }),
             Parsed("main new a plain\nmain drop a\nmain gc"));
 }

@@ -116,6 +116,10 @@ TEST(ParserTest, SaysWhereAndWhatIsWrong) {
       {"together\nmain gc\nmain drop a", "5:1: main has a line in the group of line 3 already"},
       {"together\nmain settle", "4:6: 'settle' cannot be in the group of line 3"},
       {"together\nschedule main:0", "4:15: expected a number of schedule points"},
+      {"together\nschedule main:3/2", "4:16: expected an edition of schedule points"},
+      {"together\nschedule main:3/e0", "4:16: expected an edition of schedule points"},
+      {"together\nschedule main:3/e999",
+       "4:16: this slice counts the schedule points of edition 999, but"},
       {"together\nschedule mian:1", "4:10: unknown thread 'mian'; did you mean 'main'?"},
       {"together\nschedule main bg2\nmain gc\nend", "4:15: 'bg2' has no line in this group"},
   };

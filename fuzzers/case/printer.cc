@@ -103,7 +103,9 @@ std::string PrintSchedule(const Schedule& schedule) {
   std::string text = "schedule";
   for (const Slice& slice : schedule) {
     AppendWord(ThreadName(slice.thread), text);
-    if (slice.points > 0) text += ":" + std::to_string(slice.points);
+    if (slice.points == 0) continue;
+    text += ":" + std::to_string(slice.points);
+    if (slice.edition != kFirstEdition) text += "/e" + std::to_string(slice.edition);
   }
   return text;
 }

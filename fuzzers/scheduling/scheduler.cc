@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <string>
 #include <utility>
 
@@ -14,7 +16,7 @@ namespace bridgefuzz {
 Scheduler& Scheduler::Get() {
   // Never destroyed: pool threads may still use the bridge while the process exits.
   static auto* const scheduler = [] {
-    auto* made = new Scheduler;
+    auto* made = new Scheduler(kSchedulePoints);
     bridge::SetScheduler(made);
     return made;
   }();
@@ -65,8 +67,8 @@ void Scheduler::Reach(std::string_view point) {
   Member* self = Self();
   if (self == nullptr) return;
   stints_.back().passages.push_back({std::string(point), OtherThatCanRun(self) != nullptr});
-  if (points_left_ == 0) return;
-  if (--points_left_ == 0) Yield(guard, *self, Stint::End::kPreempted);
+  if (EditionOf(point) > rest_.edition || rest_.points == 0) return;
+  if (--rest_.points == 0) Yield(guard, *self, Stint::End::kPreempted);
 }
 
 void Scheduler::WillLock(Lock lock) {
@@ -87,6 +89,13 @@ void Scheduler::DidUnlock(Lock lock) {
   const Guard guard(mutex_);
   const auto held = std::ranges::find(holdings_, Holding{lock, std::this_thread::get_id()});
   if (held != holdings_.end()) holdings_.erase(held);
+}
+
+int32_t Scheduler::EditionOf(std::string_view point) const {
+  const auto found = std::ranges::find(points_, point, &SchedulePointSpec::name);
+  if (found != points_.end()) return found->edition;
+  fmt::println(stderr, "the schedule point '{}' is not in fuzzers/case/schedule_points.h", point);
+  std::abort();
 }
 
 Scheduler::Member* Scheduler::Self() {
@@ -120,10 +129,10 @@ void Scheduler::PassOn(Member* from) {
     const Slice& slice = schedule_[next_slice_++];
     const auto member = std::ranges::find(members_, slice.thread, &Member::thread);
     if (member != members_.end() && CanRun(*member)) running_ = &*member;
-    points_left_ = slice.points;
+    rest_ = slice;
   }
   if (running_ == nullptr) {
-    points_left_ = 0;
+    rest_ = {};
     running_ = OtherThatCanRun(from);
     if (running_ == nullptr && from != nullptr && CanRun(*from)) running_ = from;
   }

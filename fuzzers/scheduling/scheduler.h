@@ -28,6 +28,9 @@ class Scheduler final : public bridge::Scheduler {
   // The process's one, which the bridge calls from now on.
   static Scheduler& Get();
 
+  // To reach any other point than these in a group ends the process.
+  explicit Scheduler(std::span<const SchedulePointSpec> points) : points_(points) {}
+
   // Locks are tracked from now on, as a worker has its Locker by the time that it joins.
   void Open(std::span<const Thread> threads, Schedule schedule, DeadlockHandler on_deadlock);
   // Each thread calls these around its line. None returns from Join() until all have called it.
@@ -55,8 +58,7 @@ class Scheduler final : public bridge::Scheduler {
     std::thread::id holder;
   };
 
-  Scheduler() = default;
-
+  int32_t EditionOf(std::string_view point) const;
   Member* Self();
   const Member* Blocker(const Member& member) const;
   bool CanRun(const Member& member) const;
@@ -65,6 +67,7 @@ class Scheduler final : public bridge::Scheduler {
   void Yield(Guard& guard, Member& self, Stint::End why);
   Failure DescribeDeadlock() const;
 
+  const std::span<const SchedulePointSpec> points_;
   std::atomic<bool> open_ = false;
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -74,7 +77,7 @@ class Scheduler final : public bridge::Scheduler {
   DeadlockHandler on_deadlock_;
   size_t joined_ = 0;
   size_t next_slice_ = 0;
-  int32_t points_left_ = 0;  // 0 for no limit.
+  Slice rest_;  // What is left of the running thread's slice.
   const Member* running_ = nullptr;
   Interleaving stints_;
 };
