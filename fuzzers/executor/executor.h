@@ -2,10 +2,8 @@
 #define FUZZERS_EXECUTOR_EXECUTOR_H_
 
 #include <chrono>
-#include <cstdint>
 #include <functional>
 #include <memory>
-#include <span>
 #include <string>
 
 #include "fuzzers/case/case.h"
@@ -61,10 +59,6 @@ class Executor {
   // Ends the warm runtimes; the next case starts its own. Call it before LSan looks for leaks: it
   // does not scan V8's pages, and so takes what only they point to for lost.
   void EndRuntimes();
-
-  // One counter for each hash of (mode, model state, operation, thread), which Run() sets.
-  // The memory is static: register it with libFuzzer, which clears it between inputs.
-  static std::span<uint8_t> TransitionCounters();
 
  private:
   struct State;

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "fuzzers/case/parser.h"
+#include "fuzzers/executor/transitions.h"
 #include "fuzzers/scheduling/threads.h"
 #include "fuzzers/scheduling/watchdog.h"
 
@@ -64,7 +65,7 @@ TEST_F(ExecutorTest, RerunsACaseThatMeetsAStrayCollection) {
 }
 
 TEST_F(ExecutorTest, RewardsAnOperationOnAnotherThread) {
-  const std::span<uint8_t> counters = Executor::TransitionCounters();
+  const std::span<uint8_t> counters = TransitionCounters();
   const auto seen_after = [&](const std::string& thread) {
     Execute("main new a plain\n" + thread + " drop a");
     return std::ranges::count(counters, 1);

@@ -35,7 +35,7 @@ void CaseRun::RunGroup(std::span<const Operation> lines, size_t first) {
   for (const Frame& line : racing) NoteTransition(world(), line.action, line.runtime, line.place);
   model_.BeginGroup(racing);
   const Interleaving& interleaving = outcome_.interleavings.emplace_back(Race(racing, schedule));
-  NoteInterleaving(mode_, racing, interleaving);
+  NoteInterleaving(racing, interleaving);
   AwaitProjectWork();
 
   std::vector<Event> events;

@@ -1,73 +1,133 @@
+// The aspects of a line are counted apart, so their numbers add up. Hashed together they would
+// multiply, nearly every case would have a new one, and the search would select nothing.
+
 #include "fuzzers/executor/transitions.h"
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
+#include <boost/container_hash/hash.hpp>
+#include <string_view>
 
-#include "fuzzers/executor/executor.h"
 #include "fuzzers/model/summary.h"
 
 namespace bridgefuzz {
 namespace {
 
-constexpr int kCounterBits = 16;
+constexpr size_t kCounterCount = size_t{1} << 16;
 // An action that names nothing meets every object. The first few stand for them all.
 constexpr size_t kMaxBystanders = 8;
 
-std::array<uint8_t, size_t{1} << kCounterBits> counters;
+enum class Aspect : uint8_t {
+  kWording,
+  kPlace,
+  kUse,
+  kState,
+  kBystander,
+  kOperand,
+  kPaused,
+  kOvertaking,
+};
 
-uint64_t Mix(uint64_t hash, auto value) {
-  constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-  return ((hash ^ (hash >> 32)) + static_cast<uint64_t>(value) + 1) * kGoldenRatio;
+std::array<uint8_t, kCounterCount> counters;
+std::array<std::optional<NameId>, kCounterCount> subjects;
+
+void Set(std::optional<NameId> subject, Aspect aspect, const auto&... parts) {
+  size_t hash = boost::hash_value(aspect);
+  (boost::hash_combine(hash, parts), ...);
+  const size_t counter = hash % kCounterCount;
+  if (counters[counter] != 0) return;
+  counters[counter] = 1;
+  subjects[counter] = subject;
 }
 
-void Set(uint64_t hash) { counters[hash >> (64 - kCounterBits)] = 1; }
+std::optional<NameId> SubjectOf(const Action& action) {
+  return action.spec().arguments[0].IsName() ? std::optional(action.arguments[0]) : std::nullopt;
+}
+
+// The operation with the words that were chosen for it, but without its names and numbers.
+size_t Wording(const Action& action) {
+  size_t hash = boost::hash_value(action.opcode);
+  const auto arguments = action.spec().Arguments();
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].kind == ArgumentKind::kChoice ||
+        arguments[i].kind == ArgumentKind::kOptional || arguments[i].IsFromCatalog()) {
+      boost::hash_combine(hash, action.arguments[i]);
+    }
+  }
+  return hash;
+}
+
+// Whatever the operation. It rewards a way to a state, from which mutation tries the operations.
+void NoteState(NameId name, const StateSummary& state) {
+  Set(name, Aspect::kState, state.keeping, state.shape, state.wrapper, state.alive,
+      state.owners > 0, state.held_by_project);
+  Set(name, Aspect::kState, state.keeping, state.wrapper, state.owners, state.home_bound,
+      state.taken_over, state.has_facts);
+}
+
+// What a project's code does is unknown, so each of its routines counts as an operation.
+void NoteCall(const World& world, const Action& call, RuntimeId runtime) {
+  const auto note = [&](NameId name, size_t role) {
+    const StateSummary state = Summarise(world, name, runtime);
+    Set(SubjectOf(call).value_or(name), Aspect::kOperand, Wording(call), role, state.shape,
+        state.alive, state.wrapper, state.owners > 0, state.held_by_project);
+  };
+  if (call.opcode == Opcode::kInvoke) {
+    note(call.arguments[0], 0);
+    for (const NameId kept : world.objects[call.arguments[0]].ever_held) note(kept, 1);
+  }
+  for (const Operand& operand : call.Operands()) {
+    if (operand.is_named) note(operand.value, 2 + static_cast<size_t>(operand.form));
+  }
+}
 
 }  // namespace
 
-std::span<uint8_t> Executor::TransitionCounters() { return counters; }
+std::span<uint8_t> TransitionCounters() { return counters; }
+
+std::optional<NameId> SubjectOfTransition(size_t counter) { return subjects[counter]; }
 
 void NoteTransition(const World& world, const Action& action, RuntimeId runtime, Place place) {
-  uint64_t hash = Mix(Mix(0, world.mode), action.opcode);
-  hash = Mix(Mix(hash, place.thread == Thread::kMain), world.frames.empty());
-  const auto note = [&](NameId name, size_t role) {
-    Set(Mix(Mix(hash, role), AbstractState(world, name, runtime)));
-  };
-  bool names_object = false;
-  const auto arguments = action.spec().Arguments();
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    if (arguments[i].kind == ArgumentKind::kOptional || arguments[i].IsFromCatalog())
-      hash = Mix(hash, action.arguments[i]);
-    if (!arguments[i].IsName() || action.opcode == Opcode::kTeardown) continue;
-    names_object = true;
-    note(action.arguments[i], i);
+  const std::optional<NameId> subject = SubjectOf(action);
+  const bool on_main = place.thread == Thread::kMain;
+  Set(subject, Aspect::kWording, Wording(action));
+  Set(subject, Aspect::kPlace, action.opcode, on_main, world.frames.empty());
+  NoteCall(world, action, runtime);
+  if (action.spec().area == Area::kSurface) return;
+
+  if (subject && action.spec().area != Area::kRuntimes) {
+    const StateSummary state = Summarise(world, *subject, runtime);
+    NoteState(*subject, state);
+    Set(subject, Aspect::kUse, action.opcode, state.keeping, state.wrapper);
+    return;
   }
-  if (action.opcode == Opcode::kInvoke) {
-    note(action.arguments[0], kMaxArguments);
-    for (const NameId kept : world.objects[action.arguments[0]].ever_held) note(kept, 1);
-  }
-  for (const Operand& operand : action.Operands()) {
-    if (operand.is_named) note(operand.value, kMaxArguments + static_cast<size_t>(operand.form));
-  }
-  if (names_object || action.spec().area == Area::kSurface) return;
-  for (size_t name = 0; name < std::min(world.objects.size(), kMaxBystanders); ++name) {
-    note(static_cast<NameId>(name), 0);
+  const bool tears_down = action.spec().traits.Has(Trait::kTearsDown);
+  if (!tears_down && action.opcode != Opcode::kGc && action.opcode != Opcode::kTurn) return;
+  for (NameId name = 0; name < static_cast<NameId>(std::min(world.objects.size(), kMaxBystanders));
+       ++name) {
+    const StateSummary state =
+        Summarise(world, name, tears_down ? subject.value_or(runtime) : runtime);
+    NoteState(name, state);
+    Set(name, Aspect::kBystander, action.opcode, on_main, state.keeping, state.wrapper,
+        state.owners > 0, state.home_bound);
   }
 }
 
-void NoteInterleaving(Mode mode, std::span<const Frame> lines, std::span<const Stint> stints) {
+void NoteInterleaving(std::span<const Frame> lines, std::span<const Stint> stints) {
   const auto line_of = [&](const Stint& stint) {
     return *std::ranges::find(lines, stint.thread, [](const Frame& x) { return x.place.thread; });
   };
   for (size_t i = 0; i + 1 < stints.size(); ++i) {
     if (stints[i].end != Stint::End::kPreempted || stints[i].thread == stints[i + 1].thread)
       continue;
-    const Frame paused = line_of(stints[i]);
-    const Frame next = line_of(stints[i + 1]);
-    uint64_t hash = Mix(Mix(0, mode), std::hash<std::string>()(stints[i].passages.back().point));
-    hash = Mix(Mix(hash, paused.action.opcode), next.action.opcode);
-    hash = Mix(hash, paused.action.arguments[0] == next.action.arguments[0]);
-    Set(Mix(hash, paused.runtime == next.runtime));
+    const Action paused = line_of(stints[i]).action;
+    const Action next = line_of(stints[i + 1]).action;
+    const std::string_view point = stints[i].passages.back().point;
+    const std::optional<NameId> subject = SubjectOf(paused) ? SubjectOf(paused) : SubjectOf(next);
+    Set(subject, Aspect::kPaused, point, paused.opcode);
+    // Lines about different objects seldom meet, wherever the switch comes.
+    if (SubjectOf(next) && SubjectOf(next) != subject) continue;
+    Set(subject, Aspect::kOvertaking, point, next.opcode);
   }
 }
 

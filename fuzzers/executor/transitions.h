@@ -1,17 +1,30 @@
 #ifndef FUZZERS_EXECUTOR_TRANSITIONS_H_
 #define FUZZERS_EXECUTOR_TRANSITIONS_H_
 
+// The search's signal from the model. A transition is one aspect of a line meeting a state, such as
+// "`wrap` of a rooted object whose release is queued". Each has a counter, at a hash of it.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <span>
 
 #include "fuzzers/model/world.h"
 
 namespace bridgefuzz {
 
-// Sets the counters of Executor::TransitionCounters() for an action that is about to begin.
+// Running a case sets them, and whoever reads them clears them. The memory is static, so libFuzzer
+// may be given it.
+std::span<uint8_t> TransitionCounters();
+
+// The name that the transition was about when its counter was set, if any.
+std::optional<NameId> SubjectOfTransition(size_t counter);
+
+// For an action that is about to begin.
 void NoteTransition(const World& world, const Action& action, RuntimeId runtime, Place place);
 
-// The same for each preemption: where, of which operation, and in favour of which.
-void NoteInterleaving(Mode mode, std::span<const Frame> lines, std::span<const Stint> stints);
+// For the preemptions of a group that has ended.
+void NoteInterleaving(std::span<const Frame> lines, std::span<const Stint> stints);
 
 }  // namespace bridgefuzz
 

@@ -79,24 +79,24 @@ Prediction PredictionOf(const World& world, NameId name) {
   return predicted;
 }
 
-uint32_t AbstractState(const World& world, NameId name, RuntimeId runtime) {
+StateSummary Summarise(const World& world, NameId name, RuntimeId runtime) {
+  using enum StateSummary::Keeping;
   const Object& object = world.objects[name];
   const Binding* binding = FindBinding(world, name, runtime);
-  uint32_t state = 0;
-  const auto append = [&state](auto digit, size_t base) {
-    state = static_cast<uint32_t>((state * base) + static_cast<size_t>(digit));
-  };
-  append(object.shape, kShapeNames.size());
-  append(object.extended, 2);
-  append(object.alive, 2);
-  append(object.project_retains.low > 0, 2);
-  append(std::min(object.Owners(), 2), 3);
-  append(WrapperOf(binding), ObjectStatus::kWrapperNames.size());
+  StateSummary state = {.shape = object.shape,
+                        .keeping = !world.InScope(name)   ? kNotAtAll
+                                   : IsRooted(world.mode) ? kByRooting
+                                   : IsCanary(world.mode) ? kByMirroring
+                                                          : kByResurrection,
+                        .alive = object.alive,
+                        .owners = std::min(object.Owners(), 2),
+                        .held_by_project = object.project_retains.low > 0,
+                        .wrapper = WrapperOf(binding)};
   if (binding == nullptr) return state;
   const Facts facts = CarriedFacts(world.runtimes.at(runtime), *binding);
-  append(binding->wrapper != kNoNode && binding->home_bound == Truth::kYes, 2);
-  append(object.cause == Cause::kTakeOver, 2);
-  append(facts.HasProperties() || facts.HasEntries(), 2);
+  state.home_bound = binding->wrapper != kNoNode && binding->home_bound == Truth::kYes;
+  state.taken_over = object.cause == Cause::kTakeOver;
+  state.has_facts = facts.HasProperties() || facts.HasEntries();
   return state;
 }
 

@@ -16,7 +16,21 @@ ObjectStatus StatusOf(const World& world, NameId name, RuntimeId runtime);
 Prediction PredictionOf(const World& world, NameId name);
 
 // Equal for states in which the bridge should behave alike.
-uint32_t AbstractState(const World& world, NameId name, RuntimeId runtime);
+struct StateSummary {
+  // How the bridge keeps the object's JS state while only native code owns it.
+  enum class Keeping : uint8_t { kNotAtAll, kByResurrection, kByRooting, kByMirroring };
+
+  Shape shape;
+  Keeping keeping;
+  bool alive;
+  int owners;  // 0, 1, or 2 for more.
+  bool held_by_project;
+  ObjectStatus::Wrapper wrapper;
+  bool home_bound = false;
+  bool taken_over = false;  // Its wrapper has just taken over a pending release.
+  bool has_facts = false;   // JS properties or weak entries.
+};
+StateSummary Summarise(const World& world, NameId name, RuntimeId runtime);
 
 }  // namespace bridgefuzz
 

@@ -8,6 +8,7 @@
 #include "fuzzers/case/parser.h"
 #include "fuzzers/case/printer.h"
 #include "fuzzers/case/random.h"
+#include "fuzzers/executor/transitions.h"
 #include "sanitizers/instrumentation.h"
 
 namespace bridgefuzz {
@@ -50,7 +51,7 @@ CaseFuzzer::CaseFuzzer(const TargetSpec& target, std::vector<Mode> modes, Superv
                      [link](const Failure& failure, const std::string& stacks) {
                        ExitWithFailure(link, failure, stacks);
                      }}),
-      transitions_seen_(Executor::TransitionCounters().size()) {}
+      transitions_seen_(TransitionCounters().size()) {}
 
 std::string CaseFuzzer::NextInput(std::string_view input, std::optional<std::string_view> other,
                                   size_t max_bytes, uint64_t seed) {
@@ -103,8 +104,7 @@ bool CaseFuzzer::Test(std::string_view input) {
 
 bool CaseFuzzer::Run(const Case& input, Mode mode) {
   const Outcome outcome = executor_.Run(input, mode);
-  Accumulate(Executor::TransitionCounters().data(), transitions_seen_.data(),
-             transitions_seen_.size());
+  Accumulate(TransitionCounters().data(), transitions_seen_.data(), transitions_seen_.size());
   if (!outcome.failure) {
     if (outcome.reported_mode != ModeName(mode)) misreported_.push_back(mode);
     return true;

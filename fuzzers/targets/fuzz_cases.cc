@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "fuzzers/case/words.h"
+#include "fuzzers/executor/transitions.h"
 #include "fuzzers/targets/arguments.h"
 #include "fuzzers/targets/case_fuzzer.h"
 #include "project/loader.h"
@@ -49,7 +50,7 @@ std::vector<Mode> ChosenModes(std::span<char*> arguments) {
 // libFuzzer's section for extra counters does nothing on macOS, so the model's counters pose as
 // those of an instrumented module. That takes a table with an address and flags for each.
 void RegisterTransitionCounters() {
-  const std::span<uint8_t> counters = Executor::TransitionCounters();
+  const std::span<uint8_t> counters = TransitionCounters();
   static const auto* const table = new std::vector<uintptr_t>(2 * counters.size());
   __sanitizer_cov_8bit_counters_init(counters.data(), counters.data() + counters.size());
   __sanitizer_cov_pcs_init(table->data(), table->data() + table->size());

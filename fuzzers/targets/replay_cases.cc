@@ -17,6 +17,7 @@
 
 #include "fuzzers/case/parser.h"
 #include "fuzzers/executor/executor.h"
+#include "fuzzers/executor/transitions.h"
 #include "fuzzers/targets/arguments.h"
 #include "fuzzers/targets/supervisor_link.h"
 #include "project/loader.h"
@@ -30,12 +31,11 @@ std::array<std::span<uint8_t>, 2> edge_counters;
 
 // Gives each counter that is set a number, together with its magnitude, and clears it.
 std::vector<uint32_t> TakeFeatures() {
-  assert(Executor::TransitionCounters().size() * protocol::kMagnitudes ==
-         protocol::kFirstEdgeFeature);
+  assert(TransitionCounters().size() * protocol::kMagnitudes == protocol::kFirstEdgeFeature);
   std::vector<uint32_t> features;
   uint32_t index = 0;
   for (const std::span<uint8_t> counters :
-       {Executor::TransitionCounters(), edge_counters[0], edge_counters[1]}) {
+       {TransitionCounters(), edge_counters[0], edge_counters[1]}) {
     for (uint8_t& counter : counters) {
       if (counter != 0) features.push_back(index * protocol::kMagnitudes + std::bit_width(counter));
       counter = 0;
