@@ -119,18 +119,19 @@ std::string UndefinedBehaviourKind(std::string_view message) {
 }
 
 struct Opening {
-  std::string check;
+  Check check;
   std::string kind;
 };
 
 std::optional<Opening> ParseOpening(std::string_view line) {
-  if (Contains(line, "ERROR: LeakSanitizer: detected")) return Opening{"sanitizer", "memory leak"};
+  if (Contains(line, "ERROR: LeakSanitizer: detected"))
+    return Opening{Check::kSanitizer, "memory leak"};
   if (const auto message = After(line, ": runtime error: ")) {
-    return Opening{"sanitizer", UndefinedBehaviourKind(*message)};
+    return Opening{Check::kSanitizer, UndefinedBehaviourKind(*message)};
   }
   if (Contains(line, "Fatal JavaScript out of memory") || Contains(line, "Fatal javascript OOM") ||
       Contains(line, "hard rss limit exhausted")) {
-    return Opening{"crash", "out of memory"};
+    return Opening{Check::kCrash, "out of memory"};
   }
   for (const std::string_view marker : {"ERROR: AddressSanitizer: ", "ERROR: ThreadSanitizer: ",
                                         "WARNING: ThreadSanitizer: ", "ERROR: libFuzzer: "}) {
@@ -140,14 +141,15 @@ std::optional<Opening> ParseOpening(std::string_view line) {
         Trim(Before(*message, {" on 0x", " on address", " on unknown", " (", ":", " after "})));
     if (Contains(kind, "out-of-memory") || Contains(kind, "out of memory") ||
         Contains(kind, "allocation size")) {
-      return Opening{"crash", "out of memory"};
+      return Opening{Check::kCrash, "out of memory"};
     }
-    if (kind == "timeout") return Opening{"hang", kind};
-    if (kind == "SEGV" || kind == "BUS") return Opening{"crash", "bad memory access"};
+    if (kind == "timeout") return Opening{Check::kHang, kind};
+    if (kind == "SEGV" || kind == "BUS") return Opening{Check::kCrash, "bad memory access"};
     if (kind == "ABRT" || kind == "ILL" || kind == "TRAP" || kind == "deadly signal") {
-      return Opening{"crash", "abort"};
+      return Opening{Check::kCrash, "abort"};
     }
-    return Opening{kind == "FPE" || kind == "stack-overflow" ? "crash" : "sanitizer", kind};
+    return Opening{kind == "FPE" || kind == "stack-overflow" ? Check::kCrash : Check::kSanitizer,
+                   kind};
   }
   return std::nullopt;
 }
@@ -221,7 +223,7 @@ Failure ExplainDeath(std::string_view log, int status, OwnSources sources) {
                                 ? fmt::format("the process died of signal {}", status - kSignalBase)
                                 : fmt::format("the process exited with code {}", status);
   const std::string_view words = LastWords(Lines(log));
-  return {.check = "crash",
+  return {.check = Check::kCrash,
           .title = words.empty() ? cause : fmt::format("{}: {}", cause, words),
           .signature = cause,
           .expected = {}};

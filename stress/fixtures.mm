@@ -96,7 +96,8 @@ void Record(Kind kind, int serial) { bridgefuzz::stress::Record(kind, serial, On
 - (void)dealloc {
   Record(Kind::kDeallocated, serial_);
   if (needs_main_ && !OnMain()) {
-    bridgefuzz::stress::Fail("dealloc-thread", "a home-bound object was released off its thread",
+    bridgefuzz::stress::Fail(bridgefuzz::Check::kDeallocThread,
+                             "a home-bound object was released off its thread",
                              "object " + std::to_string(serial_));
   }
   if (announces_) {
@@ -205,7 +206,8 @@ void ReadAndClearLater(int queue, int slot, bool is_block, int expected) {
   Later(queue, [=] {
     id value = slots.at(slot).Get();
     if (value == nil) return;
-    if (Read(value, is_block) != expected) Fail("result", "a block or adapter gave a wrong value");
+    if (Read(value, is_block) != expected)
+      Fail(Check::kResult, "a block or adapter gave a wrong value");
     slots.at(slot).Put(nil);
     if (!is_block && [value retainCount] == 1) hazards.fetch_add(1, kRelaxed);
   });
@@ -217,7 +219,7 @@ void CallUntilRefusedLater(int queue, int slot) {
     const auto block = static_cast<Answer>(slots.at(slot).Get());
     int calls = 0;
     while (block() != 0) ++calls;
-    if (block() != 0) Fail("result", "a script ran after its runtime had refused one");
+    if (block() != 0) Fail(Check::kResult, "a script ran after its runtime had refused one");
     if (calls > 0) hazards.fetch_add(1, kRelaxed);
   });
 }

@@ -64,17 +64,17 @@ void CheckLedger(bridge::Runtime& runtime) {
     fruitless = Alive() == alive ? fruitless + 1 : 0;
   }
   if (const std::string_view remains = WhatRemains(); !remains.empty()) {
-    Fail("leak", fmt::format("{} remain when all is quiet", remains),
+    Fail(Check::kLeak, fmt::format("{} remain when all is quiet", remains),
          fmt::format("{} objects are alive", Alive()));
   }
   if (CountOf(Kind::kMade) + CountOf(Kind::kRetained) != CountOf(Kind::kReleased)) {
-    Fail("retain-count", "retains and releases do not balance");
+    Fail(Check::kRetainCount, "retains and releases do not balance");
   }
 }
 
 void CheckGrowth(std::string_view what, std::span<const int64_t> samples, int64_t noise) {
   if (!KeepsGrowing(samples, noise)) return;
-  Fail("leak", fmt::format("{} keeps growing", what),
+  Fail(Check::kLeak, fmt::format("{} keeps growing", what),
        fmt::format("from {} KiB to {} KiB in {} rounds", samples.front() / 1024,
                    samples.back() / 1024, samples.size()));
 }
@@ -93,7 +93,7 @@ void RunRounds(bridge::Runtime& runtime, std::span<char*> arguments, Watchdog& w
                                  std::stoull(Flag(arguments, "objects", "0"))));
     runtime.RunUntilIdle();
     const std::string hazards = runtime.Evaluate("hazardsOfRound").value_or("undefined");
-    if (hazards == "undefined") Fail("result", "the round never finished");
+    if (hazards == "undefined") Fail(Check::kResult, "the round never finished");
     CheckLedger(runtime);
     reached = reached || hazards != "0";
     allocated.push_back(sanitizers::AllocatedBytes());
@@ -120,7 +120,7 @@ void Run(std::span<char*> arguments) {
   DeclareProjectMetadata();
   Watchdog watchdog(kHangTimeout, [](const Failure& /*failure*/, const std::string& stacks) {
     fmt::print(stderr, "{}", stacks);
-    Fail("hang", "the scenario made no progress");
+    Fail(Check::kHang, "the scenario made no progress");
   });
   const auto refusal = bridge::Declare(PrepareFixtures([&] { watchdog.Watch("round", {}); }));
   if (refusal) ExitWithUsageError(*refusal);
@@ -129,7 +129,7 @@ void Run(std::span<char*> arguments) {
       .on_error =
           [](const bridge::ScriptError& error) {
             fmt::print(stderr, "{}\n", error.stack);
-            Fail("result", "a script threw",
+            Fail(Check::kResult, "a script threw",
                  fmt::format("{} ({}:{})", error.message, error.file, error.line));
           },
   });

@@ -30,11 +30,11 @@ void SendResult(const std::vector<std::string>& fields) {
   std::fflush(results);
 }
 
-void Fail(std::string_view check, std::string_view rule, std::string_view detail) {
+void Fail(const CheckName& check, std::string_view rule, std::string_view detail) {
   static std::mutex first_only;
   first_only.lock();
   const std::string title = fmt::format("{}{}{}", rule, detail.empty() ? "" : ": ", detail);
-  SendResult({"failed", std::string(check), std::string(rule), title});
+  SendResult({"failed", check, std::string(rule), title});
   fmt::print(stderr, "{}: {}\n", check, title);
   PrintLedgerTail();
   std::_Exit(EXIT_FAILURE);

@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include "fuzzers/case/check.h"
+
 namespace bridgefuzz::stress {
 
 // They go to standard output until this is called.
@@ -19,7 +21,7 @@ void SendResult(const std::vector<std::string>& fields);
 
 // From any thread. Prints the ledger's tail, and ends the process. `rule` is what tells this
 // failure from others, so it has no number in it.
-[[noreturn]] void Fail(std::string_view check, std::string_view rule, std::string_view detail = {});
+[[noreturn]] void Fail(const CheckName& check, std::string_view rule, std::string_view detail = {});
 
 }  // namespace bridgefuzz::stress
 

@@ -56,7 +56,7 @@ FaultScore ScoreFault(Session& session, const std::vector<Configuration>& config
                      first->seconds, suspect.target, ModeName(suspect.configuration.mode),
                      suspect.configuration.variant.Preset()));
     score.seconds.push_back(first->seconds);
-    AddOnce(score.checks, suspect.failure.check);
+    AddOnce<std::string>(score.checks, suspect.failure.check);
   }
   std::ranges::sort(score.seconds);
   const Report report = planted.Snapshot();

@@ -1,5 +1,5 @@
 bridgefuzz_library(case_format
-  SOURCES action_syntax.cc case.cc catalog.cc generator.cc group_syntax.cc groups.cc
+  SOURCES action_syntax.cc capabilities.cc case.cc catalog.cc generator.cc group_syntax.cc groups.cc
           line_generator.cc line_reader.cc mode.cc mutator.cc operand_generator.cc operands.cc
           operation_table.cc parser.cc printer.cc shrinker.cc sketch.cc words.cc
   LINK fmt::fmt)

@@ -20,12 +20,14 @@ class EnumSet {
   constexpr void Add(Enum member) { bits_ |= Bit(member); }
   constexpr void Remove(Enum member) { bits_ &= ~Bit(member); }
   constexpr bool Has(Enum member) const { return (bits_ & Bit(member)) != 0; }
+  constexpr bool HasAll(EnumSet other) const { return (other - *this).empty(); }
   constexpr bool empty() const { return bits_ == 0; }
   // The set must not be empty.
   constexpr Enum First() const { return static_cast<Enum>(std::countr_zero(bits_)); }
 
   constexpr EnumSet operator&(EnumSet other) const { return FromBits(bits_ & other.bits_); }
   constexpr EnumSet operator|(EnumSet other) const { return FromBits(bits_ | other.bits_); }
+  constexpr EnumSet operator-(EnumSet other) const { return FromBits(bits_ & ~other.bits_); }
   constexpr bool operator==(const EnumSet&) const = default;
 
  private:

@@ -17,6 +17,7 @@ struct CaseSpace {
   size_t crowd = 0;
   size_t max_operations = 64;
   size_t max_bytes = 4096;  // Of the printed case. With no room for a line, the case is empty.
+  CapabilitySet capabilities = CapabilitySet::All();  // Of the bridge that will run the cases.
 };
 
 // A short case with few objects. Each seed switches off a random part of the operations.

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "fuzzers/case/mutator.h"
 #include "fuzzers/case/test_support.h"
 
 namespace bridgefuzz {
@@ -24,6 +25,27 @@ TEST(GeneratorTest, CasesRoundTripAndReachEveryOperationButAssertions) {
     EXPECT_EQ(opcodes.contains(spec.opcode), expected) << Usage(spec);
   }
   EXPECT_EQ(threads.size(), kThreadNames.size());
+}
+
+// By its text, so as not to depend on NeedsOf().
+TEST(GeneratorTest, DrawsOnlyWhatTheCapabilitiesAllow) {
+  const CaseSpace reduced = {.areas = AreaSet::All(), .capabilities = {Capability::kBlocks}};
+  std::string all;
+  for (uint64_t seed = 0; seed < 600; ++seed) {
+    const Case foreign = GenerateCase(kEveryArea, seed);
+    for (const Case& drawn : {GenerateCase(reduced, seed), MutateCase(foreign, reduced, seed)}) {
+      ASSERT_TRUE(RoundTrips(drawn)) << "seed " << seed;
+      all += PrintCase(drawn);
+    }
+  }
+  for (const char* absent : {"together", "extend", "subclass", "typescript", " super", "start-",
+                             "teardown", "release-counterpart", "exercise", "policy", " map\n",
+                             " bytes", "bg1   gc", "bg1   wrap", "bg1   use", " send "}) {
+    EXPECT_EQ(all.find(absent), std::string::npos) << absent;
+  }
+  for (const char* present : {"bg1   retain", "main  gc", " function", "main  use", " plain"}) {
+    EXPECT_NE(all.find(present), std::string::npos) << present;
+  }
 }
 
 TEST(GeneratorTest, TheSeedDecidesTheCase) {

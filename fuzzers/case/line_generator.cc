@@ -14,8 +14,13 @@ constexpr int kAttempts = 16;
 // Starting one costs as much as several whole cases do.
 constexpr int kMostRuntimes = 3;
 
-bool IsInSpace(const Action& action, const CaseSpace& space) {
-  return space.areas.Has(action.spec().area) && !action.spec().traits.Has(Trait::kAssertion);
+bool IsInSpace(const Action& action, Thread thread, const CaseSpace& space) {
+  return space.areas.Has(action.spec().area) && !action.spec().traits.Has(Trait::kAssertion) &&
+         space.capabilities.HasAll(NeedsOf(action, thread));
+}
+
+bool HasGroups(const CaseSpace& space) {
+  return space.areas.Has(Area::kThreads) && space.capabilities.Has(Capability::kSchedulePoints);
 }
 
 // A row that needs a rare kind of name, or an earlier line, is seldom able to apply, and is drawn
@@ -56,15 +61,16 @@ void RemoveUselessLines(Case& edited, const CaseSpace& space) {
   std::vector<Operation> kept;
   int runtimes = 0;
   for (const Operation& operation : edited.operations) {
-    bool useful =
-        IsInSpace(operation, space) && (!operation.nested || IsInSpace(*operation.nested, space));
+    // Where a nested operation will run is not known, and may be the main thread.
+    bool useful = IsInSpace(operation, operation.thread, space) &&
+                  (!operation.nested || IsInSpace(*operation.nested, Thread::kMain, space));
     ForEachName(operation,
                 [&](NameId id, bool creates) { useful = useful && created[id] != creates; });
     if (!useful || (StartsRuntime(operation.spec()) && ++runtimes > kMostRuntimes)) continue;
     ForEachName(operation, [&](NameId id, bool) { created[id] = true; });
     kept.push_back(operation);
     kept.back().line = 0;
-    if (!space.areas.Has(Area::kThreads)) kept.back().group.reset();
+    if (!HasGroups(space)) kept.back().group.reset();
   }
   edited.operations = std::move(kept);
 }
@@ -75,16 +81,17 @@ LineGenerator::LineGenerator(Case& edited, const CaseSpace& space, Random& rando
     : case_(edited),
       random_(random),
       areas_(space.areas),
+      capabilities_(space.capabilities),
       wanted_names_(1 + random.Below(4) + (space.areas.Has(Area::kProject) ? 1 : 0)),
       background_threads_(random.OneIn(4) ? kBackgroundThreadCount : 1 + random.Below(2)),
       background_odds_(2 + random.Below(4)),
-      group_odds_(space.areas.Has(Area::kThreads) ? 2 + random.Below(6) : 0) {
+      group_odds_(HasGroups(space) ? 2 + random.Below(6) : 0) {
   // Leaving operations out lets the others meet in ways that the full mix makes rare. The common
   // ones are left out less often, as few bugs need none of them.
   const size_t omission = 2 + random.Below(5);
   bool can_start = false;
   for (const OperationSpec& spec : AllOperations()) {
-    const bool enabled = space.areas.Has(spec.area) && spec.weight > 0 && HasWordsInCatalog(spec);
+    const bool enabled = CanDraw(spec) && HasWordsInCatalog(spec);
     // Without a way to make an object, nothing else applies.
     const bool essential = enabled && !can_start && spec.CreatesName();
     can_start = can_start || essential;
@@ -236,6 +243,7 @@ std::optional<Action> LineGenerator::DrawAction(const Wish& wish) {
       complete = value.has_value();
       action.arguments[i] = value.value_or(0);
     }
+    complete = complete && capabilities_.HasAll(NeedsOf(action, Thread::kMain));
     if (complete && IsCall(action)) complete = DrawCall(action);
     if (complete && (!spec->follows || CopyEarlierNames(*spec->follows, wish.subject, action)))
       return action;
@@ -250,8 +258,7 @@ const OperationSpec* LineGenerator::DrawRow(const Wish& wish) {
   }
   const auto weight_of = [&](const OperationSpec& spec) -> size_t {
     if (!Fits(spec, wish)) return 0;
-    size_t weight = wish.evenly ? areas_.Has(spec.area) && spec.weight > 0
-                                : weights_[static_cast<size_t>(spec.opcode)];
+    size_t weight = wish.evenly ? CanDraw(spec) : weights_[static_cast<size_t>(spec.opcode)];
     if (wish.evenly && spec.follows) weight *= 3;  // It has few chances.
     if (wish.beside_script && !spec.traits.Has(Trait::kAddressable)) weight *= 4;
     if (spec.CreatesName()) return weight * (alive < wanted_names_ ? 16 : 1);
@@ -267,6 +274,10 @@ const OperationSpec* LineGenerator::DrawRow(const Wish& wish) {
     rest -= weight_of(spec);
   }
   return nullptr;
+}
+
+bool LineGenerator::CanDraw(const OperationSpec& spec) const {
+  return areas_.Has(spec.area) && spec.weight > 0 && capabilities_.HasAll(spec.needs);
 }
 
 bool LineGenerator::Fits(const OperationSpec& spec, const Wish& wish) const {
@@ -347,7 +358,9 @@ void LineGenerator::DrawThread(Operation& operation) {
   const size_t odds = spec.traits.Has(Trait::kCollects) ? 2 : background_odds_;
   const auto thread =
       static_cast<Thread>(random_.OneIn(odds) ? 1 + random_.Below(background_threads_) : 0);
-  operation.thread = spec.threads.Has(thread) ? thread : spec.threads.First();
+  const bool possible =
+      spec.threads.Has(thread) && capabilities_.HasAll(NeedsOf(operation, thread));
+  operation.thread = possible ? thread : spec.threads.First();
   operation.runtime.reset();
 
   if (!spec.traits.Has(Trait::kAddressable) || random_.OneIn(2)) return;

@@ -55,6 +55,7 @@ class LineGenerator {
   std::optional<Operation> DrawOperation(const Wish& wish);
   std::optional<Action> DrawAction(const Wish& wish);
   const OperationSpec* DrawRow(const Wish& wish);
+  bool CanDraw(const OperationSpec& spec) const;
   bool Fits(const OperationSpec& spec, const Wish& wish) const;
   bool CopyEarlierNames(Opcode earlier, std::optional<NameId> subject, Action& action);
   std::optional<int32_t> DrawArgument(const ArgumentSpec& spec);
@@ -70,6 +71,7 @@ class LineGenerator {
   Case& case_;
   Random& random_;
   const AreaSet areas_;
+  const CapabilitySet capabilities_;
   std::vector<uint32_t> weights_;  // By opcode.
   size_t wanted_names_;
   size_t background_threads_;

@@ -9,7 +9,7 @@
 
 namespace bridgefuzz {
 
-// A lifetime strategy together with its scope.
+// A configuration of a bridge, by name. What it means is in the Contract that the bridge gives.
 enum class Mode : uint8_t {
   kResurrecting,
   kRootedExtended,
@@ -21,16 +21,6 @@ enum class Mode : uint8_t {
 inline constexpr Mode kDefaultMode = Mode::kResurrecting;
 inline constexpr std::array kAllModes = {Mode::kResurrecting, Mode::kRootedExtended,
                                          Mode::kRootedAll, Mode::kCanaryExtended, Mode::kCanaryAll};
-
-constexpr bool IsRooted(Mode mode) {
-  return mode == Mode::kRootedExtended || mode == Mode::kRootedAll;
-}
-constexpr bool IsCanary(Mode mode) {
-  return mode == Mode::kCanaryExtended || mode == Mode::kCanaryAll;
-}
-constexpr bool HasScopeAll(Mode mode) {
-  return mode == Mode::kRootedAll || mode == Mode::kCanaryAll;
-}
 
 // "rooted/extended"
 std::string_view ModeName(Mode mode);

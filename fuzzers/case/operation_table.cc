@@ -10,6 +10,7 @@
 namespace bridgefuzz {
 namespace {
 
+using enum Capability;
 using enum Effect;
 using enum Need;
 using enum Trait;

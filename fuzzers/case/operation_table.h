@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 
+#include "fuzzers/case/capabilities.h"
 #include "fuzzers/case/choices.h"
 #include "fuzzers/case/enum_set.h"
 #include "fuzzers/case/vocabulary.h"
@@ -85,9 +86,10 @@ struct ArgumentSpec {
 };
 
 enum class Trait : uint8_t {
-  kAddressable,  // May act in another runtime: `main@r`, `worker@w`.
-  kNestable,     // May be the nested operation of another.
-  kConcurrent,   // May be in a `together` group.
+  kAddressable,    // May act in another runtime: `main@r`, `worker@w`.
+  kNestable,       // May be the nested operation of another.
+  kConcurrent,     // May be in a `together` group.
+  kReachesScript,  // Not addressable, yet JavaScript runs on its thread.
   kCollects,
   kTearsDown,
   kAssertion,  // An author's own: never generated, and dropped by the mutator.
@@ -110,6 +112,7 @@ struct OperationSpec {
   EnumSet<Trait> traits = {};
   // The generator takes its names from an earlier line with this opcode.
   std::optional<Opcode> follows = {};
+  CapabilitySet needs = {};  // Whatever its arguments and thread. NeedsOf() adds the rest.
 };
 
 // Indexed by Opcode.

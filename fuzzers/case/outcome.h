@@ -11,12 +11,13 @@
 #include <string_view>
 #include <vector>
 
+#include "fuzzers/case/check.h"
 #include "fuzzers/case/vocabulary.h"
 
 namespace bridgefuzz {
 
 struct Failure {
-  std::string check;  // "dealloc-thread"
+  CheckName check;
   std::string title;  // "a was released on bg1, but first reached JS on main"
   // The broken rule and the kind of event that led to it: "home-bound object released off its
   // thread / collection". It has no name, number, thread, mode or engine, so it tells bugs apart

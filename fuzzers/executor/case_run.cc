@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "bridges/builtin/contracts.h"
 #include "fuzzers/case/groups.h"
 #include "fuzzers/executor/ledger.h"
 #include "fuzzers/executor/transitions.h"
@@ -33,7 +34,7 @@ CaseRun::CaseRun(const Case& input, Mode mode, Driver& first, Watchdog& watchdog
       traces_(options.trace),
       batches_(options.batched),
       number_(++runs_started),
-      model_(input, mode),
+      model_(input, BuiltinContract(mode)),
       timeline_(model_.world(), options) {
   natives_.emplace(world(), [this](NameId dying) { return RunHook(dying); });
   Ledger::Get().FindSites(traces_ && world().has_project);
@@ -123,7 +124,8 @@ void CaseRun::RunStep(const Operation& operation, std::optional<size_t> index) {
 }
 
 void CaseRun::Settle() {
-  for (int quiet_rounds = 0; quiet_rounds < 2 && !model_.failure();) {
+  const int enough = 1 + world().promises.collections_to_release;
+  for (int quiet_rounds = 0; quiet_rounds < enough && !model_.failure();) {
     // A case must be quick, so its closing stops as soon as there is nothing left to find.
     if (closing_ && model_.IsClean(*this)) return;
     const int progress = world().progress;
@@ -156,8 +158,8 @@ void CaseRun::Close() {
 }
 
 void CaseRun::Abandon() {
-  const std::string& check = outcome_.failure->check;
-  outcome_.reusable = check != "early-dealloc" && check != "identity";
+  const CheckName& check = outcome_.failure->check;
+  outcome_.reusable = check != Check::kEarlyDealloc && check != Check::kIdentity;
   AwaitProjectWork();
   natives_.reset();
   if (!outcome_.reusable) {

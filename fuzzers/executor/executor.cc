@@ -98,7 +98,7 @@ Outcome Executor::Run(const Case& input, Mode mode, const RunOptions& options) {
     if (!keep) warm.driver.reset();
     state_->watchdog.Rest();
 
-    const bool found_bug = outcome.failure && outcome.failure->check != "expect";
+    const bool found_bug = outcome.failure && outcome.failure->check != Check::kExpect;
     if (!outcome.disturbed || found_bug || attempt == kAttempts) return outcome;
     if (options.on_rerun) options.on_rerun();
   }

@@ -49,7 +49,7 @@ TEST_F(ExecutorTest, StaysUsableAfterAFailure) {
       "main new a extended\nmain value v function\nmain give v\nmain start-worker w\n"
       "worker@w wrap a\nmain timer a main-queue\nmain expect a dead");
   ASSERT_TRUE(failed.failure);
-  EXPECT_EQ(failed.failure->check, "expect");
+  EXPECT_EQ(failed.failure->check, Check::kExpect);
   EXPECT_EQ(failed.failure->operation, 6);
   EXPECT_TRUE(failed.reusable);
   EXPECT_FALSE(Execute("main new a extended\nmain turn", {}, Mode::kCanaryAll).failure);
@@ -118,7 +118,7 @@ TEST(WatchdogTest, ReportsAStuckLineWithTheStacksOfOtherThreads) {
     watchdog.Watch("gc", 3);
     reported.Wait();
   });
-  EXPECT_EQ(failure.check, "hang");
+  EXPECT_EQ(failure.check, Check::kHang);
   EXPECT_EQ(failure.operation, 3);
   EXPECT_NE(stacks.find("#0", stacks.find("#0") + 1), std::string::npos) << stacks;
 }

@@ -1,16 +1,27 @@
 #ifndef FUZZERS_EXECUTOR_LIFETIME_H_
 #define FUZZERS_EXECUTOR_LIFETIME_H_
 
-#include "fuzzers/case/mode.h"
+#include "bridges/builtin/contracts.h"
 #include "runtime/include/bridge.h"
 
 namespace bridgefuzz {
 
 inline bridge::WrapperLifetime LifetimeOf(Mode mode) {
-  using enum bridge::LifetimeMode;
-  return {
-      .mode = IsRooted(mode) ? kRooted : (IsCanary(mode) ? kCanary : kResurrecting),
-      .scope = HasScopeAll(mode) ? bridge::LifetimeScope::kAll : bridge::LifetimeScope::kExtended};
+  const Promises promises = BuiltinContract(mode).promises;
+  bridge::WrapperLifetime lifetime;
+  if (promises.scope == Promises::Scope::kAll) lifetime.scope = bridge::LifetimeScope::kAll;
+  switch (promises.keeping) {
+    case Promises::Keeping::kByResurrection:
+      lifetime.mode = bridge::LifetimeMode::kResurrecting;
+      break;
+    case Promises::Keeping::kByRooting:
+      lifetime.mode = bridge::LifetimeMode::kRooted;
+      break;
+    case Promises::Keeping::kByMirroring:
+      lifetime.mode = bridge::LifetimeMode::kCanary;
+      break;
+  }
+  return lifetime;
 }
 
 // What the runtime says of itself: "rooted/all".

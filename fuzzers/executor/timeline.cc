@@ -81,7 +81,7 @@ void Timeline::Note(const Ledger::Entry& entry) {
 
 std::string Timeline::ProjectsPart(const Failure& failure) const {
   if (!world_.failed_object) return {};
-  const bool too_many = failure.check == "leak" ||
+  const bool too_many = failure.check == Check::kLeak ||
                         failure.signature.find("retains") != std::string::npos ||
                         failure.signature.find("too high") != std::string::npos;
   const auto site = sites_.find({*world_.failed_object, too_many ? LedgerEntry::Kind::kRetained

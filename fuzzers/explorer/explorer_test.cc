@@ -4,6 +4,7 @@
 #include <functional>
 #include <set>
 
+#include "bridges/builtin/contracts.h"
 #include "fuzzers/case/printer.h"
 #include "fuzzers/executor/executor.h"
 #include "fuzzers/explorer/races.h"
@@ -52,7 +53,7 @@ TEST(SequencesTest, ThePackedCasesHoldJustWhatBruteForceLeaves) {
   constexpr int kDepth = 3;
   const std::vector<Moves> everything = BruteForce(kDepth);
   for (const Mode mode : kAllModes) {
-    for (const Subject& subject : SubjectsOf(mode)) {
+    for (const Subject& subject : SubjectsOf(BuiltinContract(mode).promises)) {
       uint64_t applicable = 0;
       std::set<Moves> expected;
       for (const Moves& moves : everything) {
@@ -84,24 +85,26 @@ class ExplorerTest : public testing::Test {
 
 // After a start that leaves a release queued, so that two more moves meet every rule.
 TEST_F(ExplorerTest, AMoveAppliesJustWhenTheModelRunsIt) {
-  const Subject subject = {Mode::kCanaryExtended, true, Thread::kMain};
+  constexpr Mode kMode = Mode::kCanaryExtended;
+  const Subject subject = {BuiltinContract(kMode).promises, true, Thread::kMain};
   for (Moves moves : BruteForce(2)) {
     moves.insert(moves.begin(), {Opcode::kReleaseCounterpart, Thread::kBg1});
     Case input = {.names = {{"a"}}, .operations = {subject.Creation(0)}};
     for (const Move move : moves) input.operations.push_back(move.On(0));
-    const Outcome outcome = executor_->Run(input, subject.mode);
+    const Outcome outcome = executor_->Run(input, kMode);
     ASSERT_FALSE(outcome.failure) << PrintCase(input);
     ASSERT_EQ(outcome.skipped.empty(), Pruned(subject, moves).has_value()) << PrintCase(input);
   }
 }
 
 TEST_F(ExplorerTest, FindsJustTheInterleavingsThatAnyScheduleGives) {
-  const Race race = {.subject = {Mode::kRootedAll, true, Thread::kMain},
+  constexpr Mode kMode = Mode::kRootedAll;
+  const Race race = {.subject = {BuiltinContract(kMode).promises, true, Thread::kMain},
                      .approach = {},
                      .on_main = {Opcode::kSet, Thread::kMain},
                      .in_background = {Opcode::kGc, Thread::kBg1}};
   const auto run = [&](const Schedule& schedule) {
-    return executor_->Run(CaseOf(race, {&schedule, 1}), race.subject.mode).interleavings.at(0);
+    return executor_->Run(CaseOf(race, {&schedule, 1}), kMode).interleavings.at(0);
   };
   // Which thread passed each point, in order.
   const auto order = [](const std::vector<Stint>& stints) {

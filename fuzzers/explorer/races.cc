@@ -29,14 +29,14 @@ void AddPairs(Race race, const Situation& situation, std::vector<Race>& races) {
 
 }  // namespace
 
-std::vector<Race> RacesOf(Mode mode, int depth) {
+std::vector<Race> RacesOf(const Promises& promises, int depth) {
   struct Reached {
     Subject subject;
     Sequence approach;
     Situation situation;
   };
   std::deque<Reached> frontier;
-  for (const Subject& subject : SubjectsOf(mode)) {
+  for (const Subject& subject : SubjectsOf(promises)) {
     frontier.push_back({subject, {}, Situation::Initial(subject)});
   }
   std::set<std::pair<bool, Situation>> visited;

@@ -29,7 +29,7 @@ struct Race {
 // Each pair of applicable moves, from each state of a plain and of an extended object that `depth`
 // moves can reach. Like the model's own feedback, a state tells 0, 1 and more owners apart, and
 // says only whether there are facts.
-std::vector<Race> RacesOf(Mode mode, int depth);
+std::vector<Race> RacesOf(const Promises& promises, int depth);
 
 // An object and a group for each schedule. Afterwards the variables let go and a collection
 // follows, which tests each wrapper's protection.

@@ -10,9 +10,9 @@ class Transition {
  public:
   Transition(const Subject& subject, Situation& state, Thread thread)
       : state_(state),
-        in_scope_(subject.extended || HasScopeAll(subject.mode)),
-        mirrored_(in_scope_ && IsCanary(subject.mode)),
-        rooted_(in_scope_ && IsRooted(subject.mode)),
+        in_scope_(subject.promises.Covers(subject.extended)),
+        mirrored_(in_scope_ && subject.promises.keeping == Promises::Keeping::kByMirroring),
+        rooted_(in_scope_ && subject.promises.keeping == Promises::Keeping::kByRooting),
         at_home_(thread == Thread::kMain) {}
 
   // Returns whether it applies.
@@ -118,11 +118,11 @@ Operation Subject::Creation(NameId object) const {
   return {Action{Opcode::kNew, {object, static_cast<int32_t>(kind)}}, thread};
 }
 
-std::array<Subject, 4> SubjectsOf(Mode mode) {
-  return {{{mode, false, Thread::kMain},
-           {mode, true, Thread::kMain},
-           {mode, false, Thread::kBg1},
-           {mode, true, Thread::kBg1}}};
+std::array<Subject, 4> SubjectsOf(const Promises& promises) {
+  return {{{promises, false, Thread::kMain},
+           {promises, true, Thread::kMain},
+           {promises, false, Thread::kBg1},
+           {promises, true, Thread::kBg1}}};
 }
 
 Situation Situation::Initial(const Subject& subject) {

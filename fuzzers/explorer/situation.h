@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "fuzzers/case/case.h"
+#include "fuzzers/case/contract.h"
 
 namespace bridgefuzz {
 
@@ -32,12 +33,12 @@ std::span<const Move> AllMoves();
 struct Subject {
   Operation Creation(NameId object) const;
 
-  Mode mode = kDefaultMode;
+  Promises promises = {};
   bool extended = false;
   Thread thread = Thread::kMain;
 };
 
-std::array<Subject, 4> SubjectsOf(Mode mode);
+std::array<Subject, 4> SubjectsOf(const Promises& promises);
 
 struct Situation {
   enum class Hold : uint8_t { kNone, kWrapped, kQueued };

@@ -52,15 +52,15 @@ void CheckUsability(World& world, RuntimeState& runtime, NodeId node, bool usabl
   const Binding& binding = runtime.bindings[name];
   if (binding.wrapper != node) {
     if (!usable) return;
-    world.Fail({"released-access", "released wrapper still works",
+    world.Fail({Check::kReleasedAccess, "released wrapper still works",
                 fmt::format("the released wrapper of {} still works", world.NameOf(name)), name});
   } else if (usable) {
     Narrow(world, runtime, name, kOnlyWrapped);
-  } else if (binding.holds != kOnlyWrapped && world.mode == Mode::kResurrecting) {
+  } else if (binding.holds != kOnlyWrapped && world.Resurrects()) {
     // Only a finalizer can retire a wrapper that scripts will reach again.
     Narrow(world, runtime, name, {Hold::kNone, Hold::kQueued});
   } else {
-    world.Fail({"released-access", "live wrapper does not work",
+    world.Fail({Check::kReleasedAccess, "live wrapper does not work",
                 fmt::format("the wrapper of {} does not stand for it", world.NameOf(name)), name,
                 "a usable wrapper"});
   }
@@ -81,7 +81,7 @@ void CheckUse(World& world, RuntimeState& runtime, NodeId id, Use use, const Rep
   if (demanded.empty()) return;
   const std::string_view role = kUseNames[static_cast<size_t>(use)];
   world.Fail(
-      {"released-access", fmt::format("released {} mishandled", role),
+      {Check::kReleasedAccess, fmt::format("released {} mishandled", role),
        fmt::format("as a released {}, {} gave {}", role, world.NameOf(node.name),
                    reply.status == Status::kReturned ? world.Describe(reply.object) : reply.text),
        std::nullopt, std::string(demanded)});
@@ -92,7 +92,7 @@ void CheckSecondRelease(World& world, RuntimeState& runtime, const Reply& reply)
   runtime.Count(Counter::kReleasedAccesses, Truth::kMaybe);
   constexpr std::string_view kRefusal = "is an object which is not a native wrapper.";
   if (reply.status != Status::kReturned && reply.text.ends_with(kRefusal)) return;
-  world.Fail({"released-access", "second release not refused",
+  world.Fail({Check::kReleasedAccess, "second release not refused",
               "releasing a released wrapper was not refused as the contract says", std::nullopt,
               fmt::format("... {}", kRefusal)});
 }
@@ -103,9 +103,11 @@ void CheckAccessEvents(World& world) {
     if (runtime.events_unsure) {
       runtime.access_events_due = 0;
     } else if (runtime.access_events_due > 0) {
-      world.Fail({"released-access", "event missing", "no releasednativeaccess event was sent"});
+      world.Fail(
+          {Check::kReleasedAccess, "event missing", "no releasednativeaccess event was sent"});
     } else if (runtime.access_events_due < 0) {
-      world.Fail({"released-access", "event not due", "a releasednativeaccess event was not due"});
+      world.Fail(
+          {Check::kReleasedAccess, "event not due", "a releasednativeaccess event was not due"});
     }
   }
 }

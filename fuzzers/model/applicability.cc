@@ -19,7 +19,9 @@ class Requirements {
         x_(action_.arguments[0]),
         y_(action_.arguments[1]) {}
 
-  std::string Check() && {
+  std::string FirstUnmet() && {
+    const CapabilitySet lacking = NeedsOf(action_, frame_.place.thread) - world_.capabilities;
+    if (!lacking.empty()) return Lacks(lacking.First());
     if (action_.spec().traits.Has(Trait::kAssertion)) return {};
     if (Addressed() && Named() && Particular() && world_.has_project) {
       return WhyProjectSkips(world_, frame_);
@@ -127,12 +129,13 @@ class Requirements {
   }
 
   bool Follows() {
-    const Facts& facts = runtime().FactsOf(BindingOf(x_).variable);
+    const Facts facts = runtime().FactsOf(BindingOf(x_).variable);
     const NodeId target = action_.arguments[2] == 0 ? facts.link : facts.weak_link;
     return Require(target != kNoNode && runtime().nodes[target].name == y_, x_,
                    "does not lead to it");
   }
 
+  // It has no default, so that a new operation does not compile until it is listed.
   bool Particular() {
     switch (action_.opcode) {
       case kWrap:
@@ -196,9 +199,57 @@ class Requirements {
       case kTeardown:
         return Require(world_.IsLive(x_), x_, "has ended") &&
                (!world_.runtimes.at(x_).is_worker() || FirstIsLive());
-      default:
-        return true;
+      case kNew:
+      case kCreate:
+      case kDrop:
+      case kSet:
+      case kLink:
+      case kCall:
+      case kPass:
+      case kReleaseCounterpart:
+      case kWeakMapSet:
+      case kWeakSetAdd:
+      case kWeakRef:
+      case kRegister:
+      case kGc:
+      case kTurn:
+      case kSettle:
+      case kExpectAlive:
+      case kExpectDead:
+      case kExpectReleased:
+      case kExpectInWeakMap:
+      case kExpectCount:
+      case kExpectValue:
+      case kExpectNoValue:
+      case kExpectDiedOn:
+      case kObtain:
+      case kCreateExtended:
+      case kSetVia:
+      case kUnset:
+      case kUnlink:
+      case kWeakMapLink:
+      case kCallVia:
+      case kPassProxy:
+      case kReleaseProxy:
+      case kClearTimer:
+      case kReuseAddresses:
+      case kValue:
+      case kGive:
+      case kCreateBlock:
+      case kStackBlock:
+      case kFoundation:
+      case kStruct:
+      case kRead:
+      case kExtend:
+      case kExercise:
+      case kNewInstance:
+      case kNewExtendedInstance:
+      case kCreateInstance:
+      case kInvoke:
+      case kScript:
+        break;
     }
+    return true;
   }
 
   const World& world_;
@@ -212,8 +263,12 @@ class Requirements {
 
 }  // namespace
 
+std::string Lacks(Capability capability) {
+  return fmt::format("the bridge has no {}", kCapabilityNames[static_cast<size_t>(capability)]);
+}
+
 std::string WhySkipped(const World& world, const Frame& frame) {
-  return Requirements(world, frame).Check();
+  return Requirements(world, frame).FirstUnmet();
 }
 
 }  // namespace bridgefuzz

@@ -60,7 +60,8 @@ std::vector<Operation> CycleBreaking(const World& world) {
     }
   }
   // Foundation owns its singletons for good, which roots their wrappers until teardown.
-  if (world.mode == Mode::kRootedAll && first.has_strangers &&
+  if (world.Roots() && world.promises.scope == Promises::Scope::kAll &&
+      world.capabilities.Has(Capability::kRuntimes) && first.has_strangers &&
       std::ranges::none_of(world.objects, &Object::alive)) {
     lines.push_back(OnMain(Opcode::kTeardownFirst));
   }

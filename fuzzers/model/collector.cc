@@ -58,7 +58,7 @@ class Collection {
 
   void Run() {
     MarkRoots();
-    if (world_.mode == Mode::kResurrecting) {
+    if (world_.Resurrects()) {
       RunFinalizers();
     } else {
       ClearPhantoms();
@@ -88,7 +88,7 @@ class Collection {
     }
     if (object.Owners() > 0) {
       // Marking in steps reads the count as it begins, some time after the last full collection.
-      const bool read_earlier = world_.stressed && IsRooted(world_.mode) &&
+      const bool read_earlier = world_.stressed && world_.Roots() &&
                                 object.owned_since_line >= runtime_.full_collection_lines[0];
       return read_earlier ? Truth::kMaybe : Truth::kYes;
     }
@@ -111,9 +111,9 @@ class Collection {
 
   Truth IsProtected(NameId name) const {
     const Object& object = world_.objects[name];
-    if (!object.extended) return Truth::kNo;
+    if (!world_.InScope(name)) return Truth::kNo;
     // The hooks that keep the flag only forward once the runtime of their class is gone.
-    return world_.MustAdmit(object.maker) ? IsOwned(name) : Truth::kMaybe;
+    return !object.extended || world_.MustAdmit(object.maker) ? IsOwned(name) : Truth::kMaybe;
   }
 
   void MarkRoots() {
@@ -124,7 +124,7 @@ class Collection {
       marking_.MarkFrom(binding.alias, Truth::kYes);
       marking_.MarkFrom(binding.value, IsAlive(name));
       marking_.MarkFrom(binding.state, IsAlive(name));
-      if (IsRooted(world_.mode) && binding.wrapper != kNoNode && world_.InScope(name)) {
+      if (world_.Roots() && binding.wrapper != kNoNode && world_.InScope(name)) {
         const Truth owned = IsOwned(name);
         marking_.MarkFrom(binding.wrapper, std::min(owned, IsWrapped(binding)));
         CountRooting(binding, owned);
@@ -225,6 +225,10 @@ void Collect(World& world, RuntimeState& runtime, Place place, Thoroughness thor
   if (thoroughness != Thoroughness::kYoung) {
     runtime.full_collection_lines = {runtime.full_collection_lines[1], world.line};
   }
+}
+
+void NoteNewGarbage(World& world) {
+  for (auto& [id, runtime] : world.runtimes) runtime.collections_in_a_row = 0;
 }
 
 }  // namespace bridgefuzz

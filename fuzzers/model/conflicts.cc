@@ -11,14 +11,118 @@
 namespace bridgefuzz {
 namespace {
 
-bool GivesUp(const Action& action, NameId name) {
-  return (action.opcode == Opcode::kRelease || action.opcode == Opcode::kAutorelease) &&
-         action.arguments[0] == name;
+// What a line of a group does to the objects that it names, and so what endangers it.
+enum class Access : uint8_t {
+  kUses,  // Each must stay alive, or in its variable if the operation takes it from there.
+  kGivesUp,
+  kChangesOwner,
+  kLoadsWeakly,
+  kEndsRuntime,
+  kNeverInGroups,
+};
+
+// It has no default, so that a new operation does not compile until it is listed.
+Access AccessOf(const Action& action) {
+  using enum Opcode;
+  switch (action.opcode) {
+    case kRelease:
+    case kAutorelease:
+      return Access::kGivesUp;
+    case kOwn:
+    case kDisown:
+      return Access::kChangesOwner;
+    case kDeref:
+    case kLoadWeak:
+      return Access::kLoadsWeakly;
+    case kTeardown:
+    case kTeardownFirst:
+      return Access::kEndsRuntime;
+    case kNew:
+    case kCreate:
+    case kWrap:
+    case kDrop:
+    case kRetain:
+    case kSet:
+    case kLink:
+    case kCall:
+    case kPass:
+    case kReleaseCounterpart:
+    case kWeakMapSet:
+    case kWeakSetAdd:
+    case kWeakRef:
+    case kRegister:
+    case kGc:
+    case kTurn:
+    case kObtain:
+    case kCreateExtended:
+    case kWrapVia:
+    case kSend:
+    case kRetainWeakly:
+    case kExtend:
+      return Access::kUses;
+    case kSettle:
+    case kExpectAlive:
+    case kExpectDead:
+    case kExpectReleased:
+    case kExpectInWeakMap:
+    case kExpectCount:
+    case kExpectValue:
+    case kExpectNoValue:
+    case kExpectDiedOn:
+    case kCopy:
+    case kReturn:
+    case kSetVia:
+    case kUnset:
+    case kUnlink:
+    case kFollow:
+    case kFreeze:
+    case kWeakMapLink:
+    case kWeakMapDelete:
+    case kWeakSetDelete:
+    case kUnregister:
+    case kCallVia:
+    case kPassProxy:
+    case kReleaseProxy:
+    case kAlias:
+    case kCallAlias:
+    case kUnalias:
+    case kTimer:
+    case kClearTimer:
+    case kPolicy:
+    case kWarnings:
+    case kOnDealloc:
+    case kNativeWeak:
+    case kReuseAddresses:
+    case kValue:
+    case kGive:
+    case kUse:
+    case kCreateBlock:
+    case kStackBlock:
+    case kFoundation:
+    case kInsert:
+    case kFetch:
+    case kBuffer:
+    case kStruct:
+    case kRead:
+    case kStartRuntime:
+    case kStartWorker:
+    case kExercise:
+    case kAwait:
+    case kNewInstance:
+    case kNewExtendedInstance:
+    case kCreateInstance:
+    case kInvoke:
+    case kScript:
+      break;
+  }
+  return Access::kNeverInGroups;
 }
 
-bool ChangesOwner(const Action& action) {
-  return action.opcode == Opcode::kOwn || action.opcode == Opcode::kDisown;
+bool GivesUp(const Action& action, NameId name) {
+  return AccessOf(action) == Access::kGivesUp && action.arguments[0] == name;
 }
+
+bool ChangesOwner(const Action& action) { return AccessOf(action) == Access::kChangesOwner; }
 
 // One line, against the others.
 class Conflicts {
@@ -31,6 +135,8 @@ class Conflicts {
   }
 
   std::string Find() const {
+    if (AccessOf(action_) == Access::kNeverInGroups)
+      return "the model has no rule for it in groups";
     const auto arguments = action_.spec().Arguments();
     for (size_t i = 0; i < arguments.size(); ++i) {
       if (!arguments[i].IsName()) continue;
@@ -58,9 +164,10 @@ class Conflicts {
     if (argument.need == Need::kHeld) return MayEmpty(line_.runtime, name) ? "drop" : "";
     if (GivesUp(action_, name)) return SafeOwners(name) > 0 ? "" : "release";
     if (ChangesOwner(action_) && position == 0 && AnyOther(changes_it_too)) return "be changing";
-    const bool weakly = action_.opcode == kDeref || action_.opcode == kLoadWeak;
+    const bool weakly = AccessOf(action_) == Access::kLoadsWeakly;
+    const bool is_runtime = AccessOf(action_) == Access::kEndsRuntime;
     const bool owned = action_.opcode == kDisown && position == 1;
-    return weakly || owned || action_.opcode == kTeardown || StaysAlive(name) ? "" : "free";
+    return weakly || owned || is_runtime || StaysAlive(name) ? "" : "free";
   }
 
   // The threads of workers that end, and the teardown that a task does, are under no schedule.
@@ -146,6 +253,9 @@ std::optional<RuntimeId> RuntimeEndedBy(const Action& action) {
 }
 
 std::string WhyNotTogether(const World& world, std::span<const Frame> lines) {
+  if (!world.capabilities.Has(Capability::kSchedulePoints)) {
+    return Lacks(Capability::kSchedulePoints);
+  }
   for (const Frame& line : lines) {
     std::string reason = Conflicts(world, line, lines).Find();
     if (reason.empty()) continue;

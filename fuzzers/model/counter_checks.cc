@@ -25,7 +25,8 @@ void CheckCounters(World& world, RuntimeState& runtime) {
         (!runtime.captured.empty() && static_cast<Counter>(i) == Counter::kReleasedAccesses);
     if (bounds.read < low || (bounds.read > high && !unbounded)) {
       const bool too_low = bounds.read < low;
-      world.Fail({"stats", fmt::format("{} too {}", kCounterNames[i], too_low ? "low" : "high"),
+      world.Fail({Check::kStats,
+                  fmt::format("{} too {}", kCounterNames[i], too_low ? "low" : "high"),
                   fmt::format("{} is {} since the case began", kCounterNames[i], bounds.read),
                   std::nullopt,
                   too_low ? fmt::format("at least {}", low) : fmt::format("at most {}", high)});

@@ -22,104 +22,53 @@ class Effects {
     for (size_t i = 0; i < arguments.size(); ++i) {
       if (arguments[i].IsName()) world_.Touch(action_.arguments[i]);
       // A wrapper is strong again whenever it crosses the bridge.
-      if (IsRooted(world_.mode)) runtime_.Count(Counter::kPromotions, Truth::kMaybe);
+      if (world_.Roots()) runtime_.Count(Counter::kPromotions, Truth::kMaybe);
     }
-    Create();
-    ChangeOwners();
-    ChangeVariables();
-    WriteProperties();
-    ChangeWeakEntries();
-    ChangeRuntimes();
+    Particular();
     if (world_.has_project) ApplyProjectEffects(world_, frame_);
   }
 
  private:
   using enum Opcode;
 
-  Binding& X() { return runtime_.bindings[x_]; }
-  NodeId HeldY() { return runtime_.bindings[y_].variable; }
-
-  Object& Make(NameId name, Shape shape, bool extended = false) {
-    Object& object = world_.objects[name];
-    object.shape = shape;
-    object.extended = extended;
-    object.maker = runtime_.id;
-    object.cause = Cause::kConstruction;
-    return object;
-  }
-
-  void MakeOwned(Shape shape, bool extended = false) {
-    Make(x_, shape, extended);
-    world_.AddOwners(x_, 1, 0);
-  }
-
-  // `first` is the shape of the first word of the choice.
-  Shape ChosenShape(Shape first) const {
-    return static_cast<Shape>(static_cast<int32_t>(first) + action_.arguments[1]);
-  }
-
-  void Create() {
+  // It has no default, so that a new operation does not compile until it is listed.
+  void Particular() {
     switch (action_.opcode) {
       case kNew:
-        Make(x_, Shape::kFixture, action_.As<ObjectClass>(1) != ObjectClass::kPlain);
-        break;
+        return MakeFixture(action_.As<ObjectClass>(1));
       case kObtain:
-        Make(x_, Shape::kFixture, action_.As<ObjectClass>(2) != ObjectClass::kPlain);
-        break;
+        return MakeFixture(action_.As<ObjectClass>(2));
       case kCopy:
         Make(y_, Shape::kFixture, world_.objects[x_].extended).maker = world_.objects[x_].maker;
-        break;
+        return;
       case kCreate:
       case kCreateExtended:
-        MakeOwned(Shape::kFixture, action_.opcode == kCreateExtended);
-        break;
+        return MakeOwned(Shape::kFixture, action_.opcode == kCreateExtended);
       case kNewInstance:
         Make(x_, Shape::kInstance).cls = action_.arguments[1];
-        break;
+        return;
       case kNewExtendedInstance:
         Make(x_, Shape::kInstance, true).cls = action_.arguments[2];
-        break;
+        return AdmitStrangers();
       case kCreateInstance:
-        MakeOwned(Shape::kInstance);
         world_.objects[x_].cls = action_.arguments[1];
-        break;
+        return MakeOwned(Shape::kInstance);
       case kCreateBlock:
-        MakeOwned(Shape::kNativeBlock);
-        break;
+        return MakeOwned(Shape::kNativeBlock);
       case kStackBlock:
         Make(x_, Shape::kNativeBlock);
-        break;
+        return;
       case kFoundation:
-        MakeOwned(ChosenShape(Shape::kNativeArray));
-        break;
+        return MakeOwned(ChosenShape(Shape::kNativeArray));
       case kValue:
         Make(x_, ChosenShape(Shape::kFunction));
-        break;
-      case kBuffer: {
-        Object& buffer = Make(y_, Shape::kBuffer);
-        buffer.data = buffer.contents = x_;
-        buffer.retains_data = Truth::kYes;
-        world_.objects[x_].buffers.push_back(y_);
-        AddValue(y_);
-        break;
-      }
+        return AddValue(x_);
+      case kBuffer:
+        return MakeBuffer();
       case kStruct:
         Make(x_, Shape::kStruct).contents = action_.arguments[1];
-        break;
-      default:
-        return;
-    }
-    if (action_.opcode == kValue || action_.opcode == kStruct) AddValue(x_);
-  }
+        return AddValue(x_);
 
-  // Its serial number comes with the sighting.
-  void AddValue(NameId name) {
-    Binding& binding = runtime_.bindings[name];
-    binding.variable = binding.value = runtime_.Add({.name = name});
-  }
-
-  void ChangeOwners() {
-    switch (action_.opcode) {
       case kRetain:
       case kRetainWeakly:
       case kGive:
@@ -143,9 +92,145 @@ class Effects {
       case kReleaseCounterpart:
       case kReleaseProxy:
         return ReleaseCounterpart();
-      default:
+
+      case kDrop:
+        X().variable = kNoNode;
+        return;
+      case kAlias:
+        X().alias = X().variable;
+        return;
+      case kUnalias:
+        X().alias = kNoNode;
+        return;
+      case kTimer:
+        return PostTimer();
+      case kClearTimer:
+        std::erase_if(runtime_.timers,
+                      [&](const Timer& timer) { return timer.clearable && timer.name == x_; });
+        return;
+
+      case kSet:
+      case kSetVia:
+        return SetValue();
+      case kLink:
+        Point(Carrier(), &Facts::link);
+        return CountWrite(Truth::kYes);
+      case kUnset:
+      case kUnlink:
+        return DeleteProperty();
+
+      case kWeakMapSet:
+      case kWeakMapLink:
+        return EnterWeakMap();
+      case kWeakSetAdd:
+        runtime_.nodes[Key()].facts.in_weak_set = true;
+        return;
+      case kWeakMapDelete:
+        return LeaveWeakMap();
+      case kWeakSetDelete:
+        if (HasKey()) runtime_.nodes[Key()].facts.in_weak_set = false;
+        return;
+      case kWeakRef:
+        X().weak_target = Key();
+        return;
+      case kRegister:
+        return runtime_.registrations.push_back({Key()});
+      case kUnregister:
+        return Unregister();
+
+      case kPolicy:
+        world_.throws_on_released = action_.As<Policy>(0) == Policy::kThrow;
+        return;
+      case kWarnings:
+        world_.warnings = action_.As<Switch>(0) == Switch::kOn;
+        for (StateLossCandidate& candidate : runtime_.candidates) candidate.certain = false;
+        return;
+      case kExercise:
+      case kAwait:
+      case kInvoke:
+      case kScript:
+        return AdmitStrangers();
+      case kStartRuntime:
+        world_.runtimes[x_] = {.id = x_};
+        return;
+      case kStartWorker:
+        world_.runtimes[x_] = {.id = x_, .home = {Thread::kWorker, x_}};
+        return;
+      case kTeardown:
+        return End(world_.runtimes.at(x_));
+      case kTeardownFirst:
+        return End(world_.runtimes.at(kFirstRuntime));
+
+      // These change nothing, or only through the events that they bring.
+      case kWrap:
+      case kCall:
+      case kPass:
+      case kDeref:
+      case kGc:
+      case kTurn:
+      case kSettle:
+      case kExpectAlive:
+      case kExpectDead:
+      case kExpectReleased:
+      case kExpectInWeakMap:
+      case kExpectCount:
+      case kExpectValue:
+      case kExpectNoValue:
+      case kExpectDiedOn:
+      case kWrapVia:
+      case kSend:
+      case kReturn:
+      case kFollow:
+      case kFreeze:
+      case kCallVia:
+      case kPassProxy:
+      case kCallAlias:
+      case kLoadWeak:
+      case kReuseAddresses:
+      case kUse:
+      case kFetch:
+      case kRead:
+      case kExtend:
         return;
     }
+  }
+
+  Binding& X() { return runtime_.bindings[x_]; }
+  NodeId HeldY() { return runtime_.bindings[y_].variable; }
+
+  Object& Make(NameId name, Shape shape, bool extended = false) {
+    Object& object = world_.objects[name];
+    object.shape = shape;
+    object.extended = extended;
+    object.maker = runtime_.id;
+    object.cause = Cause::kConstruction;
+    return object;
+  }
+
+  void MakeOwned(Shape shape, bool extended = false) {
+    Make(x_, shape, extended);
+    world_.AddOwners(x_, 1, 0);
+  }
+
+  // `first` is the shape of the first word of the choice.
+  Shape ChosenShape(Shape first) const {
+    return static_cast<Shape>(static_cast<int32_t>(first) + action_.arguments[1]);
+  }
+
+  void MakeFixture(ObjectClass kind) { Make(x_, Shape::kFixture, kind != ObjectClass::kPlain); }
+
+  void MakeBuffer() {
+    Object& buffer = Make(y_, Shape::kBuffer);
+    buffer.data = buffer.contents = x_;
+    buffer.retains_data = Truth::kYes;
+    world_.objects[x_].buffers.push_back(y_);
+    AddValue(y_);
+  }
+
+  // Its serial number comes with the sighting.
+  void AddValue(NameId name) {
+    Binding& binding = runtime_.bindings[name];
+    binding.variable = binding.value = runtime_.Add({.name = name});
   }
 
   void ReleaseCounterpart() {
@@ -158,35 +243,15 @@ class Effects {
     Retire(world_, runtime_, x_, frame_.place, Truth::kYes);
   }
 
-  void ChangeVariables() {
-    switch (action_.opcode) {
-      case kDrop:
-        X().variable = kNoNode;
-        break;
-      case kAlias:
-        X().alias = X().variable;
-        break;
-      case kUnalias:
-        X().alias = kNoNode;
-        break;
-      case kTimer: {
-        const bool is_timeout = action_.As<TimerKind>(1) == TimerKind::kTimeout;
-        runtime_.timers.push_back({runtime_.timers_posted++, x_, X().variable, is_timeout});
-        if (is_timeout) break;
-        ++world_.posted_blocks;
-        world_.has_strangers = runtime_.has_strangers = true;  // The queue's own wrapper.
-        break;
-      }
-      case kClearTimer:
-        std::erase_if(runtime_.timers,
-                      [&](const Timer& timer) { return timer.clearable && timer.name == x_; });
-        break;
-      default:
-        break;
-    }
+  void PostTimer() {
+    const bool is_timeout = action_.As<TimerKind>(1) == TimerKind::kTimeout;
+    runtime_.timers.push_back({runtime_.timers_posted++, x_, X().variable, is_timeout});
+    if (is_timeout) return;
+    ++world_.posted_blocks;
+    world_.has_strangers = runtime_.has_strangers = true;  // The queue's own wrapper.
   }
 
-  // The node that carries X's facts and is its weak key: in canary mode, a state made on demand.
+  // The node that carries X's properties: if its wrapper is mirrored, a state made on demand.
   NodeId Carrier() {
     Binding& binding = X();
     if (!runtime_.nodes[binding.variable].mirrored) return binding.variable;
@@ -197,11 +262,14 @@ class Effects {
     return binding.state;
   }
 
+  bool KeysOnObject() const { return world_.promises.weak_key == Promises::WeakKey::kObject; }
+
+  // The node that stands for X in the weak collections.
+  NodeId Key() { return KeysOnObject() ? Carrier() : X().variable; }
+
   // For removals, which have nothing to do where there is no state yet.
-  Facts* ExistingFacts() {
-    const bool stateless = runtime_.nodes[X().variable].mirrored && X().state == kNoNode;
-    return stateless ? nullptr : &runtime_.nodes[Carrier()].facts;
-  }
+  bool HasCarrier() { return !runtime_.nodes[X().variable].mirrored || X().state != kNoNode; }
+  bool HasKey() { return !KeysOnObject() || HasCarrier(); }
 
   void CountWrite(Truth intercepted) {
     const Node& held = runtime_.nodes[X().variable];
@@ -211,82 +279,53 @@ class Effects {
     runtime_.Count(Counter::kCanaryInterceptedWrites, Truth::kMaybe);
   }
 
-  void Point(NodeId Facts::* edge) {
-    Node& carrier = runtime_.nodes[Carrier()];
-    if (carrier.unspecified) {
-      carrier.possible_links.push_back(HeldY());
+  void Point(NodeId from, NodeId Facts::* edge) {
+    Node& node = runtime_.nodes[from];
+    if (node.unspecified) {
+      node.possible_links.push_back(HeldY());
     } else {
-      carrier.facts.*edge = HeldY();
+      node.facts.*edge = HeldY();
     }
   }
 
-  void WriteProperties() {
-    switch (action_.opcode) {
-      case kSet:
-      case kSetVia: {
-        Facts& facts = runtime_.nodes[Carrier()].facts;
-        facts.value = action_.arguments[1];
-        if (action_.opcode == kSetVia && action_.As<SetWay>(2) == SetWay::kHidden) {
-          facts.hidden = true;
-        }
-        return CountWrite(Truth::kYes);
-      }
-      case kLink:
-        Point(&Facts::link);
-        return CountWrite(Truth::kYes);
-      case kUnset:
-      case kUnlink:
-        if (Facts* facts = ExistingFacts(); facts == nullptr) {
-          X().may_have_state = true;
-          runtime_.Count(Counter::kCanaryStates, Truth::kMaybe);
-        } else if (action_.opcode == kUnlink) {
-          facts->link = kNoNode;
-        } else {
-          facts->value.reset();
-          facts->hidden = false;
-        }
-        return CountWrite(Truth::kMaybe);
-      default:
-        return;
-    }
+  void SetValue() {
+    Facts& facts = runtime_.nodes[Carrier()].facts;
+    facts.value = action_.arguments[1];
+    if (action_.opcode == kSetVia && action_.As<SetWay>(2) == SetWay::kHidden) facts.hidden = true;
+    CountWrite(Truth::kYes);
   }
 
-  void ChangeWeakEntries() {
-    switch (action_.opcode) {
-      case kWeakMapSet:
-      case kWeakMapLink: {
-        Facts& facts = runtime_.nodes[Carrier()].facts;
-        facts.in_weak_map = true;
-        facts.weak_link = kNoNode;
-        if (action_.opcode == kWeakMapLink) Point(&Facts::weak_link);
-        break;
-      }
-      case kWeakSetAdd:
-        runtime_.nodes[Carrier()].facts.in_weak_set = true;
-        break;
-      case kWeakMapDelete:
-        if (Facts* facts = ExistingFacts()) {
-          facts->in_weak_map = false;
-          facts->weak_link = kNoNode;
-        }
-        break;
-      case kWeakSetDelete:
-        if (Facts* facts = ExistingFacts()) facts->in_weak_set = false;
-        break;
-      case kWeakRef:
-        X().weak_target = Carrier();
-        break;
-      case kRegister:
-        runtime_.registrations.push_back({Carrier()});
-        break;
-      case kUnregister:
-        if (ExistingFacts() == nullptr) break;
-        for (Registration& registration : runtime_.registrations) {
-          if (registration.target == Carrier()) registration.cancelled = true;
-        }
-        break;
-      default:
-        break;
+  void DeleteProperty() {
+    if (!HasCarrier()) {
+      X().may_have_state = true;
+      runtime_.Count(Counter::kCanaryStates, Truth::kMaybe);
+    } else if (Facts& facts = runtime_.nodes[Carrier()].facts; action_.opcode == kUnlink) {
+      facts.link = kNoNode;
+    } else {
+      facts.value.reset();
+      facts.hidden = false;
+    }
+    CountWrite(Truth::kMaybe);
+  }
+
+  void EnterWeakMap() {
+    Facts& facts = runtime_.nodes[Key()].facts;
+    facts.in_weak_map = true;
+    facts.weak_link = kNoNode;
+    if (action_.opcode == kWeakMapLink) Point(Key(), &Facts::weak_link);
+  }
+
+  void LeaveWeakMap() {
+    if (!HasKey()) return;
+    Facts& facts = runtime_.nodes[Key()].facts;
+    facts.in_weak_map = false;
+    facts.weak_link = kNoNode;
+  }
+
+  void Unregister() {
+    if (!HasKey()) return;
+    for (Registration& registration : runtime_.registrations) {
+      if (registration.target == Key()) registration.cancelled = true;
     }
   }
 
@@ -303,36 +342,6 @@ class Effects {
     world_.has_strangers = runtime_.has_strangers = true;
     for (CounterBounds& bounds : runtime_.counters) {
       bounds.room = std::numeric_limits<int>::max() / 2;
-    }
-  }
-
-  void ChangeRuntimes() {
-    switch (action_.opcode) {
-      case kPolicy:
-        world_.throws_on_released = action_.As<Policy>(0) == Policy::kThrow;
-        return;
-      case kWarnings:
-        world_.warnings = action_.As<Switch>(0) == Switch::kOn;
-        for (StateLossCandidate& candidate : runtime_.candidates) candidate.certain = false;
-        return;
-      case kExercise:
-      case kAwait:
-      case kInvoke:
-      case kScript:
-      case kNewExtendedInstance:
-        return AdmitStrangers();
-      case kStartRuntime:
-        world_.runtimes[x_] = {.id = x_};
-        return;
-      case kStartWorker:
-        world_.runtimes[x_] = {.id = x_, .home = {Thread::kWorker, x_}};
-        return;
-      case kTeardown:
-        return End(world_.runtimes.at(x_));
-      case kTeardownFirst:
-        return End(world_.runtimes.at(kFirstRuntime));
-      default:
-        return;
     }
   }
 

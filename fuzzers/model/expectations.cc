@@ -59,7 +59,7 @@ void CheckExpectation(World& world, const Action& action, const std::optional<Si
                       Inspector& inspector) {
   const std::string fact = Contradiction(world, action, seen, inspector);
   if (fact.empty()) return;
-  world.Fail({"expect", Usage(action.spec()),
+  world.Fail({Check::kExpect, Usage(action.spec()),
               fmt::format("{} {}", world.NameOf(action.arguments[0]), fact), std::nullopt,
               Claim(action)});
 }

@@ -27,7 +27,10 @@ void LetGoOfData(World& world, NameId name) {
 
 void Retire(World& world, RuntimeState& runtime, NameId name, Place place, Truth happened) {
   Binding& binding = runtime.bindings[name];
-  const Truth queued = place == runtime.home ? Truth::kNo : binding.home_bound;
+  Truth queued = place == runtime.home ? Truth::kNo : binding.home_bound;
+  if (world.promises.release_time == Promises::ReleaseTime::kByNextTurn) {
+    queued = std::max(queued, Truth::kMaybe);
+  }
   const bool certain = happened == Truth::kYes && binding.holds == kOnlyWrapped;
   runtime.Count(Counter::kQueuedReleases, certain ? queued : std::min(queued, Truth::kMaybe));
   if (queued != Truth::kNo) runtime.SetHolds(binding, binding.holds | kOnlyQueued);
@@ -53,13 +56,23 @@ void Narrow(World& world, RuntimeState& runtime, NameId name, Holds possible) {
   binding.wrapper = kNoNode;
 }
 
+void LetGo(World& world, RuntimeState& runtime, NameId name) {
+  runtime.SetHolds(runtime.bindings[name], kOnlyNone);
+  Narrow(world, runtime, name, kOnlyNone);
+}
+
 void Wrap(World& world, RuntimeState& runtime, NameId name, int serial, Place place) {
   Narrow(world, runtime, name, {Hold::kNone, Hold::kQueued});
   Binding& binding = runtime.bindings[name];
   // A release that stays on its thread waits too, until the end of the line at the latest.
   const bool may_take_over =
       binding.holds.Has(Hold::kQueued) || binding.retired_in_line == world.line;
-  if (place == runtime.home || binding.holds == kOnlyQueued) {
+  // Where any release may wait for a turn, one that waited need not have been home-bound.
+  const bool takes_over_home_bound =
+      binding.holds == kOnlyQueued && world.promises.release_time == Promises::ReleaseTime::kAtOnce;
+  if (world.promises.release_thread == Promises::ReleaseThread::kAny) {
+    binding.home_bound = Truth::kMaybe;
+  } else if (place == runtime.home || takes_over_home_bound) {
     binding.home_bound = Truth::kYes;
   } else {
     binding.home_bound = may_take_over ? Truth::kMaybe : Truth::kNo;
@@ -71,7 +84,7 @@ void Wrap(World& world, RuntimeState& runtime, NameId name, int serial, Place pl
   binding.rooted = Truth::kMaybe;
   binding.retired_in_line = -1;
   binding.wrapper = runtime.Add(
-      {.name = name, .serial = serial, .mirrored = IsCanary(world.mode) && world.InScope(name)});
+      {.name = name, .serial = serial, .mirrored = world.Mirrors() && world.InScope(name)});
 }
 
 void Unmirror(RuntimeState& runtime, NodeId id) {
@@ -90,7 +103,7 @@ void Deallocate(World& world, NameId name) {
   for (auto& [id, runtime] : world.runtimes) {
     const auto found = runtime.bindings.find(name);
     if (found == runtime.bindings.end()) continue;
-    Narrow(world, runtime, name, kOnlyNone);
+    LetGo(world, runtime, name);
     if (found->second.state != kNoNode) {
       runtime.Count(Counter::kCanaryNativeDeaths);
     } else if (found->second.may_have_state) {

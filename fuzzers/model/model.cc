@@ -42,6 +42,8 @@ void Model::Begin(const Action& action, RuntimeId runtime, Place place) {
   world_.frames.push_back({action, runtime, place});
   if (world_.failure) return;
   if (action.spec().traits.Has(Trait::kAssertion)) expectation_ = action;
+  const bool only_waits = action.opcode == Opcode::kGc || action.opcode == Opcode::kTurn;
+  if (!only_waits && !expectation_) NoteNewGarbage(world_);
   ApplyEffects(world_, world_.frames.back());
 }
 
@@ -82,7 +84,8 @@ void Model::EndLine(Inspector& inspector, bool with_census) {
 }
 
 void Model::CheckCounters(RuntimeId runtime) {
-  if (!world_.failure) bridgefuzz::CheckCounters(world_, world_.runtimes.at(runtime));
+  if (world_.failure || !world_.capabilities.Has(Capability::kCounters)) return;
+  bridgefuzz::CheckCounters(world_, world_.runtimes.at(runtime));
 }
 
 bool Model::IsClean(Inspector& inspector) const { return !FindLeak(world_, inspector); }
@@ -94,7 +97,8 @@ void Model::CheckClean(Inspector& inspector) {
 
 RuntimeState* Model::Running(RuntimeId id) {
   if (world_.IsLive(id)) return &world_.runtimes.at(id);
-  world_.Fail({"result", "script ran after teardown", "a script ran in a runtime that has ended"});
+  world_.Fail(
+      {Check::kResult, "script ran after teardown", "a script ran in a runtime that has ended"});
   return nullptr;
 }
 
@@ -108,9 +112,11 @@ void Model::On(const NativeCall& call, Place place) {
       break;
     case LedgerEntry::Kind::kReleased:
       ++world_.progress;
+      NoteNewGarbage(world_);
       break;
     case LedgerEntry::Kind::kDeallocated:
       ++world_.progress;
+      NoteNewGarbage(world_);
       CheckDealloc(world_, call.name, place);
       world_.objects[call.name].alive = false;
       world_.objects[call.name].count = 0;
@@ -131,7 +137,8 @@ void Model::On(const CollectionStarted& collection, Place place) {
 
   auto thoroughness = collection.full ? Thoroughness::kFull : Thoroughness::kYoung;
   if (forced && collection.full && frame->action.As<GcKind>(0) == GcKind::kFull &&
-      world_.frames.size() == 1 && !world_.met_stray_collection && !world_.overlap.turning) {
+      world_.frames.size() == 1 && !world_.met_stray_collection && !world_.overlap.turning &&
+      ++runtime.collections_in_a_row >= world_.promises.collections_to_release) {
     thoroughness = Thoroughness::kExact;
   }
   Collect(world_, runtime, place, thoroughness);
@@ -147,7 +154,7 @@ void Model::On(const Sighting& sighting, Place place) {
   RuntimeState* runtime = Running(sighting.runtime);
   if (runtime == nullptr) return;
   if (sighting.role == Sighting::Role::kHeld) last_seen_ = sighting;
-  if (IsRooted(world_.mode)) runtime->Count(Counter::kPromotions, Truth::kMaybe);
+  if (world_.Roots()) runtime->Count(Counter::kPromotions, Truth::kMaybe);
   CheckSighting(world_, sighting, place);
 }
 
@@ -163,6 +170,7 @@ void Model::On(const Callback& callback, Place /*place*/) {
   RuntimeState* runtime = Running(callback.runtime);
   if (runtime == nullptr) return;
   ++world_.progress;
+  NoteNewGarbage(world_);
   switch (callback.kind) {
     case Callback::Kind::kFinalized:
       return CheckFinalization(world_, *runtime, callback.id);
@@ -180,7 +188,7 @@ void Model::On(const CounterRead& read, Place /*place*/) {
 }
 
 void Model::On(const UncaughtError& error, Place /*place*/) {
-  world_.Fail({"result", "uncaught exception", "a script threw: " + error.message});
+  world_.Fail({Check::kResult, "uncaught exception", "a script threw: " + error.message});
 }
 
 }  // namespace bridgefuzz

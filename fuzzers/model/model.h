@@ -23,7 +23,7 @@ namespace bridgefuzz {
 // After the first failure nothing changes any more.
 class Model {
  public:
-  Model(const Case& input, Mode mode) : world_(input, mode) {}
+  Model(const Case& input, const Contract& contract) : world_(input, contract) {}
 
   const World& world() const { return world_; }
   const std::optional<Failure>& failure() const { return world_.failure; }

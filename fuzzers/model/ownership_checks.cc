@@ -21,10 +21,19 @@ void ForEachBinding(World& world, NameId name, Visitor visit) {
 }
 
 // An embedder cannot reach the runtime of a worker.
-bool HasCensus(const RuntimeState& runtime) { return runtime.live() && !runtime.is_worker(); }
+bool CanInspect(const RuntimeState& runtime) { return runtime.live() && !runtime.is_worker(); }
+
+bool HasCensus(const World& world) { return world.capabilities.Has(Capability::kCensus); }
+
+// A release that waits is made by the runtime's own thread, in a turn, only if that is promised.
+bool MayHaveLetGo(const World& world, const Binding& binding) {
+  return binding.holds.Has(Hold::kNone) ||
+         (binding.holds.Has(Hold::kQueued) &&
+          world.promises.release_thread == Promises::ReleaseThread::kAny);
+}
 
 Verdict ReleasedOffThread(const World& world, NameId name, Place place) {
-  return {"dealloc-thread", "home-bound, but released off its thread",
+  return {Check::kDeallocThread, "home-bound, but released off its thread",
           fmt::format("{} was released on {}, but first reached JS on main", world.NameOf(name),
                       ThreadName(place.thread)),
           name, "queued for main"};
@@ -32,7 +41,7 @@ Verdict ReleasedOffThread(const World& world, NameId name, Place place) {
 
 Verdict QueuedNeedlessly(const World& world, NameId name) {
   const bool explicitly = world.objects[name].cause == Cause::kExplicitRelease;
-  return {"dealloc-thread",
+  return {Check::kDeallocThread,
           explicitly ? "queued, but due on the spot / explicit release"
                      : "queued, but due on the spot / collection",
           fmt::format("the release of {} was queued, but was due on {}", world.NameOf(name),
@@ -41,7 +50,7 @@ Verdict QueuedNeedlessly(const World& world, NameId name) {
 }
 
 Verdict WrapperLost(const World& world, NameId name) {
-  return {"state",
+  return {Check::kState,
           "wrapper retired while it had to survive",
           fmt::format("the wrapper of {} was retired while it had to survive", world.NameOf(name)),
           name,
@@ -50,7 +59,7 @@ Verdict WrapperLost(const World& world, NameId name) {
 }
 
 Verdict WrapperKept(const World& world, NameId name) {
-  return {"leak", "wrapper kept although nothing holds it",
+  return {Check::kLeak, "wrapper kept although nothing holds it",
           fmt::format("the wrapper of {} was kept although nothing holds it", world.NameOf(name)),
           name, "retired"};
 }
@@ -59,12 +68,12 @@ void BlameProject(World& world, NameId name, bool too_low, Range retains) {
   const Object& object = world.objects[name];
   const std::string& call = world.project_call->name;
   const int expected = object.Owners() + (too_low ? retains.low : retains.high);
-  world.Fail({"retain-count", fmt::format("{} {}", call, too_low ? "over-releases" : "retains"),
-              too_low
-                  ? fmt::format("`{}` released {}, which it did not own", call, world.NameOf(name))
-                  : fmt::format("`{}` retained {}, but is declared not to keep its arguments", call,
-                                world.NameOf(name)),
-              std::nullopt, fmt::format("count {}", expected)});
+  world.Fail(
+      {Check::kRetainCount, fmt::format("{} {}", call, too_low ? "over-releases" : "retains"),
+       too_low ? fmt::format("`{}` released {}, which it did not own", call, world.NameOf(name))
+               : fmt::format("`{}` retained {}, but is declared not to keep its arguments", call,
+                             world.NameOf(name)),
+       std::nullopt, fmt::format("count {}", expected)});
   world.failed_object = name;
 }
 
@@ -74,7 +83,7 @@ void ExplainCount(World& world, Inspector& inspector, NameId name, Range retains
   const bool too_low = object.count < object.Owners() + retains.low;
   if (world.project_call != nullptr) return BlameProject(world, name, too_low, retains);
   ForEachBinding(world, name, [&](const RuntimeState& runtime, const Binding& binding) {
-    if (!HasCensus(runtime)) return;
+    if (!HasCensus(world) || !CanInspect(runtime)) return;
     const RuntimeHoldings holdings = inspector.Holdings(runtime.id);
     const Range wrappers = runtime.wrappers;
     const bool just_retired = binding.retired_in_line == world.line;
@@ -94,7 +103,7 @@ void ExplainCount(World& world, Inspector& inspector, NameId name, Range retains
   const bool left_over =
       !too_low && (object.cause == Cause::kDrain || object.cause == Cause::kTeardown);
   world.Fail(
-      {left_over ? "leak" : "retain-count", too_low ? "count too low" : "count too high",
+      {left_over ? Check::kLeak : Check::kRetainCount, too_low ? "count too low" : "count too high",
        fmt::format("{} has count {}, but {} native and {} bridge references", world.NameOf(name),
                    object.count, object.Owners(), expected - object.Owners()),
        name, fmt::format("count {}", expected)});
@@ -104,7 +113,8 @@ void CheckCount(World& world, Inspector& inspector, NameId name) {
   Object& object = world.objects[name];
   Range retains;
   ForEachBinding(world, name, [&](const RuntimeState&, const Binding& binding) {
-    retains.Add(!binding.holds.Has(Hold::kNone), binding.holds != kOnlyNone);
+    retains.Add(!MayHaveLetGo(world, binding), binding.holds != kOnlyNone,
+                world.promises.retains_per_wrapper);
   });
   for (const NameId buffer : object.buffers) {
     const Truth retained = world.objects[buffer].retains_data;
@@ -122,8 +132,8 @@ void CheckCount(World& world, Inspector& inspector, NameId name) {
   of_project = {std::max(of_project.low, found - of_bridge.high),
                 std::min(of_project.high, found - of_bridge.low)};
   ForEachBinding(world, name, [&](RuntimeState& runtime, const Binding& binding) {
-    if (!binding.holds.Has(Hold::kNone) || binding.holds == kOnlyNone) return;
-    if (found == retains.low) Narrow(world, runtime, name, kOnlyNone);
+    if (!MayHaveLetGo(world, binding) || binding.holds == kOnlyNone) return;
+    if (found == retains.low) LetGo(world, runtime, name);
     if (found == retains.high) Narrow(world, runtime, name, {Hold::kWrapped, Hold::kQueued});
   });
 }
@@ -140,7 +150,7 @@ std::optional<NameId> Suspect(const RuntimeState& runtime, Predicate matches) {
 void CheckHoldings(World& world, const RuntimeState& runtime, const RuntimeHoldings& holdings) {
   const auto check = [&](std::string_view what, int found, Range range) {
     if (found >= range.low && (found <= range.high || runtime.has_strangers)) return;
-    world.Fail({found < range.low ? "stats" : "leak", what,
+    world.Fail({found < range.low ? Check::kStats : Check::kLeak, what,
                 fmt::format("the runtime counts {} {}", found, what), std::nullopt,
                 fmt::format("{}", found < range.low ? range.low : range.high)});
   };
@@ -169,7 +179,7 @@ void CheckHoldings(World& world, const RuntimeState& runtime, const RuntimeHoldi
 void CheckValues(World& world, const ProcessHoldings& holdings) {
   const auto check = [&](std::string_view what, int found, int owned) {
     if (found == owned || (found > owned && world.has_strangers)) return;
-    world.Fail({found < owned ? "early-dealloc" : "leak", what,
+    world.Fail({found < owned ? Check::kEarlyDealloc : Check::kLeak, what,
                 fmt::format("there are {} {}, but native code owns {}", found, what, owned)});
   };
   check("blocks made from functions", holdings.blocks, world.live_functions + world.posted_blocks);
@@ -184,15 +194,15 @@ void CheckDealloc(World& world, NameId name, Place place) {
   const auto fail = [&](std::string_view rule, std::string_view owner) {
     if (world.project_call != nullptr && !world.failure) {
       BlameProject(world, name, true, {object.Owners() == 0 ? 1 : 0});
-      world.failure->check = "early-dealloc";
+      world.failure->check = Check::kEarlyDealloc;
     }
-    world.Fail({"early-dealloc", rule,
+    world.Fail({Check::kEarlyDealloc, rule,
                 fmt::format("{} was deallocated while {} owned it", world.NameOf(name), owner),
                 name, "alive", !collected});
   };
   if (object.Owners() > 0) fail("died with a native owner", "native code");
   ForEachBinding(world, name, [&](const RuntimeState& runtime, const Binding& binding) {
-    if (binding.holds.Has(Hold::kNone)) return;
+    if (MayHaveLetGo(world, binding)) return;
     if (binding.holds.Has(Hold::kQueued) && place != runtime.home) {
       world.Fail(ReleasedOffThread(world, name, place));
     }
@@ -212,8 +222,9 @@ void CheckCounts(World& world, Inspector& inspector) {
 }
 
 void CheckCensus(World& world, Inspector& inspector) {
+  if (!HasCensus(world)) return;
   for (const auto& [id, runtime] : world.runtimes) {
-    if (HasCensus(runtime)) CheckHoldings(world, runtime, inspector.Holdings(id));
+    if (CanInspect(runtime)) CheckHoldings(world, runtime, inspector.Holdings(id));
   }
   CheckValues(world, inspector.Holdings());
 }
@@ -221,18 +232,19 @@ void CheckCensus(World& world, Inspector& inspector) {
 std::optional<Verdict> FindLeak(const World& world, Inspector& inspector) {
   for (NameId name = 0; std::cmp_less(name, world.objects.size()); ++name) {
     if (!world.objects[name].alive) continue;
-    return Verdict{"leak", "alive after everything was let go",
+    return Verdict{Check::kLeak, "alive after everything was let go",
                    fmt::format("{} is alive after everything was let go", world.NameOf(name)), name,
                    "deallocated"};
   }
   std::optional<Verdict> leak;
   const auto check = [&](std::string_view what, int found) {
     if (found == 0 || leak) return;
-    leak = {"leak", what, fmt::format("{} {} remain after everything was let go", found, what)};
+    leak = {Check::kLeak, what,
+            fmt::format("{} {} remain after everything was let go", found, what)};
   };
   for (const auto& [id, runtime] : world.runtimes) {
-    if (!HasCensus(runtime)) continue;
-    const RuntimeHoldings holdings = inspector.Holdings(id);
+    if (!CanInspect(runtime)) continue;
+    const RuntimeHoldings holdings = HasCensus(world) ? inspector.Holdings(id) : RuntimeHoldings{};
     check("wrappers", holdings.wrappers);
     check("pending releases", holdings.pending_releases);
     check("references to JavaScript values", holdings.references);
@@ -244,6 +256,7 @@ std::optional<Verdict> FindLeak(const World& world, Inspector& inspector) {
   }
   const ProcessHoldings holdings = inspector.Holdings();
   check("unnamed fixtures", holdings.fixtures);
+  if (!HasCensus(world)) return leak;
   check("retains of the bridge", holdings.retains);
   check("blocks made from functions", holdings.blocks);
   check("adapters", holdings.adapters);

@@ -187,7 +187,7 @@ void CheckMainThreadOnly(World& world, NameId name, Place place) {
   const Object& object = world.objects[name];
   if (!IsMainThreadOnly(object) || place.thread == Thread::kMain) return;
   const std::string& cls = TheCatalog().classes[*object.cls].name;
-  world.Fail({"dealloc-thread", fmt::format("main-thread-only {} died elsewhere", cls),
+  world.Fail({Check::kDeallocThread, fmt::format("main-thread-only {} died elsewhere", cls),
               fmt::format("{}, a main-thread-only {}, was deallocated on a background thread",
                           world.NameOf(name), cls),
               std::nullopt, "deallocated on main"});

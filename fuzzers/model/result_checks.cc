@@ -19,6 +19,7 @@ class ReplyCheck {
         runtime_(world.RuntimeOf(frame)),
         x_(action_.arguments[0]) {}
 
+  // It has no default, so that a new operation does not compile until it is listed.
   void Run() {
     using enum Opcode;
     switch (action_.opcode) {
@@ -27,7 +28,7 @@ class ReplyCheck {
         return Held(Use::kReceiver);
       case kCallVia:
         // A write that reaches an accessor may pass an interceptor, but is not state.
-        if (IsCanary(world_.mode)) runtime_.Count(Counter::kCanaryInterceptedWrites, Truth::kMaybe);
+        if (world_.Mirrors()) runtime_.Count(Counter::kCanaryInterceptedWrites, Truth::kMaybe);
         return Held(action_.As<CallWay>(1) == CallWay::kToString ? Use::kToString : Use::kReceiver);
       case kCallAlias:
         return CheckUse(world_, runtime_, runtime_.bindings[x_].alias, Use::kReceiver, reply_);
@@ -63,7 +64,72 @@ class ReplyCheck {
       case kScript:
         if (reply_.status == Status::kRaised && world_.project_call->raises) return;
         return Returned();
-      default:
+      case kNew:
+      case kCreate:
+      case kWrap:
+      case kDrop:
+      case kRetain:
+      case kRelease:
+      case kOwn:
+      case kDisown:
+      case kSet:
+      case kLink:
+      case kWeakMapSet:
+      case kWeakSetAdd:
+      case kWeakRef:
+      case kDeref:
+      case kRegister:
+      case kGc:
+      case kTurn:
+      case kSettle:
+      case kExpectAlive:
+      case kExpectDead:
+      case kExpectInWeakMap:
+      case kExpectCount:
+      case kExpectValue:
+      case kExpectNoValue:
+      case kExpectDiedOn:
+      case kObtain:
+      case kCreateExtended:
+      case kCopy:
+      case kWrapVia:
+      case kSetVia:
+      case kUnset:
+      case kUnlink:
+      case kFollow:
+      case kWeakMapLink:
+      case kWeakMapDelete:
+      case kWeakSetDelete:
+      case kUnregister:
+      case kAlias:
+      case kUnalias:
+      case kTimer:
+      case kClearTimer:
+      case kPolicy:
+      case kWarnings:
+      case kOnDealloc:
+      case kNativeWeak:
+      case kRetainWeakly:
+      case kAutorelease:
+      case kReuseAddresses:
+      case kValue:
+      case kCreateBlock:
+      case kStackBlock:
+      case kFoundation:
+      case kInsert:
+      case kFetch:
+      case kBuffer:
+      case kStruct:
+      case kStartRuntime:
+      case kStartWorker:
+      case kTeardown:
+      case kTeardownFirst:
+      case kExtend:
+      case kExercise:
+      case kAwait:
+      case kNewInstance:
+      case kNewExtendedInstance:
+      case kCreateInstance:
         return Returned();
     }
   }
@@ -79,7 +145,8 @@ class ReplyCheck {
     if (world_.project_call != nullptr) subject = world_.project_call->name;
     const bool threw = reply_.status >= Status::kReferenceError;
     const std::string_view status = Reply::kStatusNames[static_cast<size_t>(reply_.status)];
-    world_.Fail({"result", fmt::format("{} {}", subject, threw ? "threw" : "gave a wrong result"),
+    world_.Fail({Check::kResult,
+                 fmt::format("{} {}", subject, threw ? "threw" : "gave a wrong result"),
                  threw ? fmt::format("`{}` threw {}: {}", subject, status, reply_.text)
                        : fmt::format("`{}` gave a wrong result ({}, {}, {})", subject, status,
                                      reply_.number, world_.Describe(reply_.object)),
@@ -100,11 +167,11 @@ class ReplyCheck {
     const Object& object = world_.objects[x_];
     if (!world_.IsLive(object.maker)) return Expect(reply_.status == Status::kEmpty, "nothing");
     RuntimeState& runtime = world_.runtimes.at(object.maker);
-    const Facts& facts = runtime.FactsOf(runtime.bindings[x_].value);
+    const Facts facts = runtime.FactsOf(runtime.bindings[x_].value);
     Number(facts.value.value_or(0));
     if (object.shape == Shape::kBytes || facts.link == kNoNode) return;
     if (!IsNativeObject(world_.objects[runtime.nodes[facts.link].name].shape)) return;
-    if (IsRooted(world_.mode)) runtime.Count(Counter::kPromotions, Truth::kMaybe);
+    if (world_.Roots()) runtime.Count(Counter::kPromotions, Truth::kMaybe);
     CheckUse(world_, runtime, facts.link,
              object.shape == Shape::kFunction ? Use::kReturnValue : Use::kElement, reply_);
   }
@@ -126,22 +193,22 @@ void CheckReply(World& world, Frame& frame, const Reply& reply) {
 
 void CheckAnswered(World& world, const Frame& frame) {
   if (frame.answered) return;
-  world.Fail({"result", "script did not run",
+  world.Fail({Check::kResult, "script did not run",
               fmt::format("`{}` did not run to its end", frame.action.spec().keyword)});
 }
 
 void CheckTimer(World& world, RuntimeState& runtime, int id) {
   if (!runtime.timers.empty() && runtime.timers.front().id == id) return runtime.timers.pop_front();
   if (std::ranges::count(runtime.timers, id, &Timer::id) > 0) {
-    world.Fail({"result", "tasks out of order", "tasks did not run in the order posted"});
+    world.Fail({Check::kResult, "tasks out of order", "tasks did not run in the order posted"});
   } else {
-    world.Fail({"result", "task not due", "a timer fired twice, or after it was cleared"});
+    world.Fail({Check::kResult, "task not due", "a timer fired twice, or after it was cleared"});
   }
 }
 
 void CheckTimersFired(World& world, const RuntimeState& runtime) {
   if (runtime.timers.empty()) return;
-  world.Fail({"result", "task did not run",
+  world.Fail({Check::kResult, "task did not run",
               fmt::format("the task that holds {} did not run",
                           world.NameOf(runtime.timers.front().name))});
 }

@@ -16,6 +16,8 @@ namespace bridgefuzz {
 
 // Empty if the operation applies.
 std::string WhySkipped(const World& world, const Frame& frame);
+// The reason for a line that the bridge cannot do.
+std::string Lacks(Capability capability);
 
 // ---- conflicts.cc ----
 
@@ -59,6 +61,9 @@ void Retire(World& world, RuntimeState& runtime, NameId name, Place place, Truth
 // Leaves only `possible`, which must share a member with what was possible before.
 void Narrow(World& world, RuntimeState& runtime, NameId name, Holds possible);
 
+// The bridge has been seen to have no retain left.
+void LetGo(World& world, RuntimeState& runtime, NameId name);
+
 // A new wrapper, made at `place`.
 void Wrap(World& world, RuntimeState& runtime, NameId name, int serial, Place place);
 
@@ -82,6 +87,10 @@ void TearDown(World& world, RuntimeState& runtime);
 // Any other may find any part of it.
 enum class Thoroughness : uint8_t { kYoung, kFull, kExact };
 void Collect(World& world, RuntimeState& runtime, Place place, Thoroughness thoroughness);
+
+// Something may just have become garbage. Where finding that may take several collections, only the
+// last of so many from now on is exact.
+void NoteNewGarbage(World& world);
 
 }  // namespace bridgefuzz
 

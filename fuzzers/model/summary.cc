@@ -26,8 +26,8 @@ Wrapper WrapperOf(const Binding* binding) {
 }
 
 Facts CarriedFacts(const RuntimeState& runtime, const Binding& binding) {
-  const NodeId carrier = binding.state != kNoNode ? binding.state : binding.wrapper;
-  return carrier == kNoNode ? Facts{} : runtime.nodes[carrier].facts;
+  const NodeId carrier = binding.wrapper != kNoNode ? binding.wrapper : binding.state;
+  return carrier == kNoNode ? Facts{} : runtime.FactsOf(carrier);
 }
 
 }  // namespace
@@ -84,10 +84,10 @@ StateSummary Summarise(const World& world, NameId name, RuntimeId runtime) {
   const Object& object = world.objects[name];
   const Binding* binding = FindBinding(world, name, runtime);
   StateSummary state = {.shape = object.shape,
-                        .keeping = !world.InScope(name)   ? kNotAtAll
-                                   : IsRooted(world.mode) ? kByRooting
-                                   : IsCanary(world.mode) ? kByMirroring
-                                                          : kByResurrection,
+                        .keeping = !world.InScope(name) ? kNotAtAll
+                                   : world.Roots()      ? kByRooting
+                                   : world.Mirrors()    ? kByMirroring
+                                                        : kByResurrection,
                         .alive = object.alive,
                         .owners = std::min(object.Owners(), 2),
                         .held_by_project = object.project_retains.low > 0,

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "bridges/builtin/contracts.h"
 #include "fuzzers/case/parser.h"
 #include "fuzzers/model/model.h"
 
@@ -31,10 +32,11 @@ inline Sighting Handed(NameId name, int serial) {
 
 class ModelTest : public testing::Test, protected Inspector {
  protected:
-  void Start(Mode mode, const std::string& lines) {
+  void Start(Mode mode, const std::string& lines) { Start(BuiltinContract(mode), lines); }
+  void Start(const Contract& contract, const std::string& lines) {
     model_.reset();
     input_ = *ParseCase("bridgefuzz 1\n" + lines, Strictness::kStrict).parsed;
-    model_.emplace(input_, mode);
+    model_.emplace(input_, contract);
     next_ = 0;
     counts_.clear();
     holdings_ = {};
@@ -55,7 +57,7 @@ class ModelTest : public testing::Test, protected Inspector {
     return Failed();
   }
   std::string PlayNew(NameId name) {
-    counts_[name] = 1;
+    counts_[name] = model_->world().promises.retains_per_wrapper;
     ++holdings_.wrappers;
     return Play({Made(name), Handed(name, name + 1)});
   }
@@ -76,11 +78,12 @@ class ModelTest : public testing::Test, protected Inspector {
   void PlayQuietly(int lines) {
     for (int i = 0; i < lines; ++i) ASSERT_EQ(Play(), "");
   }
-  std::string Failed() const { return model_->failure() ? model_->failure()->check : ""; }
+  std::string Failed() const { return model_->failure().value_or(Failure{}).check; }
 
   // Up to the last line of `tail`, with a's wrapper made and let go.
-  void StartDropped(Mode mode, const std::string& tail, const std::string& thread = "main") {
-    Start(mode, thread + " new a plain\nmain drop a\n" + tail);
+  void StartDropped(auto mode_or_contract, const std::string& tail,
+                    const std::string& thread = "main") {
+    Start(mode_or_contract, thread + " new a plain\nmain drop a\n" + tail);
     PlayNew(kA);
     PlayQuietly(1);
   }

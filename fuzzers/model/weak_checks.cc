@@ -14,8 +14,8 @@ constexpr std::string_view kOutlasted = "weak entry outlasted its key";
 
 void Fail(World& world, std::string_view rule, NameId name, std::string_view what,
           std::string_view expected = {}) {
-  world.Fail({"weak-collection", rule, fmt::format("{} {}", world.NameOf(name), what), std::nullopt,
-              std::string(expected)});
+  world.Fail({Check::kWeakCollection, rule, fmt::format("{} {}", world.NameOf(name), what),
+              std::nullopt, std::string(expected)});
 }
 
 // A weak builtin has shown that the node is gone. Returns whether it could be.

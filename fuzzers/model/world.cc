@@ -33,11 +33,17 @@ void RuntimeState::SetHolds(Binding& binding, Holds holds) {
   binding.holds = holds;
 }
 
-const Facts& RuntimeState::FactsOf(NodeId node) const {
-  static constexpr Facts kNothing;
-  if (!nodes[node].mirrored) return nodes[node].facts;
-  const NodeId state = bindings.at(nodes[node].name).state;
-  return state == kNoNode ? kNothing : nodes[state].facts;
+Facts RuntimeState::FactsOf(NodeId node) const {
+  const Facts& own = nodes[node].facts;
+  const NodeId state = nodes[node].mirrored ? bindings.at(nodes[node].name).state : kNoNode;
+  if (state == kNoNode) return own;
+  Facts shown = nodes[state].facts;
+  if (own.HasEntries()) {
+    shown.in_weak_map = own.in_weak_map;
+    shown.in_weak_set = own.in_weak_set;
+    shown.weak_link = own.weak_link;
+  }
+  return shown;
 }
 
 NodeId RuntimeState::Add(Node node) {
@@ -45,9 +51,10 @@ NodeId RuntimeState::Add(Node node) {
   return static_cast<NodeId>(nodes.size() - 1);
 }
 
-World::World(const Case& input, Mode mode)
+World::World(const Case& input, const Contract& contract)
     : input(input),
-      mode(mode),
+      capabilities(contract.capabilities),
+      promises(contract.promises),
       has_project(std::ranges::any_of(input.operations,
                                       [](const Operation& line) {
                                         return line.spec().area == Area::kProject ||
@@ -66,7 +73,7 @@ std::string World::Describe(NameId found) const {
 }
 
 bool World::InScope(NameId name) const {
-  return objects[name].extended || (HasScopeAll(mode) && IsNativeObject(objects[name].shape));
+  return IsNativeObject(objects[name].shape) && promises.Covers(objects[name].extended);
 }
 
 bool World::IsLive(RuntimeId id) const {
@@ -100,7 +107,7 @@ void World::Fail(Verdict verdict) {
     signature += fmt::format(" / {} after {}", KindOf(object.shape),
                              kCauseNames[static_cast<size_t>(merged ? Cause::kUse : object.cause)]);
   }
-  failure = Failure{.check = std::string(verdict.check),
+  failure = Failure{.check = verdict.check,
                     .title = std::move(verdict.title),
                     .signature = std::move(signature),
                     .expected = std::move(verdict.expected)};

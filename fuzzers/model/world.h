@@ -16,6 +16,7 @@
 
 #include "fuzzers/case/case.h"
 #include "fuzzers/case/catalog.h"
+#include "fuzzers/case/contract.h"
 #include "fuzzers/case/enum_set.h"
 #include "fuzzers/case/outcome.h"
 #include "fuzzers/model/observations.h"
@@ -139,8 +140,8 @@ struct RuntimeState {
   void Count(Counter counter, Truth happened = Truth::kYes);
   void SetHolds(Binding& binding, Holds holds);
 
-  // Where the facts of a node are. A mirrored one has none until its state is made.
-  const Facts& FactsOf(NodeId node) const;
+  // What a node shows. A mirrored one shows its state, and any weak entries of its own.
+  Facts FactsOf(NodeId node) const;
   NodeId Add(Node node);
 
   RuntimeId id = kFirstRuntime;
@@ -158,6 +159,7 @@ struct RuntimeState {
   std::array<CounterBounds, kCounterNames.size()> counters = {};
   std::vector<StateLossCandidate> candidates = {};
   std::array<int, 2> full_collection_lines = {};  // The last but one, and the last.
+  int collections_in_a_row = 0;       // Forced full ones, since anything could have become garbage.
   bool has_strangers = false;         // Scripts have made wrappers that the case has no name for.
   std::vector<NodeId> captured = {};  // What a project's code may be holding in JavaScript.
   bool events_unsure = false;         // That code has used a released wrapper; which is unknown.
@@ -217,11 +219,15 @@ struct Overlap {
 };
 
 struct World {
-  World(const Case& input, Mode mode);
+  World(const Case& input, const Contract& contract);
 
   const std::string& NameOf(NameId name) const { return input.names[name].text; }
   // For what the bridge or a script reported, which may be anything.
   std::string Describe(NameId found) const;
+  // How the bridge keeps the state of the objects in its scope.
+  bool Resurrects() const { return promises.keeping == Promises::Keeping::kByResurrection; }
+  bool Roots() const { return promises.keeping == Promises::Keeping::kByRooting; }
+  bool Mirrors() const { return promises.keeping == Promises::Keeping::kByMirroring; }
   bool InScope(NameId name) const;
   bool IsLive(RuntimeId id) const;
   bool MustAdmit(RuntimeId id) const { return IsLive(id) && !overlap.ending.contains(id); }
@@ -234,7 +240,7 @@ struct World {
 
   // Keeps the first failure. The signature is `rule`, then the kind and cause of `about`.
   struct Verdict {
-    std::string_view check;
+    Check check;
     std::string_view rule;
     std::string title;
     std::optional<NameId> about = {};
@@ -245,7 +251,8 @@ struct World {
   void Fail(Verdict verdict);
 
   const Case& input;
-  const Mode mode;
+  const CapabilitySet capabilities;
+  const Promises promises;
   const bool has_project;  // Some line is about a project's classes or scripts.
   const bool stressed;     // V8 collects when it likes, and not all at once.
   std::vector<Object> objects;

@@ -47,7 +47,7 @@ class SightingCheck {
 
  private:
   NodeId FailIdentity(std::string_view rule, std::string_view what) {
-    world_.Fail({"identity", rule, fmt::format("{} {}", world_.NameOf(name_), what), name_});
+    world_.Fail({Check::kIdentity, rule, fmt::format("{} {}", world_.NameOf(name_), what), name_});
     return kNoNode;
   }
 
@@ -68,7 +68,7 @@ class SightingCheck {
       return binding_.weak_target == binding_.state ? FromNative() : Again(binding_.weak_target);
     }
     if (action.opcode == Opcode::kFollow) {
-      const Facts& facts = runtime_.FactsOf(runtime_.bindings[action.arguments[0]].variable);
+      const Facts facts = runtime_.FactsOf(runtime_.bindings[action.arguments[0]].variable);
       return Again(action.arguments[2] == 0 ? facts.link : facts.weak_link);
     }
     if (action.opcode == Opcode::kObtain && action.As<ObtainWay>(1) == ObtainWay::kFailingInit) {
@@ -124,7 +124,7 @@ class SightingCheck {
     const NodeId lent = runtime_.Add({.name = name_,
                                       .serial = sighting_.serial,
                                       .release = Node::Release::kDeallocated,
-                                      .mirrored = IsCanary(world_.mode)});
+                                      .mirrored = world_.Mirrors() && world_.InScope(name_)});
     CheckProperties(runtime_.FactsOf(lent));
     Unmirror(runtime_, lent);
     if (sighting_.role == Role::kLentAndKept) binding_.variable = lent;
@@ -141,15 +141,15 @@ class SightingCheck {
     const int link = facts.link == kNoNode ? 0 : runtime_.nodes[facts.link].serial;
     const auto rule = [](bool found) { return found ? "wrong property" : "property lost"; };
     if (sighting_.value != facts.value) {
-      world_.Fail({"state", rule(sighting_.value.has_value()),
+      world_.Fail({Check::kState, rule(sighting_.value.has_value()),
                    fmt::format("{} shows {}", name, DescribeValue(sighting_.value)), name_,
                    DescribeValue(facts.value)});
     } else if (sighting_.link != link) {
-      world_.Fail({"state", rule(sighting_.link != 0),
+      world_.Fail({Check::kState, rule(sighting_.link != 0),
                    fmt::format("{} shows {} link", name, sighting_.link == 0 ? "no" : "a wrong"),
                    name_, link == 0 ? "no link" : "the link that was set"});
     } else if (sighting_.hidden != facts.hidden) {
-      world_.Fail({"state", "wrong attributes",
+      world_.Fail({Check::kState, "wrong attributes",
                    fmt::format("the value of {} has other attributes than it was given", name),
                    name_});
     }
@@ -172,7 +172,7 @@ void CheckSighting(World& world, const Sighting& sighting, Place place) {
 
 void CheckLoansMade(World& world) {
   for (const NameId name : world.loans_due) {
-    world.Fail({"result", "override not reached from -dealloc",
+    world.Fail({Check::kResult, "override not reached from -dealloc",
                 fmt::format("the -dealloc of {} did not reach its override", world.NameOf(name))});
   }
 }

@@ -163,7 +163,7 @@ Failure Scheduler::DescribeDeadlock() const {
     locks.push_back(member->wanted->name);
   }
   std::ranges::sort(locks);
-  return {.check = "hang",
+  return {.check = Check::kHang,
           .title = fmt::format("deadlock: {}", fmt::join(waits, "; ")),
           .signature = fmt::format("deadlock / {}", fmt::join(locks, ", ")),
           .expected = {}};

@@ -48,7 +48,7 @@ void Watchdog::Patrol() {
     if (stop_) return;
     if (!tripped_ && (keyword_.empty() || ++patrols_ != kPatrolsPerTimeout + 1)) continue;
     Failure failure = std::exchange(tripped_, std::nullopt)
-                          .value_or(Failure{.check = "hang",
+                          .value_or(Failure{.check = Check::kHang,
                                             .title = fmt::format("`{}` made no progress for {} ms",
                                                                  keyword_, timeout_.count()),
                                             .signature = fmt::format("no progress / {}", keyword_),

@@ -57,6 +57,7 @@ class Walker {
       Fields(*this, value);
     }
   }
+  void Walk(CheckName& name) { Walk(static_cast<std::string&>(name)); }
   void Walk(std::string& text) {
     WalkSize(text);
     transport_(text.data(), text.size());

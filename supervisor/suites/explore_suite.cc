@@ -11,6 +11,7 @@
 #include "base/console.h"
 #include "base/errors.h"
 #include "base/text.h"
+#include "bridges/builtin/contracts.h"
 #include "fuzzers/case/printer.h"
 #include "fuzzers/explorer/races.h"
 #include "supervisor/session/replayer.h"
@@ -31,7 +32,7 @@ class Exploration {
   void RunSequences() {
     Run total = NewRun("sequences");
     std::vector<Pack> packs;
-    for (const Subject& subject : SubjectsOf(configuration_.mode)) {
+    for (const Subject& subject : SubjectsOf(BuiltinContract(configuration_.mode).promises)) {
       total.before_pruning += CountSequences(subject, depth_);
       std::ranges::move(PackSequences(subject, depth_), std::back_inserter(packs));
     }
@@ -42,7 +43,7 @@ class Exploration {
   }
 
   void RunRaces() {
-    const std::vector<Race> races = RacesOf(configuration_.mode, depth_);
+    const std::vector<Race> races = RacesOf(BuiltinContract(configuration_.mode).promises, depth_);
     Run total = NewRun("interleavings");
     ShareOut(total, races.size(), [&](Job& job, size_t i) { RunRace(job, races[i]); });
     Print(fmt::format("{}: {} pairs of lines, {} of them unsafe to race; {} interleavings", Label(),

@@ -1,0 +1,32 @@
+#ifndef BRIDGES_BUILTIN_CONTRACTS_H_
+#define BRIDGES_BUILTIN_CONTRACTS_H_
+
+// What runtime/ promises in each mode, from docs/runtime.md. It needs no V8 and no library.
+
+#include <array>
+#include <cstddef>
+
+#include "fuzzers/case/contract.h"
+#include "fuzzers/case/mode.h"
+
+namespace bridgefuzz {
+
+constexpr Contract BuiltinContract(Mode mode) {
+  using enum Promises::Scope;
+  using enum Promises::Keeping;
+  using enum Promises::WeakKey;
+  using enum Promises::ReleaseThread;
+  constexpr auto kPromises = std::to_array<Promises>({
+      {kSubclasses, kByResurrection, kWrapper, kHome},  // resurrecting/extended
+      {kSubclasses, kByRooting, kWrapper, kHome},       // rooted/extended
+      {kAll, kByRooting, kWrapper, kHome},              // rooted/all
+      {kSubclasses, kByMirroring, kObject, kHome},      // canary/extended
+      {kAll, kByMirroring, kObject, kHome},             // canary/all
+  });
+  static_assert(kPromises.size() == kAllModes.size());
+  return {CapabilitySet::All(), kPromises[static_cast<size_t>(mode)]};
+}
+
+}  // namespace bridgefuzz
+
+#endif  // BRIDGES_BUILTIN_CONTRACTS_H_
