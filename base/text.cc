@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/hash2/fnv1a.hpp>
 #include <cctype>
 
 namespace bridgefuzz {
@@ -10,8 +11,9 @@ namespace bridgefuzz {
 // FNV-1a, then MurmurHash3's finaliser, so that a prefix of the digits is as good as any other
 // part.
 std::string Fingerprint(std::string_view text) {
-  uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3;
+  boost::hash2::fnv1a_64 fnv;
+  fnv.update(text.data(), text.size());
+  uint64_t hash = fnv.result();
   hash = (hash ^ (hash >> 33)) * 0xff51afd7ed558ccd;
   hash = (hash ^ (hash >> 33)) * 0xc4ceb9fe1a85ec53;
   return fmt::format("{:016x}", hash ^ (hash >> 33));
