@@ -1,6 +1,6 @@
 bridgefuzz_library(project_file SOURCES project.cc schema.cc LINK case_format)
 bridgefuzz_embed(project_file bridgefuzz.schema.json)
-# It runs once, and the JSON and regex templates are slow to optimize and to instrument.
+# It runs once, and the JSON templates are slow to optimize and to instrument.
 target_compile_options(project_file PRIVATE -O0 -fno-sanitize=undefined)
 set_target_properties(project_file PROPERTIES UNITY_BUILD ON)
 

@@ -73,6 +73,34 @@ TEST(ProjectFile, AWrongValueIsNamed) {
   ExpectRefusal(R"({"engines": {"x": {"headers": ["."]}}})", "both 'headers' and 'libraries'");
 }
 
+TEST(ProjectFile, EachRuleOfTheSchemaIsEnforcedWhereverItIs) {
+  ExpectRefusal(R"({"corpus": ""})", "corpus: it is empty");
+  ExpectRefusal(R"({"native": {"sources": []}})", "native.sources: it is empty");
+  ExpectRefusal(R"({"scripts": {"show": {}}})", "scripts.show: 'file' is missing");
+  ExpectRefusal(R"({"classes": {"View": null}})", "classes.View: expected an object, not null");
+  ExpectRefusal(WithMethod(R"("a": {}, "b": {"raises": 1}, "c": {})"),
+                "classes.View.methods.b.raises: expected true or false, not a number");
+  ExpectRefusal(WithMethod(R"("a:": {"keeps": 1})"), "methods.a:.keeps: expected one of");
+  ExpectRefusal(WithMethod(R"("a:": {"keeps": true, "arguments": ["nil", "a,b"]})"),
+                "methods.a:.arguments[1]: 'a,b' is not written like 'object|nil'");
+  ExpectRefusal(WithMethod(R"("a:": {"arguments": ["a", "b", "c", "d", "e", "f", "g"]})"),
+                "methods.a:.arguments: it has more than 6 items");
+  ExpectRefusal(R"({"classes": {"View\u0000 x": {}}})", "control character");
+  ExpectRefusal(R"({"native": {"a/b~%é": 1}})", "native: unknown key 'a/b~%");
+}
+
+TEST(ProjectFile, ASelectorHasUpToSixArguments) {
+  const auto with_selector = [](const std::string& selector) {
+    return WithMethod('"' + selector + R"(": {"keeps": false})");
+  };
+  for (const char* selector : {"a", "_a1:", "a::", "a:b:c:d:e:f:"}) {
+    EXPECT_NO_THROW(ParseProject(with_selector(selector), kGallery)) << selector;
+  }
+  for (const char* selector : {"", ":", "1a", "a:b", "-a:", "a:b:c:d:e:f:g:"}) {
+    ExpectRefusal(with_selector(selector), "is not written like 'setObject:forKey:'");
+  }
+}
+
 TEST(ProjectFile, WhatIsNotJsonIsRefusedWithItsCause) {
   ExpectRefusal("{\n\"specs\": [],\n}", "line 3");
   ExpectRefusal(std::string("\xFF\xFE{\0}\0", 6), "UTF-16");

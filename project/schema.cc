@@ -1,11 +1,11 @@
 #include "project/schema.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <rapidjson/schema.h>
 
 #include <algorithm>
-#include <regex>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,9 +15,12 @@
 namespace bridgefuzz {
 namespace {
 
+using ErrorValue = rapidjson::SchemaValidator::ValueType;
+
 constexpr int kDeepest = 16;
-// std::regex recurses once for each character.
-constexpr size_t kLongestPatterned = 256;
+constexpr const char* kSchemaText =
+#include "project/bridgefuzz.schema.json.inc"
+    ;
 
 [[noreturn]] void Refuse(const std::string& where, const std::string& problem) {
   throw ProjectError(where.empty() ? problem : where + ": " + problem);
@@ -29,60 +32,98 @@ std::string WithArticle(std::string_view type) {
   return fmt::format("{} {}", type == "object" || type == "array" ? "an" : "a", type);
 }
 
-void ValidateText(const std::string& text, const OrderedJson& schema, const std::string& where) {
-  if (text.empty()) Refuse(where, "it is empty");
-  if (std::ranges::any_of(text, [](unsigned char byte) { return byte < ' '; })) {
-    Refuse(where, Quote(text) + " has a control character; in JSON, a backslash is written twice");
+// A part of a document, and the way to it as messages write it: "classes.View.methods".
+struct Part {
+  Part Member(const std::string& key) const {
+    return {&value->at(key), where.empty() ? key : fmt::format("{}.{}", where, key)};
   }
-  if (!schema.contains("pattern")) return;
-  if (text.size() <= kLongestPatterned &&
-      std::regex_match(text, std::regex(schema["pattern"].get<std::string>()))) {
-    return;
+  Part Item(size_t index) const { return {&value->at(index), fmt::format("{}[{}]", where, index)}; }
+
+  const OrderedJson* value;
+  std::string where = {};
+};
+
+// `reference` is a JSON pointer in a URI's fragment.
+Part Follow(const OrderedJson& root, const ErrorValue& reference) {
+  const rapidjson::Pointer pointer(reference.GetString(), reference.GetStringLength());
+  Part part = {&root};
+  for (const auto& token : std::span(pointer.GetTokens(), pointer.GetTokenCount())) {
+    part = part.value->is_array() ? part.Item(token.index)
+                                  : part.Member(std::string(token.name, token.length));
   }
-  Refuse(where, fmt::format("{} is not written like {}", Quote(text),
-                            Quote(schema["examples"][0].get<std::string>())));
+  return part;
 }
 
-// The keywords that bridgefuzz.schema.json uses, and no others.
-void Validate(const OrderedJson& value, const OrderedJson& schema, const std::string& where) {
-  if (schema.contains("enum")) {
-    if (std::ranges::count(schema["enum"], value) > 0) return;
-    Refuse(where,
-           fmt::format("expected one of {}, not {:.60}", schema["enum"].dump(), value.dump()));
-  }
-  if (const std::string type = schema["type"]; type != value.type_name()) {
-    Refuse(where,
-           fmt::format("expected {}, not {}", WithArticle(type), WithArticle(value.type_name())));
-  }
-  if (value.is_string()) ValidateText(value, schema, where);
-  if (value.is_array()) {
-    if (value.empty() && schema.contains("minItems")) Refuse(where, "it is empty");
-    if (value.size() > schema.value("maxItems", value.size())) {
-      Refuse(where, fmt::format("it has more than {} items", schema["maxItems"].dump()));
-    }
-    for (size_t i = 0; i < value.size(); ++i) {
-      Validate(value[i], schema["items"], fmt::format("{}[{}]", where, i));
-    }
-  }
-  if (!value.is_object()) return;
+std::string NotWrittenLike(const std::string& text, const std::string& example) {
+  return fmt::format("{} is not written like {}", Quote(text), Quote(example));
+}
 
-  for (const auto& [key, member] : value.items()) {
-    const std::string inside = where.empty() ? key : fmt::format("{}.{}", where, key);
-    if (schema.contains("propertyNames")) {
-      ValidateText(key, schema["propertyNames"], where);
-      Validate(member, schema["additionalProperties"], inside);
-    } else if (schema["properties"].contains(key)) {
-      Validate(member, schema["properties"][key], inside);
-    } else {
-      std::vector<std::string_view> keys;
-      for (const auto& known : schema["properties"].get_ref<const OrderedJson::object_t&>()) {
-        if (!known.first.starts_with('$')) keys.push_back(known.first);
-      }
-      Refuse(where, "unknown key " + Quote(key) + Suggest(key, keys));
-    }
+std::string DescribeWrongKey(const std::string& key, const OrderedJson& rule) {
+  if (rule.contains("patternProperties")) {
+    return NotWrittenLike(key, rule["examples"][0].begin().key());
   }
-  for (const OrderedJson& key : schema.value("required", OrderedJson::array())) {
-    if (!value.contains(key)) Refuse(where, Quote(key.get<std::string>()) + " is missing");
+  std::vector<std::string_view> keys;
+  for (const auto& known : rule["properties"].get_ref<const OrderedJson::object_t&>()) {
+    if (!known.first.starts_with('$')) keys.push_back(known.first);
+  }
+  return "unknown key " + Quote(key) + Suggest(key, keys);
+}
+
+// `error` is RapidJSON's account of how `value` broke the `keyword` of `rule`.
+std::string Describe(std::string_view keyword, const ErrorValue& error, const OrderedJson& value,
+                     const OrderedJson& rule) {
+  if (keyword == "type") {
+    return fmt::format("expected {}, not {}", WithArticle(rule["type"].get<std::string>()),
+                       WithArticle(value.type_name()));
+  }
+  if (keyword == "enum") {
+    return fmt::format("expected one of {}, not {:.60}", rule["enum"].dump(), value.dump());
+  }
+  if (keyword == "additionalProperties") {
+    return DescribeWrongKey(error["disallowed"].GetString(), rule);
+  }
+  if (keyword == "required") return Quote(error["missing"][0].GetString()) + " is missing";
+  if (keyword == "pattern") return NotWrittenLike(value, rule["examples"][0]);
+  if (keyword == "minLength" || keyword == "minItems") return "it is empty";
+  if (keyword == "maxItems") return fmt::format("it has more than {} items", rule[keyword].dump());
+  return fmt::format("it breaks the schema's rule {}: {}", Quote(keyword), rule[keyword].dump());
+}
+
+void Validate(const OrderedJson& document) {
+  rapidjson::Document schema;
+  schema.Parse(kSchemaText);
+  const rapidjson::SchemaDocument compiled(schema);
+  rapidjson::SchemaValidator validator(compiled);
+  const std::string text = document.dump();
+  rapidjson::StringStream stream(text.c_str());
+  rapidjson::Reader().Parse(stream, validator);
+  if (validator.IsValid()) return;
+
+  // It stops at the first error, which it files under the keyword, and wraps once for each key that
+  // a pattern matched on the way.
+  auto error = validator.GetError().MemberBegin();
+  while (error->name == "patternProperties") error = error->value["errors"][0].MemberBegin();
+  const Part part = Follow(document, error->value["instanceRef"]);
+  const OrderedJson rules = OrderedJson::parse(kSchemaText);
+  Refuse(part.where, Describe(error->name.GetString(), error->value, *part.value,
+                              *Follow(rules, error->value["schemaRef"]).value));
+}
+
+// The schema cannot say this, since RapidJSON's patterns take a NUL for the end of the text.
+void RefuseControlCharacters(const Part& part) {
+  const auto check = [&part](const std::string& text) {
+    if (std::ranges::none_of(text, [](unsigned char byte) { return byte < ' '; })) return;
+    Refuse(part.where,
+           Quote(text) + " has a control character; in JSON, a backslash is written twice");
+  };
+  if (part.value->is_string()) check(*part.value);
+  for (size_t i = 0; part.value->is_array() && i < part.value->size(); ++i) {
+    RefuseControlCharacters(part.Item(i));
+  }
+  if (!part.value->is_object()) return;
+  for (const auto& [key, member] : part.value->items()) {
+    check(key);
+    RefuseControlCharacters(part.Member(key));
   }
 }
 
@@ -114,11 +155,8 @@ OrderedJson Parse(std::string_view text) {
 
 OrderedJson ParseAndValidate(std::string_view text) {
   OrderedJson document = Parse(text);
-  Validate(document,
-           OrderedJson::parse(
-#include "project/bridgefuzz.schema.json.inc"
-               ),
-           "");
+  RefuseControlCharacters({&document});
+  Validate(document);
   return document;
 }
 
