@@ -35,6 +35,16 @@ std::string ReadFile(const fs::path& path, size_t limit) {
   return contents;
 }
 
+std::map<std::string, std::string> ReadTree(const fs::path& folder) {
+  std::map<std::string, std::string> files;
+  if (!fs::is_directory(folder)) return files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.is_symlink() || !entry.is_regular_file()) continue;
+    files[entry.path().lexically_relative(folder)] = ReadFile(entry.path());
+  }
+  return files;
+}
+
 void WriteFile(const fs::path& path, std::string_view contents) {
   static std::atomic<unsigned> serial = 0;
   std::error_code ignored;  // If there is no folder, opening the file says so.

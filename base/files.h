@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,9 @@ namespace bridgefuzz {
 
 // Throws InputError if the file cannot be read or is longer than `limit`.
 std::string ReadFile(const std::filesystem::path& path, size_t limit = size_t{256} << 20);
+
+// The plain files under `folder`, by their paths from it. None if there is no such folder.
+std::map<std::string, std::string> ReadTree(const std::filesystem::path& folder);
 
 // Makes the folder if need be. Readers see the old file or the whole new one, whatever happens to
 // this process or the disk's free space. Throws HarnessError.

@@ -62,9 +62,13 @@ std::map<std::string, size_t> MergeReports(const std::vector<NamedReport>& parts
     merged.progress.insert(merged.progress.end(), report.progress.begin(), report.progress.end());
     if (report.corpus) {
       CorpusTally& corpus = merged.corpus ? *merged.corpus : merged.corpus.emplace();
-      corpus.entries = std::max(corpus.entries, report.corpus->entries);
-      corpus.loaded = std::max(corpus.loaded, report.corpus->loaded);
       corpus.set_aside = std::max(corpus.set_aside, report.corpus->set_aside);
+      // A shard's pruning starts from what its fuzzing left, and not from what the night began
+      // with.
+      if (report.command != "prune" || parts.size() == 1) {
+        corpus.entries = std::max(corpus.entries, report.corpus->entries);
+        corpus.loaded = std::max(corpus.loaded, report.corpus->loaded);
+      }
     }
 
     for (Finding finding : report.findings) {

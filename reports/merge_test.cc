@@ -27,6 +27,17 @@ TEST(Merge, AddsUpRuns) {
   EXPECT_EQ(merged.runs.at(0).executions, 20U);
 }
 
+TEST(Merge, CountsTheCorpusAsFuzzingFoundIt) {
+  std::vector parts = {Part(1, 1), Part(1, 1)};
+  parts[0].report.corpus = {.entries = 5, .loaded = 4};
+  parts[1].report.command = "prune";
+  parts[1].report.corpus = {.entries = 9, .loaded = 9, .set_aside = 1};
+  const CorpusTally corpus = Merged(parts).corpus.value_or(CorpusTally());
+  EXPECT_EQ(corpus.entries, 5U);
+  EXPECT_EQ(corpus.loaded, 4U);
+  EXPECT_EQ(corpus.set_aside, 1U);
+}
+
 TEST(Merge, NamesMissingAndRepeatedShardsOfEachPlatform) {
   EXPECT_EQ(Merged({Part(1, 2), Part(1, 2), Part(2, 2), Part(1, 2, "macOS")}).errors,
             (std::vector<std::string>{"shard 1/2 of Linux arm64 (fuzz) is there more than once",

@@ -17,6 +17,7 @@ supervisor_part(build binaries.cc engines.cc matrix.cc project_build.cc)
 supervisor_part(session case_files.cc replayer.cc session.cc worker.cc)
 supervisor_part(triage reduction.cc triage.cc)
 supervisor_part(search campaign.cc corpus.cc feed.cc lane.cc parser_targets.cc)
+supervisor_part(shards carried_baseline.cc merge_results.cc shard_archive.cc)
 supervisor_part(suites
   case_suite.cc explore_suite.cc self_test.cc spec_suite.cc stress_suite.cc unit_suite.cc)
 set_source_files_properties(project_file.cc values.cc workspace.cc PROPERTIES UNITY_GROUP build)
