@@ -11,15 +11,18 @@ function(supervisor_part folder)
 endfunction()
 
 bridgefuzz_library(supervisor
-  SOURCES project_file.cc values.cc workspace.cc
+  SOURCES example_project.cc project_file.cc values.cc workspace.cc
   LINK reports project_file explorer worker_protocol)
-supervisor_part(build binaries.cc engines.cc matrix.cc project_build.cc)
+supervisor_part(build binaries.cc doctor.cc engines.cc matrix.cc project_build.cc)
+supervisor_part(measure coverage.cc)
 supervisor_part(session case_files.cc replayer.cc session.cc worker.cc)
-supervisor_part(triage reduction.cc triage.cc)
+supervisor_part(triage export.cc reduction.cc regression.cc replay.cc shrink.cc triage.cc)
 supervisor_part(search campaign.cc corpus.cc feed.cc lane.cc parser_targets.cc)
 supervisor_part(shards carried_baseline.cc merge_results.cc shard_archive.cc)
 supervisor_part(suites
-  case_suite.cc explore_suite.cc self_test.cc spec_suite.cc stress_suite.cc unit_suite.cc)
-set_source_files_properties(project_file.cc values.cc workspace.cc PROPERTIES UNITY_GROUP build)
+  case_suite.cc explore_suite.cc script_run.cc self_test.cc spec_suite.cc stress_suite.cc
+  test_stages.cc unit_suite.cc)
+set_source_files_properties(example_project.cc project_file.cc values.cc workspace.cc
+  PROPERTIES UNITY_GROUP build)
 set_target_properties(supervisor PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_compile_definitions(supervisor PRIVATE "BRIDGEFUZZ_TOOLCHAIN=\"${BRIDGEFUZZ_TOOLCHAIN}\"")

@@ -1,0 +1,14 @@
+#ifndef SUPERVISOR_SUITES_SCRIPT_RUN_H_
+#define SUPERVISOR_SUITES_SCRIPT_RUN_H_
+
+#include "supervisor/options.h"
+
+namespace bridgefuzz {
+
+// Runs the script that the operand names, attached to the terminal, in each configuration.
+// Returns the exit code, or throws InputError or HarnessError.
+int RunScriptFile(const Options& options);
+
+}  // namespace bridgefuzz
+
+#endif  // SUPERVISOR_SUITES_SCRIPT_RUN_H_
