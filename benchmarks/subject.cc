@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "fuzzers/executor/lifetime.h"
+#include "bridges/builtin/lifetime.h"
 
 namespace bridgefuzz {
 

@@ -51,7 +51,7 @@ endfunction()
 # Makes a text file includable as a string literal: #include "path/from/the/root.js.inc"
 function(bridgefuzz_embed target)
   foreach(file IN LISTS ARGN)
-    cmake_path(ABSOLUTE_PATH file OUTPUT_VARIABLE source)
+    cmake_path(ABSOLUTE_PATH file NORMALIZE OUTPUT_VARIABLE source)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE name)
     set(output "${PROJECT_BINARY_DIR}/embedded/${name}.inc")
     get_source_file_property(has_rule "${output}" GENERATED)

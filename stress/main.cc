@@ -11,14 +11,14 @@
 #include <string>
 #include <vector>
 
-#include "fuzzers/executor/lifetime.h"
+#include "bridges/builtin/lifetime.h"
 #include "fuzzers/scheduling/watchdog.h"
 #include "fuzzers/targets/arguments.h"
 #include "project/loader.h"
 #include "sanitizers/instrumentation.h"
-#include "stress/fixtures.h"
 #include "stress/growth.h"
 #include "stress/ledger.h"
+#include "stress/script_api.h"
 #include "stress/verdict.h"
 
 namespace bridgefuzz::stress {

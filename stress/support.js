@@ -1,4 +1,4 @@
-// What every scenario uses. The native functions named stress... are in fixtures.mm.
+// What every scenario uses. The native functions named stress... are in script_api.mm.
 "use strict";
 
 const runtime = require("ns:runtime");

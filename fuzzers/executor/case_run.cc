@@ -5,8 +5,8 @@
 
 #include "bridges/builtin/contracts.h"
 #include "fuzzers/case/groups.h"
-#include "fuzzers/executor/ledger.h"
 #include "fuzzers/executor/transitions.h"
+#include "fuzzers/fixtures/ledger.h"
 #include "fuzzers/model/closing.h"
 #include "project/loader.h"
 

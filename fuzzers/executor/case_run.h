@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "fuzzers/executor/driver.h"
+#include "bridges/builtin/driver.h"
+#include "bridges/builtin/native_side.h"
 #include "fuzzers/executor/executor.h"
-#include "fuzzers/executor/native_side.h"
 #include "fuzzers/executor/timeline.h"
 #include "fuzzers/model/model.h"
 #include "fuzzers/scheduling/watchdog.h"

@@ -6,11 +6,11 @@
 #include <map>
 #include <utility>
 
+#include "bridges/builtin/lifetime.h"
+#include "bridges/builtin/project_classes.h"
+#include "bridges/builtin/script_api.h"
 #include "fuzzers/case/targets.h"
 #include "fuzzers/executor/case_run.h"
-#include "fuzzers/executor/lifetime.h"
-#include "fuzzers/executor/project_classes.h"
-#include "fuzzers/executor/script_api.h"
 #include "fuzzers/scheduling/scheduler.h"
 #include "project/loader.h"
 

@@ -7,7 +7,7 @@
 
 #include "fuzzers/case/parser.h"
 #include "fuzzers/executor/transitions.h"
-#include "fuzzers/scheduling/threads.h"
+#include "fuzzers/fixtures/threads.h"
 #include "fuzzers/scheduling/watchdog.h"
 
 namespace bridgefuzz {

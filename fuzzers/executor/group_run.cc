@@ -4,8 +4,8 @@
 
 #include "fuzzers/case/printer.h"
 #include "fuzzers/executor/case_run.h"
-#include "fuzzers/executor/ledger.h"
 #include "fuzzers/executor/transitions.h"
+#include "fuzzers/fixtures/ledger.h"
 #include "fuzzers/scheduling/scheduler.h"
 #include "project/loader.h"
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "fuzzers/executor/executor.h"
-#include "fuzzers/executor/ledger.h"
+#include "fuzzers/fixtures/ledger.h"
 #include "fuzzers/model/world.h"
 
 namespace bridgefuzz {

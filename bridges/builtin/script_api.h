@@ -1,5 +1,5 @@
-#ifndef FUZZERS_EXECUTOR_SCRIPT_API_H_
-#define FUZZERS_EXECUTOR_SCRIPT_API_H_
+#ifndef BRIDGES_BUILTIN_SCRIPT_API_H_
+#define BRIDGES_BUILTIN_SCRIPT_API_H_
 
 #include "runtime/include/bridge.h"
 
@@ -15,4 +15,4 @@ bridge::FunctionDeclaration Declared(const char* name, const char* types, auto* 
 
 }  // namespace bridgefuzz
 
-#endif  // FUZZERS_EXECUTOR_SCRIPT_API_H_
+#endif  // BRIDGES_BUILTIN_SCRIPT_API_H_

@@ -1,12 +1,12 @@
-#include "fuzzers/executor/script_api.h"
+#include "bridges/builtin/script_api.h"
 
 #include <utility>
-#include "fuzzers/executor/driver.h"
-#include "fuzzers/executor/fixtures.h"
-#include "fuzzers/executor/ledger.h"
-#include "fuzzers/executor/native_side.h"
-#include "fuzzers/executor/project_classes.h"
-#include "fuzzers/executor/scripts.h"
+#include "bridges/builtin/driver.h"
+#include "bridges/builtin/native_side.h"
+#include "bridges/builtin/project_classes.h"
+#include "bridges/driver/scripts.h"
+#include "fuzzers/fixtures/ledger.h"
+#include "fuzzers/fixtures/objc/fixtures.h"
 
 namespace bridgefuzz {
 namespace {

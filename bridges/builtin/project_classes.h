@@ -1,5 +1,5 @@
-#ifndef FUZZERS_EXECUTOR_PROJECT_CLASSES_H_
-#define FUZZERS_EXECUTOR_PROJECT_CLASSES_H_
+#ifndef BRIDGES_BUILTIN_PROJECT_CLASSES_H_
+#define BRIDGES_BUILTIN_PROJECT_CLASSES_H_
 
 // A project's classes, as the Objective-C runtime has them.
 
@@ -22,4 +22,4 @@ void RetainArguments(const Action& invocation);
 
 }  // namespace bridgefuzz
 
-#endif  // FUZZERS_EXECUTOR_PROJECT_CLASSES_H_
+#endif  // BRIDGES_BUILTIN_PROJECT_CLASSES_H_

@@ -1,5 +1,5 @@
-#ifndef FUZZERS_EXECUTOR_LIFETIME_H_
-#define FUZZERS_EXECUTOR_LIFETIME_H_
+#ifndef BRIDGES_BUILTIN_LIFETIME_H_
+#define BRIDGES_BUILTIN_LIFETIME_H_
 
 #include "bridges/builtin/contracts.h"
 #include "runtime/include/bridge.h"
@@ -35,4 +35,4 @@ inline std::string ReportedMode(bridge::Runtime& runtime) {
 
 }  // namespace bridgefuzz
 
-#endif  // FUZZERS_EXECUTOR_LIFETIME_H_
+#endif  // BRIDGES_BUILTIN_LIFETIME_H_

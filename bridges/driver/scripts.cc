@@ -1,4 +1,4 @@
-#include "fuzzers/executor/scripts.h"
+#include "bridges/driver/scripts.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -79,7 +79,7 @@ class Folder {
     }
     std::ofstream(path_ / "driver_worker.js") << driver_worker;
     std::ofstream(path_ / "echo_worker.js") <<
-#include "fuzzers/executor/echo_worker.js.inc"
+#include "bridges/driver/echo_worker.js.inc"
         ;
     std::ofstream(path_ / "module.js") << "exports.id = module.id; exports.twice = (n) => 2 * n;";
     std::ofstream(path_ / "data.json") << R"({"answer": 42})";
@@ -103,15 +103,15 @@ std::span<const Script> DriverScripts() {
       {"vocabulary.js", Vocabulary()},
       {
           "exercises.js",
-#include "fuzzers/executor/exercises.js.inc"
+#include "bridges/driver/exercises.js.inc"
       },
       {
           "project_driver.js",
-#include "fuzzers/executor/project_driver.js.inc"
+#include "bridges/driver/project_driver.js.inc"
       },
       {
           "driver.js",
-#include "fuzzers/executor/driver.js.inc"
+#include "bridges/driver/driver.js.inc"
       },
   });
   return scripts;

@@ -1,10 +1,10 @@
-#include "fuzzers/executor/native_side.h"
+#include "bridges/builtin/native_side.h"
 
 #include <utility>
 
-#include "fuzzers/executor/fixtures.h"
-#include "fuzzers/executor/ledger.h"
-#include "fuzzers/executor/project_classes.h"
+#include "bridges/builtin/project_classes.h"
+#include "fuzzers/fixtures/ledger.h"
+#include "fuzzers/fixtures/objc/fixtures.h"
 #include "fuzzers/model/rules.h"
 #include "sanitizers/annotations.h"
 

@@ -1,6 +1,6 @@
 // The native side of the scenarios. Whatever takes a `queue` runs there later, without the Locker.
 
-#include "stress/fixtures.h"
+#include "stress/script_api.h"
 
 #import <Foundation/Foundation.h>
 #include <dispatch/dispatch.h>
@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-#include "fuzzers/executor/script_api.h"
+#include "bridges/builtin/script_api.h"
 #include "sanitizers/annotations.h"
 #include "stress/ledger.h"
 #include "stress/verdict.h"

@@ -1,5 +1,5 @@
-#ifndef FUZZERS_EXECUTOR_NATIVE_SIDE_H_
-#define FUZZERS_EXECUTOR_NATIVE_SIDE_H_
+#ifndef BRIDGES_BUILTIN_NATIVE_SIDE_H_
+#define BRIDGES_BUILTIN_NATIVE_SIDE_H_
 
 #include <functional>
 #include <map>
@@ -57,4 +57,4 @@ class NativeSide {
 
 }  // namespace bridgefuzz
 
-#endif  // FUZZERS_EXECUTOR_NATIVE_SIDE_H_
+#endif  // BRIDGES_BUILTIN_NATIVE_SIDE_H_

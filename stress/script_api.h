@@ -1,5 +1,5 @@
-#ifndef STRESS_FIXTURES_H_
-#define STRESS_FIXTURES_H_
+#ifndef STRESS_SCRIPT_API_H_
+#define STRESS_SCRIPT_API_H_
 
 #include <functional>
 
@@ -12,4 +12,4 @@ bridge::Metadata PrepareFixtures(std::function<void()> on_progress);
 
 }  // namespace bridgefuzz::stress
 
-#endif  // STRESS_FIXTURES_H_
+#endif  // STRESS_SCRIPT_API_H_

@@ -1,4 +1,4 @@
-#include "fuzzers/executor/driver.h"
+#include "bridges/builtin/driver.h"
 
 #include <Block.h>
 #include <fmt/format.h>
@@ -8,8 +8,8 @@
 #include <mutex>
 #include <utility>
 
-#include "fuzzers/executor/ledger.h"
-#include "fuzzers/executor/lifetime.h"
+#include "bridges/builtin/lifetime.h"
+#include "fuzzers/fixtures/ledger.h"
 
 namespace bridgefuzz {
 namespace {

@@ -1,5 +1,5 @@
-#ifndef FUZZERS_EXECUTOR_SCRIPTS_H_
-#define FUZZERS_EXECUTOR_SCRIPTS_H_
+#ifndef BRIDGES_DRIVER_SCRIPTS_H_
+#define BRIDGES_DRIVER_SCRIPTS_H_
 
 #include <cstdint>
 #include <filesystem>
@@ -25,4 +25,4 @@ const std::filesystem::path& ScriptFolderPath();
 
 }  // namespace bridgefuzz
 
-#endif  // FUZZERS_EXECUTOR_SCRIPTS_H_
+#endif  // BRIDGES_DRIVER_SCRIPTS_H_

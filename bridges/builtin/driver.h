@@ -1,13 +1,13 @@
-#ifndef FUZZERS_EXECUTOR_DRIVER_H_
-#define FUZZERS_EXECUTOR_DRIVER_H_
+#ifndef BRIDGES_BUILTIN_DRIVER_H_
+#define BRIDGES_BUILTIN_DRIVER_H_
 
 #include <atomic>
 #include <functional>
 #include <memory>
 
+#include "bridges/driver/scripts.h"
 #include "fuzzers/case/case.h"
-#include "fuzzers/executor/scripts.h"
-#include "fuzzers/scheduling/threads.h"
+#include "fuzzers/fixtures/threads.h"
 #include "runtime/include/bridge.h"
 
 namespace bridgefuzz {
@@ -75,4 +75,4 @@ class Driver {
 
 }  // namespace bridgefuzz
 
-#endif  // FUZZERS_EXECUTOR_DRIVER_H_
+#endif  // BRIDGES_BUILTIN_DRIVER_H_

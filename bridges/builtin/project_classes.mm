@@ -1,4 +1,4 @@
-#include "fuzzers/executor/project_classes.h"
+#include "bridges/builtin/project_classes.h"
 
 #import <Foundation/Foundation.h>
 #include <fmt/format.h>
@@ -9,8 +9,8 @@
 #include <string>
 #include <string_view>
 
-#include "fuzzers/executor/ledger.h"
-#include "fuzzers/executor/tracking.h"
+#include "fuzzers/fixtures/ledger.h"
+#include "fuzzers/fixtures/objc/tracking.h"
 #include "project/loader.h"
 
 namespace bridgefuzz {
