@@ -44,8 +44,8 @@ enable_testing()
 add_custom_target(tests)
 
 foreach(directory base sanitizers runtime fuzzers/case project host fuzzers/model fuzzers/explorer
-                  fuzzers/scheduling fuzzers/executor fuzzers/targets stress benchmarks reports
-                  supervisor cli)
+                  fuzzers/scheduling fuzzers/fixtures bridges fuzzers/executor fuzzers/targets
+                  stress benchmarks reports supervisor cli)
   add_subdirectory(${directory})
 endforeach()
 

@@ -7,6 +7,6 @@ bridgefuzz_executable(bench_runtime
   LINK comparison bridge v8 ${CMAKE_DL_LIBS})
 bridgefuzz_executable(bench_harness
   SOURCES bare_isolate.cc harness_main.cc jobs_row.cc
-  LINK comparison executor v8 nlohmann_json::nlohmann_json)
+  LINK comparison executor builtin_bridge v8 nlohmann_json::nlohmann_json)
 # It only waits for other processes, and the JSON library is slow to optimize.
 set_source_files_properties(jobs_row.cc PROPERTIES COMPILE_OPTIONS -O0)

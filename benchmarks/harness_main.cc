@@ -4,9 +4,9 @@
 
 #include "benchmarks/bare_isolate.h"
 #include "benchmarks/rows.h"
+#include "bridges/builtin/builtin_bridge.h"
 #include "fuzzers/case/parser.h"
 #include "fuzzers/executor/executor.h"
-#include "runtime/include/bridge.h"
 
 namespace bridgefuzz {
 namespace {
@@ -74,9 +74,9 @@ void CaseVsColdRuntime(const Request& request, Executor& executor, const std::st
 }
 
 void Measure(const Request& request, const std::string& program) {
-  benchmark::AddCustomContext("engine", bridge::EngineVersion());
+  benchmark::AddCustomContext("engine", BuiltinEngineVersion());
   if (request.row == "jobs-scaling") return JobsScaling(request);
-  Executor executor({});
+  Executor executor(StartBuiltinBridge());
   if (request.row == "case-vs-gc-floor") CaseVsGcFloor(request, executor);
   if (request.row == "case-vs-cold-runtime") CaseVsColdRuntime(request, executor, program);
   if (request.row == kOnce) RunAll(executor, request.mode, ReadCases(request, 1));

@@ -26,6 +26,14 @@ function(bridgefuzz_executable name)
   add_executable(${name})
   bridgefuzz_sources(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LINK} sanitizer_defaults)
+  # The fixture library is beside it, or in the folder that `setup/build --into` makes for it.
+  if(APPLE)
+    set(own_folder @loader_path)
+  else()
+    set(own_folder $ORIGIN)
+  endif()
+  target_link_options(${name} PRIVATE
+    "LINKER:-rpath,${own_folder}/${name}.lib" "LINKER:-rpath,${own_folder}")
   if(BRIDGEFUZZ_VARIANT STREQUAL "tsan" AND NOT APPLE)
     # A project's -dealloc methods call these, which clang's own list of exports leaves out.
     target_link_options(${name} PRIVATE "LINKER:--export-dynamic-symbol=__tsan_ignore_thread_*")

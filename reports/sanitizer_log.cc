@@ -82,6 +82,8 @@ std::vector<Stack> ParseStacks(std::span<const std::string_view> lines, OwnSourc
     line = After(line, " ").value_or("");
     if (line.starts_with("0x")) line = After(line, " in ").value_or("");
     std::string name = FunctionName(line);
+    // It only passes each call on, and says nothing of the bug.
+    if (name.starts_with("bridgefuzz::BuiltinRun::")) continue;
     if (!PlaceIn(line, sources).empty()) name.insert(0, kOwnMark);
     if (!name.empty()) stacks.back().push_back(name);
   }

@@ -15,7 +15,7 @@ apply_patches() {
   shift
   rm -rf "$patched"
   mkdir -p "$patched"
-  cp -R "$root/runtime" "$root/fuzzers" "$root/sanitizers" "$root/host" "$root/stress" "$patched"
+  cp -R "$root"/{base,bridges,fuzzers,host,runtime,sanitizers,stress} "$patched"
   for patch in "$@"; do
     # Inside a repository, git would skip every path that is outside the current folder.
     problem=$(tr -d '\r' <"$patch" | (cd "$patched" && GIT_DIR=none git apply --numstat --apply 2>&1 >>numbers)) ||

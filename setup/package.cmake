@@ -52,6 +52,7 @@ bundle_libraries(tools ${tools})
 
 foreach(engine 10 14)
   file(GLOB workers "${prebuilt}/*-${engine}/bin/*")
+  list(FILTER workers EXCLUDE REGEX "\\.(so|dylib)$")  # The fixtures, which the workers lead to.
   if(workers)
     bundle_libraries("v8-${engine}" ${workers})
   endif()

@@ -1,4 +1,4 @@
 bridgefuzz_executable(stress_runner
-  SOURCES script_api.mm ledger.cc main.cc verdict.cc
-  LINK executor)
+  SOURCES main.cc script_api.mm verdict.cc
+  LINK fuzz_fixtures scheduling project_loader bridge_scheduled)
 bridgefuzz_test(stress_test SOURCES growth_test.cc)

@@ -12,12 +12,14 @@
 #include <vector>
 
 #include "bridges/builtin/lifetime.h"
+#include "fuzzers/fixtures/hooks.h"
+#include "fuzzers/fixtures/ledger.h"
+#include "fuzzers/fixtures/threads.h"
 #include "fuzzers/scheduling/watchdog.h"
 #include "fuzzers/targets/arguments.h"
 #include "project/loader.h"
 #include "sanitizers/instrumentation.h"
 #include "stress/growth.h"
-#include "stress/ledger.h"
 #include "stress/script_api.h"
 #include "stress/verdict.h"
 
@@ -43,7 +45,7 @@ std::string Flag(std::span<char*> arguments, std::string_view name, std::string_
   return std::string(values.empty() ? otherwise : values.back());
 }
 
-int64_t Alive() { return CountOf(Kind::kMade) - CountOf(Kind::kDeallocated); }
+int64_t Alive() { return Ledger::CountOf(Kind::kMade) - Ledger::CountOf(Kind::kDeallocated); }
 
 // Empty if the bridge holds nothing, and no fixture is left.
 std::string_view WhatRemains() {
@@ -67,7 +69,8 @@ void CheckLedger(bridge::Runtime& runtime) {
     Fail(Check::kLeak, fmt::format("{} remain when all is quiet", remains),
          fmt::format("{} objects are alive", Alive()));
   }
-  if (CountOf(Kind::kMade) + CountOf(Kind::kRetained) != CountOf(Kind::kReleased)) {
+  if (Ledger::CountOf(Kind::kMade) + Ledger::CountOf(Kind::kRetained) !=
+      Ledger::CountOf(Kind::kReleased)) {
     Fail(Check::kRetainCount, "retains and releases do not balance");
   }
 }
@@ -112,7 +115,12 @@ void Run(std::span<char*> arguments) {
   const std::optional<Mode> mode = ParseMode(Flag(arguments, "mode", ""));
   if (!mode) ExitWithUsageError("usage: stress_runner --mode=MODE SCENARIO.js");
   if (const std::string path = Flag(arguments, "results", ""); !path.empty()) SendResultsTo(path);
-  sanitizers::OnSanitizerDeath(PrintLedgerTail);
+  sanitizers::OnSanitizerDeath(Ledger::PrintTail);
+  ClaimThread({});
+  SetFixtureHooks({.on_dealloc_off_main = [](int serial) {
+    Fail(Check::kDeallocThread, "a home-bound object was released off its thread",
+         fmt::format("object {}", serial));
+  }});
 
   LoadProject();
   // A compiler thread's handles would keep wrappers alive. The collector is as V8 ships it.
@@ -122,7 +130,7 @@ void Run(std::span<char*> arguments) {
     fmt::print(stderr, "{}", stacks);
     Fail(Check::kHang, "the scenario made no progress");
   });
-  const auto refusal = bridge::Declare(PrepareFixtures([&] { watchdog.Watch("round", {}); }));
+  const auto refusal = bridge::Declare(ScenarioApi([&] { watchdog.Watch("round", {}); }));
   if (refusal) ExitWithUsageError(*refusal);
   const std::unique_ptr<bridge::Runtime> runtime = bridge::Runtime::Create({
       .lifetime = LifetimeOf(*mode),

@@ -8,7 +8,7 @@
 namespace bridgefuzz::stress {
 
 // The declarations of what scenarios call. `on_progress` is for the watchdog.
-bridge::Metadata PrepareFixtures(std::function<void()> on_progress);
+bridge::Metadata ScenarioApi(std::function<void()> on_progress);
 
 }  // namespace bridgefuzz::stress
 

@@ -4,112 +4,24 @@
 
 #import <Foundation/Foundation.h>
 #include <dispatch/dispatch.h>
-#include <pthread.h>
 
 #include <array>
 #include <atomic>
 #include <memory>
 #include <mutex>
-#include <string>
 #include <utility>
 #include <vector>
 
 #include "bridges/builtin/script_api.h"
 #include "sanitizers/annotations.h"
-#include "stress/ledger.h"
 #include "stress/verdict.h"
-
-namespace {
-
-using Kind = bridgefuzz::LedgerEntry::Kind;
-using Answer = int (^)();
-
-constexpr auto kRelaxed = std::memory_order_relaxed;
-
-const pthread_t main_thread = pthread_self();
-std::atomic<int> serials;
-
-bool OnMain() { return pthread_equal(pthread_self(), main_thread) != 0; }
-
-void Record(Kind kind, int serial) { bridgefuzz::stress::Record(kind, serial, OnMain()); }
-
-}  // namespace
-
-@interface NSObject (StressWeakReference)
-- (BOOL)retainWeakReference;
-@end
-
-@interface StressObject : NSObject {
-  int serial_;
-  bool needs_main_;
-  bool announces_;
-}
-- (int)serial;
-// Like a view, it must then be deallocated on the main thread.
-- (void)requireMainThread;
-// Its -dealloc will then send -willDie:, for a script to override.
-- (void)announceDeath;
-- (void)willDie:(double)stack_position;
-@end
-
-@implementation StressObject
-
-- (id)init {
-  self = [super init];
-  serial_ = serials.fetch_add(1, kRelaxed) + 1;
-  Record(Kind::kMade, serial_);
-  return self;
-}
-
-- (int)serial {
-  return serial_;
-}
-
-- (void)requireMainThread {
-  needs_main_ = true;
-}
-
-- (void)announceDeath {
-  announces_ = true;
-}
-
-- (void)willDie:(double)stack_position {
-  (void)stack_position;
-}
-
-- (id)retain {
-  Record(Kind::kRetained, serial_);
-  return [super retain];
-}
-
-- (BOOL)retainWeakReference {
-  if (![super retainWeakReference]) return NO;
-  Record(Kind::kRetained, serial_);
-  return YES;
-}
-
-- (oneway void)release {
-  Record(Kind::kReleased, serial_);
-  [super release];
-}
-
-- (void)dealloc {
-  Record(Kind::kDeallocated, serial_);
-  if (needs_main_ && !OnMain()) {
-    bridgefuzz::stress::Fail(bridgefuzz::Check::kDeallocThread,
-                             "a home-bound object was released off its thread",
-                             "object " + std::to_string(serial_));
-  }
-  if (announces_) {
-    [self willDie:static_cast<double>(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)))];
-  }
-  [super dealloc];
-}
-
-@end
 
 namespace bridgefuzz::stress {
 namespace {
+
+using Answer = int (^)();
+
+constexpr auto kRelaxed = std::memory_order_relaxed;
 
 // Native code's hold on one thing. No -dealloc runs under its lock.
 class Slot {
@@ -233,7 +145,7 @@ void FailScenario(NSString* check, NSString* rule, NSString* detail) {
 
 }  // namespace
 
-bridge::Metadata PrepareFixtures(std::function<void()> on_progress) {
+bridge::Metadata ScenarioApi(std::function<void()> on_progress) {
   note_progress = std::move(on_progress);
   return {.functions = {
               Declared("stressResetSlots", "vi", ResetSlots),

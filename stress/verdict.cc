@@ -8,8 +8,8 @@
 #include <cstdlib>
 #include <mutex>
 
+#include "fuzzers/fixtures/ledger.h"
 #include "fuzzers/targets/arguments.h"
-#include "stress/ledger.h"
 
 namespace bridgefuzz::stress {
 namespace {
@@ -36,7 +36,7 @@ void Fail(const CheckName& check, std::string_view rule, std::string_view detail
   const std::string title = fmt::format("{}{}{}", rule, detail.empty() ? "" : ": ", detail);
   SendResult({"failed", check, std::string(rule), title});
   fmt::print(stderr, "{}: {}\n", check, title);
-  PrintLedgerTail();
+  Ledger::PrintTail();
   std::_Exit(EXIT_FAILURE);
 }
 

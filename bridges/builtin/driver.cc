@@ -21,6 +21,14 @@ std::atomic<int> blocks_held;
 std::mutex members_mutex;
 std::map<RuntimeId, Driver*> members;
 
+std::span<const Script> Scripts() {
+  static const std::vector<Script> scripts = DriverScripts({
+      "adapter.js",
+#include "bridges/builtin/adapter.js.inc"
+  });
+  return scripts;
+}
+
 struct OnThreadExit {
   ~OnThreadExit() { notify(); }
   std::function<void()> notify;
@@ -46,7 +54,7 @@ std::unique_ptr<Driver> Driver::Start(RuntimeId id, Mode mode) {
                 CollectionStarted{self->id_, collection == bridge::Collection::kFull});
           },
   });
-  for (const Script& script : DriverScripts()) {
+  for (const Script& script : Scripts()) {
     driver->runtime_->Evaluate(script.source, script.file);
   }
   if (driver->block_ != nullptr) return driver;
@@ -81,6 +89,11 @@ Driver& Driver::Of(RuntimeId id) {
 }
 
 int Driver::BlocksHeld() { return blocks_held; }
+
+const std::filesystem::path& Driver::Folder() {
+  static const ScriptFolder folder(Scripts());
+  return folder.path();
+}
 
 void Driver::Join() {
   const std::scoped_lock lock(members_mutex);

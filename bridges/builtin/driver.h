@@ -2,6 +2,7 @@
 #define BRIDGES_BUILTIN_DRIVER_H_
 
 #include <atomic>
+#include <filesystem>
 #include <functional>
 #include <memory>
 
@@ -27,6 +28,8 @@ class Driver {
   static Driver& Starting();
   static Driver& Of(RuntimeId id);
   static int BlocksHeld();
+  // Where the scripts are as files. The first call writes them.
+  static const std::filesystem::path& Folder();
 
   // Only a driver that takes part in the case reports collections and errors.
   void Join();

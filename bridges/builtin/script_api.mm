@@ -4,7 +4,6 @@
 #include "bridges/builtin/driver.h"
 #include "bridges/builtin/native_side.h"
 #include "bridges/builtin/project_classes.h"
-#include "bridges/driver/scripts.h"
 #include "fuzzers/fixtures/ledger.h"
 #include "fuzzers/fixtures/objc/fixtures.h"
 
@@ -90,7 +89,7 @@ int Collections(int runtime) { return Driver::Of(runtime).collections(); }
 void ShutDown(int runtime) { Driver::Of(runtime).ShutDown(); }
 void RunWorkerLine(int runtime) { Driver::Of(runtime).RunPostedWork(); }
 void WorkerIdle(int runtime) { Driver::Of(runtime).NoteIdle(); }
-NSString* ScriptFolder() { return StringOf(ScriptFolderPath().string()); }
+NSString* FolderOfScripts() { return StringOf(Driver::Folder().string()); }
 
 }  // namespace
 
@@ -133,7 +132,7 @@ bridge::Metadata ScriptApi() {
               Declared("fuzzShutDown", "vi", ShutDown),
               Declared("fuzzRunWorkerLine", "vi", RunWorkerLine),
               Declared("fuzzWorkerIdle", "vi", WorkerIdle),
-              Declared("fuzzScriptFolder", "@", ScriptFolder),
+              Declared("fuzzScriptFolder", "@", FolderOfScripts),
           }};
 }
 

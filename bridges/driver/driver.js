@@ -1,11 +1,13 @@
 // Runs the operations of a case through the bridge's JavaScript API, and reports what it sees. It
 // judges nothing. Only `variables`, `aliases` and what a case asks for may hold a wrapper once a
 // job has ended, so no closure here captures one by accident.
+//
+// Each bridge supplies `fuzzAdapter`, and the native functions whose names begin with `fuzz`.
 "use strict";
 
 (() => {
   const { operations: table, shapes, counters, nil, overrideBonus } = fuzzVocabulary;
-  const { getWrapperLifetimeStats, setConfig } = require("ns:runtime");
+  const adapter = fuzzAdapter;
   const runtime = fuzzStartingRuntime();
   const isWorker = typeof postMessage === "function";
 
@@ -218,8 +220,8 @@
   /** @param {string} kind */
   function collect(kind) {
     if (isWorker) fuzzReportCollection(runtime, kind !== "minor");
-    if (kind === "") return gc();
-    if (kind === "minor" || (isWorker && kind === "pressure")) return gc({ type: "minor" });
+    if (kind === "") return adapter.collect();
+    if (kind === "minor" || (isWorker && kind === "pressure")) return adapter.collectYoung();
     const before = fuzzCollections(runtime);
     while (fuzzCollections(runtime) === before) globalThis.fuzzGarbage = new Array(8192);
   }
@@ -288,8 +290,8 @@
       object: shapeOf(x) === "native-block" ? fuzzNameOfBlock(held(x)) : fuzzNameOf(held(x)),
     }),
     kPassProxy: (x) => ({ object: fuzzNameOf(proxied(held(x))) }),
-    kReleaseCounterpart: (x) => void __releaseNativeCounterpart(held(x)),
-    kReleaseProxy: (x) => void __releaseNativeCounterpart(proxied(held(x))),
+    kReleaseCounterpart: (x) => void adapter.releaseExplicitly(held(x)),
+    kReleaseProxy: (x) => void adapter.releaseExplicitly(proxied(held(x))),
     kAlias: (x, kind) => void aliases.set(x, kind === "proxy" ? proxied(held(x)) : held(x).super),
     kCallAlias: (x) => call(aliases.get(x)),
     kUnalias: (x) => void aliases.delete(x),
@@ -311,8 +313,8 @@
       timers.set(x, [...(timers.get(x) ?? []), setTimeout(task, 0)]);
     },
     kClearTimer: (x) => timers.get(x)?.forEach((timer) => clearTimeout(timer)),
-    kPolicy: (policy) => void setConfig("releasedObjectPolicy", policy),
-    kWarnings: (state) => void setConfig("wrapperLifetimeWarnings", state === "on"),
+    kPolicy: (policy) => void adapter.configure("releasedObjectPolicy", policy),
+    kWarnings: (state) => void adapter.configure("wrapperLifetimeWarnings", state === "on"),
     kAutorelease: (x) => void fuzzAutorelease(x),
 
     kValue: (x, kind) => hand(x, valueMakers[kind]()),
@@ -387,14 +389,14 @@
     serials = registrations = timersPosted = classesDefined = 0;
     classNumber = number;
     tracing = traced !== 0;
-    countersAtStart = countersReported = getWrapperLifetimeStats();
+    countersAtStart = countersReported = adapter.readCounters();
     if (runtime >= 0) return;
     operations.kPolicy("report");
     operations.kWarnings("on");
   }
 
   function audit() {
-    const now = getWrapperLifetimeStats();
+    const now = adapter.readCounters();
     counters.forEach((key, index) => {
       if (now[key] === countersReported[key]) return;
       fuzzReportCounter(runtime, index, now[key] - countersAtStart[key]);
@@ -415,10 +417,7 @@
       }),
   ];
 
-  addEventListener("releasednativeaccess", (event) => {
-    event.preventDefault();
-    fuzzReportCallback(runtime, callbacks["access-event"], 0);
-  });
+  adapter.onReleasedAccess(() => fuzzReportCallback(runtime, callbacks["access-event"], 0));
 
   fuzzConnect((code, ...numbers) => {
     if (code < 0) return void commands[-1 - code](...numbers);

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "fuzzers/case/catalog.h"
@@ -63,44 +64,12 @@ std::string Vocabulary() {
       Reply::kStatusNames, Callback::kKindNames, kNil, kOverrideBonus, ProjectVocabulary());
 }
 
-class Folder {
- public:
-  Folder() {
-    std::string pattern = std::filesystem::temp_directory_path() / "bridgefuzz-scripts-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) {
-      fmt::print(stderr, "cannot make {}: {}\n", pattern, std::generic_category().message(errno));
-      _exit(3);
-    }
-    path_ = pattern;
-    std::string driver_worker;
-    for (const Script& script : DriverScripts()) {
-      std::ofstream(path_ / script.file) << script.source;
-      driver_worker += fmt::format("require('./{}');\n", script.file);
-    }
-    std::ofstream(path_ / "driver_worker.js") << driver_worker;
-    std::ofstream(path_ / "echo_worker.js") <<
-#include "bridges/driver/echo_worker.js.inc"
-        ;
-    std::ofstream(path_ / "module.js") << "exports.id = module.id; exports.twice = (n) => 2 * n;";
-    std::ofstream(path_ / "data.json") << R"({"answer": 42})";
-    std::ofstream(path_ / "malformed.js") << "function (";
-  }
-  ~Folder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
-
 }  // namespace
 
-std::span<const Script> DriverScripts() {
-  static const auto scripts = std::to_array<Script>({
+std::vector<Script> DriverScripts(Script adapter) {
+  return {
       {"vocabulary.js", Vocabulary()},
+      std::move(adapter),
       {
           "exercises.js",
 #include "bridges/driver/exercises.js.inc"
@@ -113,13 +82,33 @@ std::span<const Script> DriverScripts() {
           "driver.js",
 #include "bridges/driver/driver.js.inc"
       },
-  });
-  return scripts;
+  };
 }
 
-const std::filesystem::path& ScriptFolderPath() {
-  static const Folder folder;
-  return folder.path();
+ScriptFolder::ScriptFolder(std::span<const Script> scripts) {
+  std::string pattern = std::filesystem::temp_directory_path() / "bridgefuzz-scripts-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) {
+    fmt::print(stderr, "cannot make {}: {}\n", pattern, std::generic_category().message(errno));
+    _exit(3);
+  }
+  path_ = pattern;
+  std::string driver_worker;
+  for (const Script& script : scripts) {
+    std::ofstream(path_ / script.file) << script.source;
+    driver_worker += fmt::format("require('./{}');\n", script.file);
+  }
+  std::ofstream(path_ / "driver_worker.js") << driver_worker;
+  std::ofstream(path_ / "echo_worker.js") <<
+#include "bridges/driver/echo_worker.js.inc"
+      ;
+  std::ofstream(path_ / "module.js") << "exports.id = module.id; exports.twice = (n) => 2 * n;";
+  std::ofstream(path_ / "data.json") << R"({"answer": 42})";
+  std::ofstream(path_ / "malformed.js") << "function (";
+}
+
+ScriptFolder::~ScriptFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
 }
 
 }  // namespace bridgefuzz

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace bridgefuzz {
 
@@ -17,11 +18,23 @@ struct Script {
   std::string source;
 };
 
-// In the order in which a runtime evaluates them.
-std::span<const Script> DriverScripts();
+// In the order in which a runtime evaluates them. `adapter` is the bridge's own, and defines the
+// global `fuzzAdapter`.
+std::vector<Script> DriverScripts(Script adapter);
 
-// Workers and `require` need files. The first call writes them to a private temporary folder.
-const std::filesystem::path& ScriptFolderPath();
+// Workers and `require` need files. This keeps them in a private temporary folder.
+class ScriptFolder {
+ public:
+  explicit ScriptFolder(std::span<const Script> scripts);
+  ScriptFolder(const ScriptFolder&) = delete;
+  ScriptFolder& operator=(const ScriptFolder&) = delete;
+  ~ScriptFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
 
 }  // namespace bridgefuzz
 

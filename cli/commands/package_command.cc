@@ -36,6 +36,8 @@ void StageBinaries(const Options& options, const fs::path& prebuilt) {
       Copy(binaries.LaunchOf(variant, name, {}).arguments[0],
            prebuilt / variant.Preset() / "bin" / name);
     }
+    const fs::path fixtures = binaries.FixturesOf(variant, kFuzzBinary);
+    Copy(fixtures, prebuilt / variant.Preset() / "bin" / fixtures.filename());
   }
 }
 

@@ -3,17 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "bridges/builtin/contracts.h"
 #include "fuzzers/case/groups.h"
 #include "fuzzers/executor/transitions.h"
-#include "fuzzers/fixtures/ledger.h"
 #include "fuzzers/model/closing.h"
-#include "project/loader.h"
 
 namespace bridgefuzz {
 namespace {
-
-int runs_started = 0;
 
 bool Looks(const World& world, const Action& assertion, RuntimeId runtime, Place place) {
   if (!assertion.spec().traits.Has(Trait::kAddressable) || !world.IsLive(runtime)) return false;
@@ -25,59 +20,48 @@ bool Looks(const World& world, const Action& assertion, RuntimeId runtime, Place
 
 }  // namespace
 
-CaseRun::CaseRun(const Case& input, Mode mode, Driver& first, Watchdog& watchdog,
+CaseRun::CaseRun(const Case& input, Mode mode, Bridge& bridge, Watchdog& watchdog,
                  const RunOptions& options)
     : input_(input),
-      mode_(mode),
-      first_(first),
       watchdog_(watchdog),
       traces_(options.trace),
       batches_(options.batched),
-      number_(++runs_started),
-      model_(input, BuiltinContract(mode)),
-      timeline_(model_.world(), options) {
-  natives_.emplace(world(), [this](NameId dying) { return RunHook(dying); });
-  Ledger::Get().FindSites(traces_ && world().has_project);
-}
-
-CaseRun::~CaseRun() { first_.Leave(); }
+      model_(input, bridge.ContractOf(mode)),
+      timeline_(model_.world(), options),
+      bridge_(bridge.Begin({mode, model_.world(), options.trace,
+                            [this](NameId dying, Place place) { return RunHook(dying, place); }})),
+      baseline_(bridge_->Holdings()) {}
 
 Outcome CaseRun::Run() {
-  Reset(first_);
-  baseline_ = Holdings();
+  outcome_.reported_mode = bridge_->ReportedMode();
   RunSteps(input_.operations, 0);
   if (!model_.failure()) Close();
   if (model_.failure()) {
     outcome_.failure = model_.failure();
     outcome_.failure->operation = index_;
     outcome_.failure->title += timeline_.ProjectsPart(*outcome_.failure);
-    Abandon();
+    const CheckName& check = outcome_.failure->check;
+    outcome_.reusable = check != Check::kEarlyDealloc && check != Check::kIdentity;
   }
+  bridge_->End(Ending());
   outcome_.timeline = std::move(timeline_).Take();
   return std::move(outcome_);
 }
 
-// The runtimes of one case ask for the same class names.
-void CaseRun::Reset(Driver& driver) {
-  driver.Call(Command::kReset, number_, traces_ ? 1 : 0);
-  driver.Join();
-}
-
-RuntimeHoldings CaseRun::Holdings(RuntimeId live) {
-  const bridge::RuntimeCensus census = DriverOf(live).runtime().TakeCensus();
-  return {.wrappers = static_cast<int>(census.wrappers),
-          .pending_releases = static_cast<int>(census.pending_releases),
-          .states = static_cast<int>(census.states),
-          .references = static_cast<int>(census.references) - 1};  // The driver's own function.
+BridgeRun::Ending CaseRun::Ending() const {
+  using enum BridgeRun::Ending;
+  if (outcome_.failure) return outcome_.reusable ? kFailed : kCorrupt;
+  return world().IsLive(kFirstRuntime) && !input_.options.Has(Option::kFreshRuntime) ? kWarm
+                                                                                     : kSpent;
 }
 
 ProcessHoldings CaseRun::Holdings() {
-  const bridge::ProcessCensus census = bridge::TakeProcessCensus();
-  return {.retains = static_cast<int>(census.retains) - baseline_.retains,
-          .blocks = static_cast<int>(census.blocks) - Driver::BlocksHeld() - baseline_.blocks,
-          .adapters = static_cast<int>(census.adapters) - baseline_.adapters,
-          .states = static_cast<int>(census.states) - baseline_.states,
-          .fixtures = NativeSide::FixturePopulation() - baseline_.fixtures};
+  const ProcessHoldings now = bridge_->Holdings();
+  return {.retains = now.retains - baseline_.retains,
+          .blocks = now.blocks - baseline_.blocks,
+          .adapters = now.adapters - baseline_.adapters,
+          .states = now.states - baseline_.states,
+          .fixtures = now.fixtures - baseline_.fixtures};
 }
 
 // ---- Steps ----
@@ -99,7 +83,7 @@ void CaseRun::RunSteps(std::span<const Operation> operations, std::optional<size
       RunGroup(group, next);
       next += group.size();
     } else if (fits_batch(next)) {
-      RunOn(thread, [&] {
+      bridge_->RunAt({thread}, [&] {
         for (batch_goes_on_ = true; batch_goes_on_ && !model_.failure(); run_next()) {
           batch_goes_on_ = fits_batch(next + 1);
         }
@@ -157,21 +141,6 @@ void CaseRun::Close() {
   model_.CheckClean(*this);
 }
 
-void CaseRun::Abandon() {
-  const CheckName& check = outcome_.failure->check;
-  outcome_.reusable = check != Check::kEarlyDealloc && check != Check::kIdentity;
-  AwaitProjectWork();
-  natives_.reset();
-  if (!outcome_.reusable) {
-    for (auto& [id, driver] : others_) std::ignore = driver.release();
-    return;
-  }
-  first_.ShutDown();
-  for (const auto& [id, driver] : others_) {
-    if (driver->is_worker()) driver->AwaitExit();
-  }
-}
-
 // ---- Lines ----
 
 Place CaseRun::PlaceOf(const Operation& operation) const {
@@ -197,56 +166,38 @@ std::string CaseRun::RunLine(const Operation& operation) {
 
   watchdog_.Watch(operation.spec().keyword, index_);
   model_.BeginLine(place);
-  RunAt(place, [&] { RunAction(operation, runtime, place); });
-  AwaitProjectWork();
-  for (const auto& [id, driver] : others_) {
-    if (model_.failure() || !driver->is_worker()) continue;
-    if (world().runtimes.at(id).phase == RuntimeState::Phase::kGone) driver->AwaitExit();
-  }
+  bridge_->RunAt(place, [&] { RunAction(operation, runtime, place); });
+  bridge_->AwaitStragglers();
   Observe();
   if (place.thread == Thread::kWorker) model_.EndTurn(place);
-  Check(place);
+  CheckLine(place);
   timeline_.NoteTouched(runtime);
   return {};
 }
 
-void CaseRun::RunAt(Place place, const std::function<void()>& work) {
-  if (place.thread != Thread::kWorker) return RunOn(place.thread, work);
-  StartOnWorker(place.worker, work);
-  DriverOf(place.worker).AwaitAnswer();
-}
-
-void CaseRun::StartOnWorker(RuntimeId id, std::function<void()> work,
-                            std::function<void()> on_idle) {
-  DriverOf(id).StartOnWorker([&] { first_.Call(Command::kPost, id); }, std::move(work),
-                             std::move(on_idle));
-}
-
 // Counts come first, since entering a runtime to read its counters could finish what the line
 // wrongly left undone.
-void CaseRun::Check(Place place) {
+void CaseRun::CheckLine(Place place) {
   model_.EndLine(*this, !batch_goes_on_);
+  const bool reads_counters = !batch_goes_on_ && world().capabilities.Has(Capability::kCounters);
   for (const auto& [id, runtime] : world().runtimes) {
-    if (model_.failure() || !runtime.live() || batch_goes_on_) continue;
+    if (model_.failure() || !runtime.live() || !reads_counters) continue;
     if (!runtime.is_worker()) {
-      Driver& driver = DriverOf(id);
-      const int collections = driver.collections();
-      driver.Call(Command::kAudit);
+      const bool current = bridge_->ReadCounters(id);
       Observe();
-      // The counters may have been read before that collection. The next line's reading has it.
-      if (driver.collections() != collections) continue;
+      if (!current) continue;  // The next line's reading has what this one missed.
     } else if (runtime.home != place) {
       continue;  // A worker reads its own, as each of its lines ends.
     }
     model_.CheckCounters(id);
   }
   if (!world().met_stray_collection) return;
-  met_stray_collection_ = true;
+  outcome_.disturbed = !world().stressed;
   model_.EndLine(*this);
 }
 
 void CaseRun::Observe() {
-  for (const Ledger::Entry& entry : Ledger::Get().Take()) {
+  for (const TracedEvent& entry : bridge_->TakeEvents()) {
     timeline_.Note(entry);
     model_.Observe(entry.event);
   }
@@ -264,41 +215,25 @@ void CaseRun::RunAction(const Operation& operation, RuntimeId runtime, Place pla
   if (!operation.spec().traits.Has(Trait::kAssertion)) {
     if (!model_.failure()) Perform(operation, runtime);
   } else if (Looks(world(), operation, runtime, place)) {
-    DriverOf(runtime).Call(operation);
+    bridge_->Perform(operation, runtime);
   }
   Observe();
   model_.End();
 }
 
 void CaseRun::Perform(const Operation& operation, RuntimeId runtime) {
-  const NameId x = operation.arguments[0];
-  switch (operation.opcode) {
-    case Opcode::kTurn:
-      return Turn(&bridge::Runtime::RunReadyTasks);
-    case Opcode::kAwait:
-      first_.Call(operation);
-      Turn(&bridge::Runtime::RunUntilIdle);
-      return first_.Call(Command::kConclude);
-    case Opcode::kStartRuntime:
-      return Reset(*(others_[x] = Driver::Start(x, mode_)));
-    case Opcode::kStartWorker:
-      return Reset(*(others_[x] = Driver::StartWorker(x, [&] { first_.Call(operation); })));
-    case Opcode::kTeardown:
-      return TearDown(x, operation.arguments[1] != 0);
-    case Opcode::kTeardownFirst:
-      return TearDown(kFirstRuntime, operation.arguments[0] != 0);
-    case Opcode::kOnDealloc:
-      hooks_[x] = {*operation.nested, Thread::kMain, operation.runtime};
-      break;
-    default:
-      break;
+  if (operation.opcode == Opcode::kTurn) return Turn(BridgeRun::Until::kNoTaskIsReady);
+  if (operation.opcode == Opcode::kOnDealloc) {
+    hooks_[operation.arguments[0]] = {*operation.nested, Thread::kMain, operation.runtime};
   }
-  if (!natives_->Perform(operation)) DriverOf(runtime).Call(operation);
+  bridge_->Perform(operation, runtime);
+  if (operation.opcode != Opcode::kAwait) return;
+  Turn(BridgeRun::Until::kIdle);
+  bridge_->ConcludeAwait();
 }
 
-bool CaseRun::RunHook(NameId dying) {
+bool CaseRun::RunHook(NameId dying, Place place) {
   // While a worker ends, its thread and its parent's both run, and the turn is the parent's.
-  const Place place = CurrentPlace();
   if (place != world().place || !model_.MayNest()) return false;
   Observe();
   if (!model_.MayNest()) return false;
@@ -310,27 +245,12 @@ bool CaseRun::RunHook(NameId dying) {
   return model_.MayNest();
 }
 
-// Runtimes of the main thread share its queue, so any of them runs the tasks of all.
-void CaseRun::Turn(void (bridge::Runtime::*run)()) {
+void CaseRun::Turn(BridgeRun::Until until) {
   Observe();
   model_.BeginTurn({});
-  // What a project's code does in the background may come back to the main queue.
-  do {
-    (first_.runtime().*run)();
-  } while (AwaitProjectWork());
+  bridge_->Turn(until);
   Observe();
   model_.EndTurn({});
-}
-
-void CaseRun::TearDown(RuntimeId id, bool inside) {
-  Driver& driver = DriverOf(id);
-  if (inside) {
-    driver.Call(Command::kEnd);
-  } else if (driver.is_worker()) {
-    first_.Call(Command::kTerminate, id);
-  } else {
-    driver.ShutDown();
-  }
 }
 
 }  // namespace bridgefuzz

@@ -6,15 +6,15 @@
 #include <memory>
 #include <string>
 
+#include "bridges/bridge.h"
 #include "fuzzers/case/case.h"
 #include "fuzzers/case/mode.h"
 #include "fuzzers/case/outcome.h"
+#include "fuzzers/scheduling/watchdog.h"
 
 namespace bridgefuzz {
 
 struct ExecutorOptions {
-  // V8's flags come from these (V8Flags), so every case of the process must have the same.
-  OptionSet options = {};
   // How long one line may take.
   std::chrono::milliseconds hang_timeout = std::chrono::seconds(10);
   // Called on the watchdog's thread, with every thread's stack. The line is still stuck, so this
@@ -36,33 +36,24 @@ struct RunOptions {
   std::function<void()> on_rerun = {};
 };
 
-// Runs cases on real runtimes, which it keeps warm, one for each mode. It starts the bridge, so a
-// process makes only one, on the main thread, and uses it there.
+// Runs cases on a bridge, and shows the model what it saw. Used on the main thread.
 class Executor {
  public:
-  explicit Executor(ExecutorOptions options);
-  Executor(const Executor&) = delete;
-  Executor& operator=(const Executor&) = delete;
-  ~Executor();
+  explicit Executor(std::unique_ptr<Bridge> bridge, ExecutorOptions options = {});
 
-  // Whether this build's V8 has the mode.
-  static bool Supports(Mode mode);
+  const Bridge& bridge() const { return *bridge_; }
 
-  // `mode` must be supported; the case's own `mode` line is the caller's business. Every thread is
-  // idle when this returns. After a failure it can be called again if Outcome::reusable says so.
+  // The bridge must have `mode`; the case's own `mode` line is the caller's business. Every thread
+  // is idle when this returns. After a failure it can be called again if Outcome::reusable says so.
   Outcome Run(const Case& input, Mode mode, const RunOptions& options = {});
-
-  // Ends the process with exit code 2 if a script of the project does not load. The constructor has
-  // done the same for its classes.
-  static void CheckProject();
 
   // Ends the warm runtimes; the next case starts its own. Call it before LSan looks for leaks: it
   // does not scan V8's pages, and so takes what only they point to for lost.
-  void EndRuntimes();
+  void EndRuntimes() { bridge_->EndRuntimes(); }
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  Watchdog watchdog_;
+  const std::unique_ptr<Bridge> bridge_;
 };
 
 }  // namespace bridgefuzz

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string>
 
+#include "bridges/builtin/builtin_bridge.h"
 #include "fuzzers/case/parser.h"
 #include "fuzzers/executor/transitions.h"
 #include "fuzzers/fixtures/threads.h"
@@ -15,7 +16,7 @@ namespace {
 
 class ExecutorTest : public testing::Test {
  protected:
-  static void SetUpTestSuite() { executor_.emplace(ExecutorOptions{}); }
+  static void SetUpTestSuite() { executor_.emplace(StartBuiltinBridge()); }
   static void TearDownTestSuite() { executor_.reset(); }
 
   static Outcome Execute(const std::string& lines, const RunOptions& options = {},

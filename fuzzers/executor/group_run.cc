@@ -5,9 +5,6 @@
 #include "fuzzers/case/printer.h"
 #include "fuzzers/executor/case_run.h"
 #include "fuzzers/executor/transitions.h"
-#include "fuzzers/fixtures/ledger.h"
-#include "fuzzers/scheduling/scheduler.h"
-#include "project/loader.h"
 
 namespace bridgefuzz {
 
@@ -36,67 +33,32 @@ void CaseRun::RunGroup(std::span<const Operation> lines, size_t first) {
   model_.BeginGroup(racing);
   const Interleaving& interleaving = outcome_.interleavings.emplace_back(Race(racing, schedule));
   NoteInterleaving(racing, interleaving);
-  AwaitProjectWork();
+  bridge_->AwaitStragglers();
 
   std::vector<Event> events;
-  for (Ledger::Entry& entry : Ledger::Get().Take()) {
+  for (TracedEvent& entry : bridge_->TakeEvents()) {
     timeline_.Note(entry);
     events.push_back(std::move(entry.event));
   }
   model_.FollowGroup(racing, events);
   // A worker read its counters as its own line ended, which the others may have outlasted.
-  Check({});
+  CheckLine({});
   timeline_.NoteInterleaving(interleaving);
   timeline_.NoteTouched(kFirstRuntime);
   timeline_.EndStep({});
 }
 
 Interleaving CaseRun::Race(std::span<const Frame> lines, const Schedule& schedule) {
-  std::vector<Thread> threads;
-  for (const Frame& line : lines) threads.push_back(line.place.thread);
-  Scheduler& scheduler = Scheduler::Get();
-  scheduler.Open(threads, schedule, [this](const Failure& failure) { watchdog_.Trip(failure); });
-
-  const auto begin = [&](const Frame& line) {
-    scheduler.Join(line.place.thread);
-    Ledger::Get().Record(LineBoundary{.ends = false});
-    PerformInGroup(line);
-  };
-  const auto end = [&] {
-    Ledger::Get().Record(LineBoundary{.ends = true});
-    scheduler.Leave();
-  };
-  std::vector<Signal> ended(lines.size());
-  for (size_t i = 0; i < lines.size(); ++i) {
-    const Place place = lines[i].place;
-    if (place.thread == Thread::kWorker) {
-      StartOnWorker(place.worker, [&, i] { begin(lines[i]); }, end);
-    } else if (place.thread != Thread::kMain) {
-      StartOn(place.thread, [&, i] {
-        begin(lines[i]);
-        end();
-        ended[i].Raise();
-      });
-    }
-  }
-  for (const Frame& line : lines) {
-    if (line.place.thread != Thread::kMain) continue;
-    begin(line);
-    end();
-  }
-  for (size_t i = 0; i < lines.size(); ++i) {
-    const Place place = lines[i].place;
-    if (place.thread == Thread::kWorker) {
-      DriverOf(place.worker).AwaitAnswer();
-    } else if (place.thread != Thread::kMain) {
-      ended[i].Wait();
-    }
-  }
-  return scheduler.Close();
+  // A bridge without schedule points has had every line skipped.
+  if (lines.empty()) return {};
+  return bridge_->Race(
+      lines, schedule, [this](const Frame& line) { PerformInGroup(line); },
+      [this](const Failure& failure) { watchdog_.Trip(failure); });
 }
 
+// The model follows a group's turn afterwards, from its events.
 void CaseRun::PerformInGroup(const Frame& line) {
-  if (line.action.opcode == Opcode::kTurn) return first_.runtime().RunReadyTasks();
+  if (line.action.opcode == Opcode::kTurn) return bridge_->Perform(line.action, line.runtime);
   Perform({line.action}, line.runtime);
 }
 

@@ -7,7 +7,6 @@
 
 #include "fuzzers/case/printer.h"
 #include "fuzzers/model/summary.h"
-#include "fuzzers/scheduling/stacks.h"
 
 namespace bridgefuzz {
 namespace {
@@ -65,15 +64,14 @@ void Timeline::NoteInterleaving(const Interleaving& stints) {
   notes_.push_back(fmt::to_string(fmt::join(described, ", ")));
 }
 
-void Timeline::Note(const Ledger::Entry& entry) {
+void Timeline::Note(const TracedEvent& entry) {
   const auto* call = std::get_if<NativeCall>(&entry.event.what);
   if (steps_.empty() || call == nullptr) return;
   std::string stack = entry.js_stack;
-  if (entry.site != nullptr) {
-    const std::string site = DescribeCaller(entry.site);
-    stack = fmt::format("at {}\n{}", site, stack);
+  if (!entry.site.empty()) {
+    stack = fmt::format("at {}\n{}", entry.site, stack);
     // The case stops at its failure, but the rest of that line has already run.
-    if (!world_.failure) sites_[{call->name, call->kind}] = site;
+    if (!world_.failure) sites_[{call->name, call->kind}] = entry.site;
   }
   steps_.back().ledger.push_back(
       {call->kind, world_.NameOf(call->name), entry.event.place.thread, std::move(stack)});

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "bridges/bridge.h"
 #include "fuzzers/executor/executor.h"
-#include "fuzzers/fixtures/ledger.h"
 #include "fuzzers/model/world.h"
 
 namespace bridgefuzz {
@@ -24,7 +24,7 @@ class Timeline {
   void AddMarker(std::string text, size_t index);
   void BeginMarker(std::string text, size_t index);
   void NoteInterleaving(const Interleaving& stints);
-  void Note(const Ledger::Entry& entry);
+  void Note(const TracedEvent& entry);
   void NoteNested(NameId dying, const Action& action, const std::string& why_skipped);
   void NoteTouched(RuntimeId runtime);
   void EndStep(const std::string& why_skipped);

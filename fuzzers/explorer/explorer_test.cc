@@ -4,6 +4,7 @@
 #include <functional>
 #include <set>
 
+#include "bridges/builtin/builtin_bridge.h"
 #include "bridges/builtin/contracts.h"
 #include "fuzzers/case/printer.h"
 #include "fuzzers/executor/executor.h"
@@ -77,7 +78,7 @@ TEST(SequencesTest, ThePackedCasesHoldJustWhatBruteForceLeaves) {
 
 class ExplorerTest : public testing::Test {
  protected:
-  static void SetUpTestSuite() { executor_.emplace(ExecutorOptions{}); }
+  static void SetUpTestSuite() { executor_.emplace(StartBuiltinBridge()); }
   static void TearDownTestSuite() { executor_.reset(); }
 
   static inline std::optional<Executor> executor_;

@@ -1,5 +1,5 @@
 bridgefuzz_library(scheduling
-  SOURCES scheduler.cc stacks.cc stacks_${BRIDGEFUZZ_OBJC_BACK_END}.cc ../fixtures/threads.cc watchdog.cc
-  LINK case_format bridge_scheduled ${CMAKE_DL_LIBS})
+  SOURCES scheduler.cc stacks.cc stacks_${BRIDGEFUZZ_OBJC_BACK_END}.cc watchdog.cc
+  LINK case_format ${CMAKE_DL_LIBS})
 
 bridgefuzz_test(scheduler_test SOURCES scheduler_test.cc LINK scheduling)

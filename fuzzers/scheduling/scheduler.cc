@@ -13,16 +13,6 @@
 
 namespace bridgefuzz {
 
-Scheduler& Scheduler::Get() {
-  // Never destroyed: pool threads may still use the bridge while the process exits.
-  static auto* const scheduler = [] {
-    auto* made = new Scheduler(kSchedulePoints);
-    bridge::SetScheduler(made);
-    return made;
-  }();
-  return *scheduler;
-}
-
 void Scheduler::Open(std::span<const Thread> threads, Schedule schedule,
                      DeadlockHandler on_deadlock) {
   const sanitizers::Unseen unseen;

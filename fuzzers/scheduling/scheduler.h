@@ -6,12 +6,12 @@
 #include <functional>
 #include <mutex>
 #include <span>
+#include <string_view>
 #include <thread>
 #include <vector>
 
 #include "fuzzers/case/case.h"
 #include "fuzzers/case/outcome.h"
-#include "runtime/include/bridge_scheduler.h"
 
 namespace bridgefuzz {
 
@@ -20,13 +20,17 @@ namespace bridgefuzz {
 //
 // TSan sees nothing that happens in here. To it the threads are unordered, but for the bridge's
 // own locks.
-class Scheduler final : public bridge::Scheduler {
+class Scheduler {
  public:
+  struct Lock {
+    bool operator==(const Lock&) const = default;
+
+    std::string_view name;
+    const void* instance = nullptr;  // Tells locks of one name apart.
+  };
+
   // Gets the cycle. The threads in it stay blocked.
   using DeadlockHandler = std::function<void(const Failure&)>;
-
-  // The process's one, which the bridge calls from now on.
-  static Scheduler& Get();
 
   // To reach any other point than these in a group ends the process.
   explicit Scheduler(std::span<const SchedulePointSpec> points) : points_(points) {}
@@ -39,9 +43,10 @@ class Scheduler final : public bridge::Scheduler {
   // When all have left.
   Interleaving Close();
 
-  void Reach(std::string_view point) override;
-  void WillLock(Lock lock) override;
-  void DidUnlock(Lock lock) override;
+  // For the bridge and the fixtures, on any thread. The first two may block it.
+  void Reach(std::string_view point);
+  void WillLock(Lock lock);
+  void DidUnlock(Lock lock);
 
  private:
   using Guard = std::unique_lock<std::mutex>;

@@ -7,7 +7,7 @@ function(bridgefuzz_fuzzer name)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 endfunction()
 
-bridgefuzz_library(supervisor_link SOURCES supervisor_link.cc LINK worker_protocol executor)
+bridgefuzz_library(supervisor_link SOURCES supervisor_link.cc LINK worker_protocol executor builtin_bridge)
 bridgefuzz_fuzzer(fuzz_cases SOURCES fuzz_cases.cc case_fuzzer.cc LINK supervisor_link)
 bridgefuzz_executable(replay_cases SOURCES replay_cases.cc LINK supervisor_link sanitizer_defects)
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "bridges/builtin/builtin_bridge.h"
 #include "fuzzers/case/mutator.h"
 #include "fuzzers/case/parser.h"
 #include "fuzzers/case/printer.h"
@@ -46,8 +47,8 @@ CaseFuzzer::CaseFuzzer(const TargetSpec& target, std::vector<Mode> modes, Superv
       link_(link),
       blind_(blind),
       space_(SpaceOf(target)),
-      executor_({.options = target.options,
-                 .on_hang =
+      executor_(StartBuiltinBridge(target.options),
+                {.on_hang =
                      [link](const Failure& failure, const std::string& stacks) {
                        ExitWithFailure(link, failure, stacks);
                      }}),

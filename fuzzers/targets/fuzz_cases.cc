@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "bridges/builtin/builtin_bridge.h"
 #include "fuzzers/case/words.h"
 #include "fuzzers/executor/transitions.h"
 #include "fuzzers/targets/arguments.h"
@@ -40,10 +41,10 @@ std::vector<Mode> ChosenModes(std::span<char*> arguments) {
   for (const std::string_view name : ArgumentValues(arguments, "--mode=")) {
     const std::optional<Mode> mode = ParseMode(name);
     if (!mode) ExitWithUsageError(UnknownModeMessage(name));
-    if (!Executor::Supports(*mode)) ExitWithUsageError("this V8 lacks the mode " + Quote(name));
+    if (!BuiltinSupports(*mode)) ExitWithUsageError("this V8 lacks the mode " + Quote(name));
     modes.push_back(*mode);
   }
-  if (modes.empty()) std::ranges::copy_if(kAllModes, std::back_inserter(modes), Executor::Supports);
+  if (modes.empty()) std::ranges::copy_if(kAllModes, std::back_inserter(modes), BuiltinSupports);
   return modes;
 }
 

@@ -15,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "bridges/builtin/builtin_bridge.h"
 #include "fuzzers/case/parser.h"
 #include "fuzzers/executor/executor.h"
 #include "fuzzers/executor/transitions.h"
@@ -54,13 +55,12 @@ class Replayer {
     if (!executor_) {
       options_ = input.options;
       ExecutorOptions options{
-          .options = options_,
           .on_hang = [link = link_](const Failure& failure, const std::string& stacks) {
             ExitWithFailure(link, failure, stacks);
           }};
       if (hang_milliseconds > 0)
         options.hang_timeout = std::chrono::milliseconds(hang_milliseconds);
-      executor_.emplace(std::move(options));
+      executor_.emplace(StartBuiltinBridge(options_), std::move(options));
     }
     if (input.options != options_) ExitWithUsageError("one process cannot change its options");
     return *executor_;
@@ -110,7 +110,7 @@ void RunFiles(std::span<char*> paths) {
   for (const char* path : paths) {
     const Case input = Checked(ReadCase(path, Strictness::kStrict));
     for (const Mode mode : kAllModes) {
-      if (!input.RunsIn(mode) || !Executor::Supports(mode)) continue;
+      if (!input.RunsIn(mode) || !BuiltinSupports(mode)) continue;
       std::fprintf(stderr, "%s, %s\n", path, std::string(ModeName(mode)).c_str());
       const Outcome outcome = replayer.ExecutorFor(input).Run(
           input, mode, {.trace = true, .on_step_begin = [](const Step& step) {
@@ -135,8 +135,8 @@ int main(int count, char** values) {
   if (arguments.empty()) bridgefuzz::ExitWithUsageError("usage: replay_cases CASE...");
   bridgefuzz::LoadProject();
   if (!bridgefuzz::ArgumentValues(arguments, "--check-project").empty()) {
-    const bridgefuzz::Executor executor({});
-    bridgefuzz::Executor::CheckProject();
+    const auto started = bridgefuzz::StartBuiltinBridge();
+    bridgefuzz::CheckProjectScripts();
   } else if (const auto defects = bridgefuzz::ArgumentValues(arguments, "--defect=");
              !defects.empty()) {
     sanitizers::CommitDefect(defects.front());

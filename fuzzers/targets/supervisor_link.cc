@@ -11,8 +11,7 @@
 #include <string_view>
 #include <utility>
 
-#include "bridge.h"
-#include "fuzzers/executor/executor.h"
+#include "bridges/builtin/builtin_bridge.h"
 #include "sanitizers/instrumentation.h"
 
 namespace bridgefuzz {
@@ -22,9 +21,9 @@ SupervisorLink::SupervisorLink() : output_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC,
   // Ctrl-C reaches the whole process group, and it is the supervisor's to handle.
   std::signal(SIGINT, SIG_IGN);
 
-  protocol::Hello hello{bridge::EngineVersion(), std::string(sanitizers::kSanitizer), {}};
+  protocol::Hello hello{BuiltinEngineVersion(), std::string(sanitizers::kSanitizer), {}};
   for (const Mode mode : kAllModes) {
-    if (Executor::Supports(mode)) hello.modes.push_back(mode);
+    if (BuiltinSupports(mode)) hello.modes.push_back(mode);
   }
   Send(std::move(hello));
 }

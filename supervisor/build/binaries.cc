@@ -138,6 +138,12 @@ Launch Binaries::LaunchAsItIs(const Variant& variant, const std::string& name,
   return launch;
 }
 
+fs::path Binaries::FixturesOf(const Variant& variant, const std::string& name) const {
+  const fs::path folder = may_build_ ? Folder(variant) / (name + ".lib") : Folder(variant);
+  const fs::path on_macos = folder / "libfuzz_fixtures.dylib";
+  return fs::exists(on_macos) ? on_macos : folder / "libfuzz_fixtures.so";
+}
+
 fs::path Binaries::BuildTests(const Variant& variant, const std::string& target) {
   const std::scoped_lock lock(mutex_);
   if (may_build_) Build(variant, {variant.Tree(), target});

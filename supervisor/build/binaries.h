@@ -46,6 +46,9 @@ class Binaries {
   Launch LaunchOf(const Variant& variant, const std::string& name,
                   const std::vector<std::string>& arguments);
 
+  // The fixture library that the binary loads. It must have been prepared.
+  std::filesystem::path FixturesOf(const Variant& variant, const std::string& name) const;
+
   // Builds the unit tests, and gives the CMake build folder.
   std::filesystem::path BuildTests(const Variant& variant, const std::string& target);
 

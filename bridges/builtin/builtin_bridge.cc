@@ -1,0 +1,75 @@
+#include "bridges/builtin/builtin_bridge.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <utility>
+
+#include "bridges/builtin/builtin_run.h"
+#include "bridges/builtin/contracts.h"
+#include "bridges/builtin/lifetime.h"
+#include "bridges/builtin/project_classes.h"
+#include "bridges/builtin/scheduler_adapter.h"
+#include "bridges/builtin/script_api.h"
+#include "fuzzers/case/targets.h"
+#include "fuzzers/fixtures/hooks.h"
+#include "project/loader.h"
+
+namespace bridgefuzz {
+namespace {
+
+class BuiltinBridge final : public Bridge {
+ public:
+  ~BuiltinBridge() override { bridge::DrainThreadCaches(); }
+
+  Contract ContractOf(Mode mode) const override { return BuiltinContract(mode); }
+
+  std::unique_ptr<BridgeRun> Begin(RunSetup setup) override {
+    WarmRuntime& warm = runtimes_[setup.mode];
+    if (warm.driver == nullptr) {
+      warm.driver = Driver::Start(kFirstRuntime, setup.mode);
+      warm.reported_mode = ReportedMode(warm.driver->runtime());
+    }
+    return std::make_unique<BuiltinRun>(std::move(setup), warm, ++runs_begun_);
+  }
+
+  void EndRuntimes() override { runtimes_.clear(); }
+
+ private:
+  std::map<Mode, WarmRuntime> runtimes_;
+  int runs_begun_ = 0;
+};
+
+}  // namespace
+
+std::string BuiltinEngineVersion() { return bridge::EngineVersion(); }
+
+bool BuiltinSupports(Mode mode) { return bridge::SupportsMode(LifetimeOf(mode).mode); }
+
+std::unique_ptr<Bridge> StartBuiltinBridge(OptionSet options) {
+  bridge::Initialize(V8Flags(options));
+  ClaimThread({});
+  InstalledScheduler();
+  SetFixtureHooks(
+      {.reach = [](std::string_view point) { InstalledScheduler().Reach(point); },
+       .on_dealloc = [](NameId dying) { return NativeSide::Current().RunHook(dying); }});
+  NativeSide::Prepare();
+  if (const std::optional<std::string> error = bridge::Declare(ScriptApi())) {
+    fmt::print(stderr, "the bridge refused the fixtures' declarations: {}\n", *error);
+    std::abort();
+  }
+  DeclareProjectMetadata();
+  ReflectOnProject();
+  return std::make_unique<BuiltinBridge>();
+}
+
+void CheckProjectScripts() {
+  const Mode any = *std::ranges::find_if(kAllModes, BuiltinSupports);
+  const std::unique_ptr<Driver> driver = Driver::Start(kFirstRuntime, any);
+  const std::string problem = driver->runtime().Evaluate("fuzzCheckScripts()").value_or("");
+  if (!problem.empty()) RefuseProject(problem);
+}
+
+}  // namespace bridgefuzz

@@ -1,0 +1,150 @@
+#include "bridges/builtin/builtin_run.h"
+
+#include <tuple>
+#include <utility>
+
+#include "fuzzers/fixtures/ledger.h"
+#include "fuzzers/scheduling/stacks.h"
+#include "project/loader.h"
+
+namespace bridgefuzz {
+
+BuiltinRun::BuiltinRun(Bridge::RunSetup setup, WarmRuntime& warm, int number)
+    : setup_(std::move(setup)), warm_(warm), number_(number) {
+  natives_.emplace(setup_.world,
+                   [this](NameId dying) { return setup_.on_dealloc(dying, CurrentPlace()); });
+  Ledger::Get().FindSites(setup_.traced && setup_.world.has_project ? IsProjectCode : nullptr);
+  Reset(first());
+}
+
+// The runtimes of one case ask for the same class names.
+void BuiltinRun::Reset(Driver& driver) const {
+  driver.Call(Command::kReset, number_, setup_.traced ? 1 : 0);
+  driver.Join();
+}
+
+// ---- Lines ----
+
+void BuiltinRun::RunAt(Place place, const std::function<void()>& work) {
+  if (place.thread != Thread::kWorker) return RunOn(place.thread, work);
+  StartOnWorker(place.worker, work);
+  DriverOf(place.worker).AwaitAnswer();
+}
+
+void BuiltinRun::StartOnWorker(RuntimeId id, std::function<void()> work,
+                               std::function<void()> on_idle) {
+  DriverOf(id).StartOnWorker([&] { first().Call(Command::kPost, id); }, std::move(work),
+                             std::move(on_idle));
+}
+
+void BuiltinRun::Perform(const Action& action, RuntimeId runtime) {
+  const NameId x = action.arguments[0];
+  switch (action.opcode) {
+    case Opcode::kTurn:
+      return first().runtime().RunReadyTasks();
+    case Opcode::kStartRuntime:
+      return Reset(*(others_[x] = Driver::Start(x, setup_.mode)));
+    case Opcode::kStartWorker:
+      return Reset(*(others_[x] = Driver::StartWorker(x, [&] { first().Call(action); })));
+    case Opcode::kTeardown:
+      return TearDown(x, action.arguments[1] != 0);
+    case Opcode::kTeardownFirst:
+      return TearDown(kFirstRuntime, action.arguments[0] != 0);
+    default:
+      if (!natives_->Perform(action)) DriverOf(runtime).Call(action);
+  }
+}
+
+// Runtimes of the main thread share its queue, so any of them runs the tasks of all.
+void BuiltinRun::Turn(Until until) {
+  do {
+    if (until == Until::kIdle) {
+      first().runtime().RunUntilIdle();
+    } else {
+      first().runtime().RunReadyTasks();
+    }
+  } while (AwaitProjectWork());
+}
+
+void BuiltinRun::TearDown(RuntimeId id, bool inside) {
+  Driver& driver = DriverOf(id);
+  if (inside) {
+    driver.Call(Command::kEnd);
+  } else if (driver.is_worker()) {
+    first().Call(Command::kTerminate, id);
+  } else {
+    driver.ShutDown();
+  }
+}
+
+void BuiltinRun::AwaitStragglers() {
+  AwaitProjectWork();
+  for (const auto& [id, driver] : others_) {
+    if (setup_.world.failure || !driver->is_worker()) continue;
+    if (setup_.world.runtimes.at(id).phase == RuntimeState::Phase::kGone) driver->AwaitExit();
+  }
+}
+
+// ---- Observations ----
+
+bool BuiltinRun::ReadCounters(RuntimeId live) {
+  Driver& driver = DriverOf(live);
+  const int collections = driver.collections();
+  driver.Call(Command::kAudit);
+  return driver.collections() == collections;
+}
+
+std::vector<TracedEvent> BuiltinRun::TakeEvents() {
+  std::vector<TracedEvent> events;
+  for (Ledger::Entry& entry : Ledger::Get().Take()) {
+    events.push_back({std::move(entry.event), std::move(entry.js_stack),
+                      entry.site == nullptr ? std::string() : DescribeCaller(entry.site)});
+  }
+  return events;
+}
+
+RuntimeHoldings BuiltinRun::Holdings(RuntimeId live) {
+  const bridge::RuntimeCensus census = DriverOf(live).runtime().TakeCensus();
+  return {.wrappers = static_cast<int>(census.wrappers),
+          .pending_releases = static_cast<int>(census.pending_releases),
+          .states = static_cast<int>(census.states),
+          .references = static_cast<int>(census.references) - 1};  // The driver's own function.
+}
+
+ProcessHoldings BuiltinRun::Holdings() {
+  const bridge::ProcessCensus census = bridge::TakeProcessCensus();
+  return {.retains = static_cast<int>(census.retains),
+          .blocks = static_cast<int>(census.blocks) - Driver::BlocksHeld(),
+          .adapters = static_cast<int>(census.adapters),
+          .states = static_cast<int>(census.states),
+          .fixtures = NativeSide::FixturePopulation()};
+}
+
+// ---- The end ----
+
+void BuiltinRun::End(Ending ending) {
+  if (ending == Ending::kFailed || ending == Ending::kCorrupt) Abandon(ending);
+  first().Leave();
+  others_.clear();
+  natives_.reset();
+  // What a failed case left on the main queue must not run during the next.
+  if (ending == Ending::kFailed) first().runtime().RunReadyTasks();
+  if (ending == Ending::kCorrupt) std::ignore = warm_.driver.release();
+  if (ending != Ending::kWarm) warm_.driver.reset();
+}
+
+// A runtime that may hold freed objects is never torn down, as that would release them.
+void BuiltinRun::Abandon(Ending ending) {
+  AwaitProjectWork();
+  natives_.reset();
+  if (ending == Ending::kCorrupt) {
+    for (auto& [id, driver] : others_) std::ignore = driver.release();
+    return;
+  }
+  first().ShutDown();
+  for (const auto& [id, driver] : others_) {
+    if (driver->is_worker()) driver->AwaitExit();
+  }
+}
+
+}  // namespace bridgefuzz
