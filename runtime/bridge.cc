@@ -141,13 +141,17 @@ void Runtime::Shutdown() { state_->realm->Close(); }
 
 RuntimeCensus Runtime::TakeCensus() {
   RuntimeCensus census;
-  state_->realm->Enter([&](const IsolateLock& lock) {
-    Lifetime& lifetime = lock.Get<Lifetime>();
+  state_->realm->Inspect([&](const IsolateLock& lock) {
+    const Lifetime& lifetime = lock.Get<Lifetime>();
+    const Occupancy states = lifetime.strategy().CountStates(lock);
+    const Occupancy references = lock.Get<References>().Count(lock);
     census = {
         .wrappers = lifetime.records().size() - lifetime.pending_releases(),
         .pending_releases = lifetime.pending_releases(),
-        .states = lifetime.strategy().CountStates(lock),
-        .references = lock.Get<References>().Count(lock),
+        .states = states.live,
+        .references = references.live,
+        .unswept_states = states.unswept,
+        .unswept_references = references.unswept,
     };
   });
   return census;

@@ -33,6 +33,35 @@ TEST_P(Embedding, HandsAHomeBoundReleaseToTheRuntimesThread) {
   EXPECT_EQ(Probe::last_dealloc_thread, std::this_thread::get_id());
 }
 
+TEST_P(Embedding, NeitherTheCensusNorTheCountersSweep) {
+  const size_t states = GetParam().mode == LifetimeMode::kCanary ? 1 : 0;
+  const size_t references = runtime_->TakeCensus().references;
+  Run("globalThis.stats = require('ns:runtime').getWrapperLifetimeStats;"
+      "globalThis.owner = NSMutableArray.new(); owner.addObject([]);"
+      "const probe = BridgeProbe.extend({}).new(); probe.state = 1; owner.addObject(probe);"
+      "__releaseNativeCounterpart(probe)");
+  objc::Retained owner = objc::Retained::Retain(ObjectOf("owner"));
+  Run("__releaseNativeCounterpart(owner)");
+  ASSERT_EQ(runtime_->TakeCensus().states, states);
+  ASSERT_EQ(runtime_->TakeCensus().references, references + 1);
+  owner = {};
+  ASSERT_EQ(Probe::deallocs, 1);
+
+  for (int look = 0; look < 2; ++look) {
+    const RuntimeCensus census = runtime_->TakeCensus();
+    EXPECT_EQ(census.states, 0U);
+    EXPECT_EQ(census.references, references);
+    EXPECT_EQ(census.unswept_states, states);
+    EXPECT_EQ(census.unswept_references, 1U);
+    EXPECT_EQ(Run("stats().canaryNativeDeaths"), std::to_string(states));
+    EXPECT_EQ(TakeProcessCensus().states, states);
+  }
+
+  EXPECT_EQ(Run("gc(); stats().canaryNativeDeaths"), std::to_string(states));
+  EXPECT_EQ(runtime_->TakeCensus().unswept_references, 0U);
+  EXPECT_EQ(TakeProcessCensus().states, 0U);
+}
+
 TEST_P(Embedding, TeardownReleasesWhatIsQueuedHeldOrProtected) {
   Run("globalThis.held = BridgeProbe.new(); globalThis.kept = BridgeProbe.extend({}).new();"
       "kept.state = kept; BridgeProbe.new(); 0");

@@ -6,3 +6,5 @@ bridgefuzz_embed(builtin_bridge adapter.js)
 set_target_properties(builtin_bridge PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(native_side.mm project_classes.mm script_api.mm
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+bridgefuzz_test(builtin_bridge_test SOURCES builtin_bridge_test.cc LINK builtin_bridge)

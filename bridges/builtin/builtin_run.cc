@@ -108,7 +108,9 @@ RuntimeHoldings BuiltinRun::Holdings(RuntimeId live) {
   return {.wrappers = static_cast<int>(census.wrappers),
           .pending_releases = static_cast<int>(census.pending_releases),
           .states = static_cast<int>(census.states),
-          .references = static_cast<int>(census.references) - 1};  // The driver's own function.
+          .references = static_cast<int>(census.references) - 1,  // The driver's own function.
+          .unswept_states = static_cast<int>(census.unswept_states),
+          .unswept_references = static_cast<int>(census.unswept_references)};
 }
 
 ProcessHoldings BuiltinRun::Holdings() {

@@ -104,6 +104,7 @@ void Deallocate(World& world, NameId name) {
     const auto found = runtime.bindings.find(name);
     if (found == runtime.bindings.end()) continue;
     LetGo(world, runtime, name);
+    if (found->second.state != kNoNode || found->second.may_have_state) ++runtime.states_to_sweep;
     if (found->second.state != kNoNode) {
       runtime.Count(Counter::kCanaryNativeDeaths);
     } else if (found->second.may_have_state) {

@@ -140,6 +140,8 @@ void Model::On(const CollectionStarted& collection, Place place) {
       world_.frames.size() == 1 && !world_.met_stray_collection && !world_.overlap.turning &&
       ++runtime.collections_in_a_row >= world_.promises.collections_to_release) {
     thoroughness = Thoroughness::kExact;
+    // In a group a -dealloc may be midway, and tell the runtime only after this sweep.
+    if (!in_group_) runtime.states_to_sweep = 0;
   }
   Collect(world_, runtime, place, thoroughness);
   if (forced) return;

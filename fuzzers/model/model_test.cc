@@ -161,6 +161,30 @@ TEST_F(ModelTest, FinalizationComesExactlyOnce) {
   }
 }
 
+TEST_F(ModelTest, ADeadStateMayStayUnsweptOnlyUntilACollection) {
+  StartWithLostCanary("main set a 7", "main turn");
+  holdings_.unswept_states = 1;
+  EXPECT_EQ(Play({}), "leak");
+
+  for (const int unswept : {0, 1}) {
+    StartWithLostCanary("main set a 7", "main release a\nmain turn\nmain gc");
+    holdings_.unswept_states = 1;
+    EXPECT_EQ(Play({Died(kA)}), "");
+    EXPECT_EQ(Play({}), "");
+    holdings_.unswept_states = unswept;
+    EXPECT_EQ(Play({kFull, kDone}), unswept == 0 ? "" : "leak");
+  }
+}
+
+TEST_F(ModelTest, NothingMayStayUnsweptOnceTheCaseIsClosed) {
+  Start(Mode::kCanaryAll, "");
+  EXPECT_TRUE(model_->IsClean(*this));
+  holdings_ = {.unswept_states = 1};
+  EXPECT_FALSE(model_->IsClean(*this));
+  holdings_ = {.unswept_references = 1};
+  EXPECT_FALSE(model_->IsClean(*this));
+}
+
 TEST_F(ModelTest, ReleasedAccessFollowsThePolicyTable) {
   const What event = Callback{kFirstRuntime, Callback::Kind::kAccessEvent};
   const What thrown = Reply{.status = Status::kReferenceError,

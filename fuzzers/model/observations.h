@@ -179,6 +179,9 @@ struct RuntimeHoldings {
   int pending_releases = 0;
   int states = 0;
   int references = 0;
+  // Of dead objects, and of dead blocks and adapters. The next collection must sweep them.
+  int unswept_states = 0;
+  int unswept_references = 0;
 };
 struct ProcessHoldings {
   int retains = 0;

@@ -174,6 +174,7 @@ void CheckHoldings(World& world, const RuntimeState& runtime, const RuntimeHoldi
   }
   check("wrappers", holdings.wrappers, wrappers);
   check("pending releases", holdings.pending_releases, runtime.queued);
+  check("canary states", holdings.unswept_states, {0, runtime.states_to_sweep});
 }
 
 void CheckValues(World& world, const ProcessHoldings& holdings) {
@@ -247,8 +248,8 @@ std::optional<Verdict> FindLeak(const World& world, Inspector& inspector) {
     const RuntimeHoldings holdings = HasCensus(world) ? inspector.Holdings(id) : RuntimeHoldings{};
     check("wrappers", holdings.wrappers);
     check("pending releases", holdings.pending_releases);
-    check("references to JavaScript values", holdings.references);
-    check("canary states", holdings.states);
+    check("references to JavaScript values", holdings.references + holdings.unswept_references);
+    check("canary states", holdings.states + holdings.unswept_states);
     check("finalization registrations",
           static_cast<int>(std::ranges::count_if(runtime.registrations, [](const auto& entry) {
             return !entry.delivered && !entry.cancelled;

@@ -159,6 +159,7 @@ struct RuntimeState {
   std::array<CounterBounds, kCounterNames.size()> counters = {};
   std::vector<StateLossCandidate> candidates = {};
   std::array<int, 2> full_collection_lines = {};  // The last but one, and the last.
+  int states_to_sweep = 0;  // At most: those whose objects have died since an exact collection.
   int collections_in_a_row = 0;       // Forced full ones, since anything could have become garbage.
   bool has_strangers = false;         // Scripts have made wrappers that the case has no name for.
   std::vector<NodeId> captured = {};  // What a project's code may be holding in JavaScript.

@@ -44,8 +44,10 @@ void ReleaseNativeCounterpart(const IsolateLock& lock, const CallInfo& info) {
 
 void GetStats(const IsolateLock& lock, const CallInfo& info) {
   Lifetime& lifetime = lock.Get<Lifetime>();
-  lifetime.strategy().CountStates(lock);
-  const LifetimeStats stats = lifetime.stats();
+  // For a write earlier in this job. As a job ends it catches up by itself.
+  lifetime.strategy().CatchUp(lock);
+  LifetimeStats stats = lifetime.stats();
+  stats.canary_native_deaths += lifetime.strategy().CountStates(lock).unswept;
   const v8::Local<v8::Object> result = v8::Object::New(lock.isolate());
   const auto add = [&](std::string_view name, uint64_t count) {
     Define(lock, result, name, v8::Number::New(lock.isolate(), static_cast<double>(count)));

@@ -40,7 +40,7 @@ struct ProcessCensus {
   size_t retains = 0;  // One for each runtime and object with a wrapper or a pending release.
   size_t blocks = 0;   // Made from JavaScript functions.
   size_t adapters = 0;
-  size_t states = 0;  // Of canary mode.
+  size_t states = 0;  // Of canary mode, unswept ones too.
   size_t thread_caches = 0;
 };
 ProcessCensus TakeProcessCensus();
@@ -148,6 +148,10 @@ struct RuntimeCensus {
   size_t pending_releases = 0;
   size_t states = 0;
   size_t references = 0;  // JavaScript values that blocks and adapters hold.
+  // Those whose object, block or adapter has died, and which the two above therefore leave out. The
+  // runtime drops them as its next collection starts, or sooner.
+  size_t unswept_states = 0;
+  size_t unswept_references = 0;
 };
 
 // One V8 isolate and its event loop, which belong to the thread that made them. On the main thread
@@ -175,6 +179,7 @@ class Runtime {
   // thread: now, or when its current job ends, or, if asked for elsewhere, as an event-loop task.
   void Shutdown();
 
+  // From any thread. It only reads.
   RuntimeCensus TakeCensus();
 
  private:

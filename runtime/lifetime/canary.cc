@@ -68,11 +68,7 @@ void Canary::BeforeCollection(const IsolateLock& lock, Collection /*kind*/) {
   states_.EndDeadStates(lock);
 }
 
-size_t Canary::CountStates(const IsolateLock& lock) {
-  CatchUp(lock);
-  states_.EndDeadStates(lock);
-  return states_.size();
-}
+Occupancy Canary::CountStates(const IsolateLock& lock) const { return states_.Count(lock); }
 
 id Canary::ObjectInScope(v8::Local<v8::Value> value) {
   if (value->IsProxy()) return nil;

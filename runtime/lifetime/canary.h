@@ -35,7 +35,7 @@ class Canary final : public Strategy {
   void Retire(const IsolateLock& lock, v8::Local<v8::Object> host) override;
   void BeforeCollection(const IsolateLock& lock, Collection kind) override;
   void CatchUp(const IsolateLock& lock) override;
-  size_t CountStates(const IsolateLock& lock) override;
+  Occupancy CountStates(const IsolateLock& lock) const override;
 
  private:
   enum class Access : uint8_t { kQuery, kWrite };

@@ -1,5 +1,7 @@
 #include "runtime/lifetime/canary_states.h"
 
+#include <set>
+
 namespace bridge {
 
 CanaryStates::State* CanaryStates::Find(const IsolateLock& lock, id object) {
@@ -22,6 +24,15 @@ CanaryStates::State& CanaryStates::FindOrMake(const IsolateLock& lock, id object
 
 void CanaryStates::EndDeadStates(const IsolateLock& /*lock*/) {
   for (const id address : deaths_.TakeAll()) FindLiving(address);
+}
+
+Occupancy CanaryStates::Count(const IsolateLock& /*lock*/) const {
+  std::set<id> dead;  // An address that has been reused may have been posted twice.
+  for (const id address : deaths_.PeekAll()) {
+    const auto found = states_.find(address);
+    if (found != states_.end() && !found->second->watch.Watching()) dead.insert(address);
+  }
+  return {.live = states_.size() - dead.size(), .unswept = dead.size()};
 }
 
 // An address says little once its object is dead, so the state's own watch has the last word.

@@ -41,7 +41,8 @@ class CanaryStates {
   const State* Peek(const IsolateLock& lock, id address);
 
   void EndDeadStates(const IsolateLock& lock);
-  size_t size() const { return states_.size(); }
+  // The unswept ones are those that EndDeadStates() would end now.
+  Occupancy Count(const IsolateLock& lock) const;
 
  private:
   State* FindLiving(id object);

@@ -4,9 +4,9 @@
 
 namespace bridge {
 
-size_t References::Count(const IsolateLock& /*lock*/) {
-  Sweep();
-  return slots_.size() - free_slots_.size();
+Occupancy References::Count(const IsolateLock& /*lock*/) const {
+  const size_t unswept = abandoned_->PeekAll().size();
+  return {.live = slots_.size() - free_slots_.size() - unswept, .unswept = unswept};
 }
 
 std::shared_ptr<void> References::HolderOf(const IsolateLock& /*lock*/, size_t slot,

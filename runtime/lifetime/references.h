@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "runtime/threading/census.h"
 #include "runtime/threading/mailbox.h"
 #include "runtime/threading/realm.h"
 
@@ -17,7 +18,7 @@ class References final : public Realm::Part {
  public:
   static constexpr PartSlot kSlot = PartSlot::kReferences;
 
-  size_t Count(const IsolateLock& lock);
+  Occupancy Count(const IsolateLock& lock) const;
 
   // What SetHolder() named for `slot`, if that still exists and still refers to `value`.
   std::shared_ptr<void> HolderOf(const IsolateLock& lock, size_t slot,

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "runtime/lifetime/wrapper.h"
+#include "runtime/threading/census.h"
 #include "runtime/threading/realm.h"
 
 namespace bridge {
@@ -49,8 +50,7 @@ class Strategy {
   // Outside any collection, and before the next pending release is made.
   virtual void BeforeRelease(const IsolateLock& /*lock*/) {}
 
-  // Catches up with what other threads did, so that counters are current, and counts its states.
-  virtual size_t CountStates(const IsolateLock& /*lock*/) { return 0; }
+  virtual Occupancy CountStates(const IsolateLock& /*lock*/) const { return {}; }
 };
 
 bool ScopeIncludes(LifetimeScope scope, Class cls);

@@ -9,6 +9,13 @@ namespace bridge {
 
 enum class Population : uint8_t { kRuntimes, kRetains, kBlocks, kAdapters, kStates, kThreadCaches };
 
+// Entries of a table whose owners may die on any thread. A dead owner's is unswept until the table
+// next tidies itself.
+struct Occupancy {
+  size_t live = 0;
+  size_t unswept = 0;
+};
+
 // How many of a kind the process has. Relaxed, so that counting hides no race from TSan.
 template <Population kKind>
 class Counted {

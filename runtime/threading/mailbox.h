@@ -26,8 +26,15 @@ class Mailbox {
     return std::exchange(messages_, {});
   }
 
+  // What TakeAll() would give now.
+  std::vector<Message> PeekAll() const {
+    if (!has_messages_.load(std::memory_order_relaxed)) return {};
+    const std::lock_guard lock(mutex_);
+    return messages_;
+  }
+
  private:
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::vector<Message> messages_;
   std::atomic<bool> has_messages_ = false;
 };

@@ -178,6 +178,17 @@ void Realm::EndJob(const IsolateLock& lock) {
   }
 }
 
+void Realm::Inspect(const Body& body) {
+  const std::shared_ptr<Realm> self = shared_from_this();
+  if (!v8::Locker::IsLocked(isolate()) && !OnItsThread()) kVisitedRealms.Get().Add(self);
+  const engine::Locker locker(isolate());
+  if (stage_ != Stage::kOpen) return;
+  const v8::Isolate::Scope isolate_scope(isolate());
+  const v8::HandleScope handles(isolate());
+  std::vector<objc::Retained> for_caller;
+  body(IsolateLock(*this, context_.Get(isolate()), for_caller));
+}
+
 void Realm::TrackRejection(const v8::PromiseRejectMessage& rejection) {
   if (rejection.GetEvent() == v8::kPromiseRejectWithNoHandler) {
     unhandled_rejections_.emplace_back(isolate(), rejection.GetPromise());

@@ -80,6 +80,10 @@ class Realm : public std::enable_shared_from_this<Realm> {
     return alive != nullptr && alive->Enter(std::move(body));
   }
 
+  // Like Enter(), for a `body` that only reads. It is no job, so nothing that waits for the end of
+  // one happens: no microtask, release or teardown.
+  void Inspect(const Body& body);
+
   // A task that enters this realm, if it is still open by then.
   EventLoop::Task AsTask(Body body);
   void Post(Body body) { loop_->Post(AsTask(std::move(body))); }
