@@ -49,6 +49,18 @@ freed by thread T0 here:
             "heap-use-after-free / bridge::Visit < bridge::Queue::Drain < bridge::Loop::Run");
 }
 
+TEST(SanitizerLog, TheBridgeInterfaceIsNoPartOfASignature) {
+  const Failure failure = ParseSanitizerLog(R"(
+==1==ERROR: AddressSanitizer: heap-use-after-free on address 0x1
+    #0 0x1 in bridgefuzz::NativeSide::Perform(Action const&) /a/native_side.mm:1:1
+    #1 0x2 in bridgefuzz::BuiltinRun::Perform(Action const&, int) /a/builtin_run.cc:1:1
+    #2 0x3 in bridgefuzz::CaseRun::Perform(Operation const&, int) /a/case_run.cc:1:1
+)")
+                              .value();
+  EXPECT_EQ(failure.signature,
+            "heap-use-after-free / bridgefuzz::NativeSide::Perform < bridgefuzz::CaseRun::Perform");
+}
+
 TEST(SanitizerLog, ARaceIsTheSameFromEitherSide) {
   const auto race = [](const std::string& first, const std::string& second) {
     return ParseSanitizerLog(
