@@ -9,6 +9,7 @@
 #include <atomic>
 
 #include "sanitizers/annotations.h"
+#include "sanitizers/edge_counters.h"
 
 namespace {
 
@@ -84,6 +85,10 @@ bool bridgefuzz_await_work() {
   dispatch_group_wait(Work(), DISPATCH_TIME_FOREVER);
   sanitizers::HandedOver(&has_had_work);
   return has_had_work.exchange(false, std::memory_order_relaxed);
+}
+
+void bridgefuzz_edge_counters(std::span<uint8_t>* counters) {
+  *counters = sanitizers::OwnEdgeCounters();
 }
 
 }  // extern "C"

@@ -14,6 +14,7 @@ struct Loaded {
   Project project;
   bool (*await_work)() = nullptr;
   const void* library_base = nullptr;
+  std::span<uint8_t> edge_counters = {};
 };
 
 Loaded Load() {
@@ -39,6 +40,8 @@ Loaded Load() {
   Dl_info info = {};
   dladdr(await_work, &info);
   loaded.library_base = info.dli_fbase;
+  reinterpret_cast<void (*)(std::span<uint8_t>*)>(dlsym(library, "bridgefuzz_edge_counters"))(
+      &loaded.edge_counters);
   return loaded;
 }
 
@@ -72,6 +75,8 @@ void RefuseProject(std::string_view problem) {
 }
 
 bool AwaitProjectWork() { return TheLoaded().await_work != nullptr && TheLoaded().await_work(); }
+
+std::span<uint8_t> ProjectEdgeCounters() { return TheLoaded().edge_counters; }
 
 bool IsProjectCode(const void* address) {
   Dl_info info = {};

@@ -3,7 +3,9 @@
 
 // The worker's side of a project.
 
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,6 +24,9 @@ void DeclareProjectMetadata();
 // Waits for the blocks that the project's code has given to background queues, and says whether
 // there were any since the last call.
 bool AwaitProjectWork();
+
+// The edge counters of the project's code. Empty if it has none.
+std::span<uint8_t> ProjectEdgeCounters();
 
 // Whether an address is in the project's code.
 bool IsProjectCode(const void* address);

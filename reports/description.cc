@@ -104,6 +104,10 @@ std::string DescribeCorpus(const CorpusTally& corpus) {
                                  Counted(corpus.entries, "entry", "entries"),
                                  Thousands(corpus.loaded), Thousands(corpus.added));
   if (corpus.set_aside > 0) text += fmt::format(", {} set aside", Thousands(corpus.set_aside));
+  if (corpus.last_minute_cases > 0) {
+    text += fmt::format("; the last minute added {} for {}", Thousands(corpus.last_minute_added),
+                        Counted(corpus.last_minute_cases, "case"));
+  }
   return text;
 }
 

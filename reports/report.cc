@@ -28,6 +28,7 @@ void Report::AddRun(const Run& run) {
   same->executions += run.executions;
   same->seconds += run.seconds;
   same->failures += run.failures;
+  same->lines += run.lines;
   same->before_pruning += run.before_pruning;
 }
 

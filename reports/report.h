@@ -47,6 +47,7 @@ struct Run {
   uint64_t executions = 0;
   double seconds = 0;
   uint64_t failures = 0;
+  uint64_t lines = 0;           // Of cases, that ran and were not skipped.
   uint64_t before_pruning = 0;  // Of the explorer's sequences.
 };
 
@@ -93,9 +94,9 @@ struct GoneFinding {
 // One line of the charts: the workers of one engine and sanitizer, in one shard.
 struct Series {
   struct Sample {
-    double seconds = 0;  // Of the campaign's fuzzing.
-    uint64_t edges = 0;  // This and `transitions` are those of the worker that has most.
-    uint64_t transitions = 0;
+    double seconds = 0;                // By the clock.
+    uint64_t edges = 0;                // Covered in this build.
+    uint64_t transitions = 0;          // Covered in the whole campaign.
     double executions_per_second = 0;  // Of one core.
     uint64_t peak_memory = 0;          // Of the largest worker, in bytes.
   };
@@ -114,6 +115,13 @@ struct CorpusTally {
   uint64_t loaded = 0;
   uint64_t added = 0;
   uint64_t set_aside = 0;
+  uint64_t features_waiting = 0;  // For a case to be admitted, as the run ended.
+  // Both are 0 if the run was shorter.
+  uint64_t last_minute_cases = 0;
+  uint64_t last_minute_added = 0;
+  // Of all jobs together.
+  double loading_seconds = 0;
+  double admitting_seconds = 0;
 };
 
 // One row of `bench`, in the mode where its ratio is worst.

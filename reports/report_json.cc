@@ -33,7 +33,7 @@ void Fields(auto& io, Environment& x) {
 void Fields(auto& io, Run& x) {
   Fields(io, x.cell);
   io("suite", x.suite)("target", x.target)("executions", x.executions)("seconds", x.seconds);
-  io("failures", x.failures)("before_pruning", x.before_pruning);
+  io("failures", x.failures)("lines", x.lines)("before_pruning", x.before_pruning);
 }
 void Fields(auto& io, LedgerEntry& x) {
   io("event", Named{x.kind, LedgerEntry::kKindNames})("object", x.object);
@@ -67,6 +67,9 @@ void Fields(auto& io, Series& x) { io("name", x.name)("samples", x.samples); }
 void Fields(auto& io, Shard& x) { io("index", x.index)("count", x.count); }
 void Fields(auto& io, CorpusTally& x) {
   io("entries", x.entries)("loaded", x.loaded)("added", x.added)("set_aside", x.set_aside);
+  io("features_waiting", x.features_waiting)("last_minute_cases", x.last_minute_cases);
+  io("last_minute_added", x.last_minute_added)("loading_seconds", x.loading_seconds);
+  io("admitting_seconds", x.admitting_seconds);
 }
 void Fields(auto& io, Benchmark::Side& x) { io("nanoseconds", x.nanoseconds)("spread", x.spread); }
 void Fields(auto& io, Benchmark& x) {

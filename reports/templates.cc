@@ -114,6 +114,7 @@ Json ReportData(const Report& report, const Location& location) {
          {"cell", DescribeCell(run.cell, report.environment)},
          {"ran", run.executions > 0},
          {"executions", Thousands(run.executions)},
+         {"lines", Thousands(run.lines)},
          {"failures", Thousands(run.failures)},
          {"seconds", fmt::format("{:.2f}", run.seconds)}});
     idle += run.executions == 0;

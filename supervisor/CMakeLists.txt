@@ -17,7 +17,9 @@ supervisor_part(build binaries.cc doctor.cc engines.cc matrix.cc project_build.c
 supervisor_part(measure coverage.cc)
 supervisor_part(session case_files.cc replayer.cc session.cc worker.cc)
 supervisor_part(triage export.cc reduction.cc regression.cc replay.cc shrink.cc triage.cc)
-supervisor_part(search campaign.cc corpus.cc feed.cc lane.cc parser_targets.cc)
+supervisor_part(search
+  admission.cc backlog.cc campaign.cc campaign_corpus.cc corpus.cc features.cc fuzz.cc
+  fuzz_worker.cc parents.cc parser_targets.cc progress.cc prune.cc shares.cc worker_pool.cc)
 supervisor_part(shards carried_baseline.cc merge_results.cc shard_archive.cc)
 supervisor_part(suites
   case_suite.cc explore_suite.cc script_run.cc self_test.cc spec_suite.cc stress_suite.cc

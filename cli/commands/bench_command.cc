@@ -8,7 +8,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "supervisor/search/feed.h"
+#include "fuzzers/case/targets.h"
 #include "supervisor/session/case_files.h"
 #include "supervisor/session/session.h"
 #include "supervisor/values.h"

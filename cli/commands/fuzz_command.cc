@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "supervisor/search/campaign.h"
+#include "supervisor/search/fuzz.h"
 #include "supervisor/session/session.h"
 #include "supervisor/triage/triage.h"
 

@@ -4,7 +4,7 @@
 
 #include "base/console.h"
 #include "cli/command.h"
-#include "supervisor/search/campaign.h"
+#include "supervisor/search/fuzz.h"
 #include "supervisor/suites/case_suite.h"
 #include "supervisor/suites/explore_suite.h"
 #include "supervisor/suites/self_test.h"

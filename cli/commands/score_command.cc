@@ -6,7 +6,7 @@
 #include "base/console.h"
 #include "base/errors.h"
 #include "cli/command.h"
-#include "supervisor/search/campaign.h"
+#include "supervisor/search/fuzz.h"
 #include "supervisor/session/replayer.h"
 #include "supervisor/session/session.h"
 #include "supervisor/workspace.h"

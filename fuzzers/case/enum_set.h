@@ -21,6 +21,7 @@ class EnumSet {
   constexpr void Remove(Enum member) { bits_ &= ~Bit(member); }
   constexpr bool Has(Enum member) const { return (bits_ & Bit(member)) != 0; }
   constexpr bool HasAll(EnumSet other) const { return (other - *this).empty(); }
+  constexpr int size() const { return std::popcount(bits_); }
   constexpr bool empty() const { return bits_ == 0; }
   // The set must not be empty.
   constexpr Enum First() const { return static_cast<Enum>(std::countr_zero(bits_)); }

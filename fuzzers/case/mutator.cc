@@ -229,4 +229,21 @@ Case CrossOver(Case first, Case second, const CaseSpace& space, uint64_t seed) {
   return first;
 }
 
+Case BreedCase(Case parent, std::optional<Case> partner, const CaseSpace& space, uint64_t seed) {
+  constexpr size_t kLongestGrowth = 24;
+  Random random(seed);
+  if (partner) parent = CrossOver(std::move(parent), *std::move(partner), space, random.Next());
+  Case child = MutateCase(std::move(parent), space, random.Next());
+
+  // Lines at the end start from the state that the parent was kept for.
+  LineGenerator generator(child, space, random);
+  const size_t wanted = random.Below(kLongestGrowth);
+  for (size_t size = child.operations.size(); size < wanted; size += 3) {
+    const size_t end = child.operations.size();
+    generator.Insert(random.OneIn(3) ? random.Below(end + 1) : end, 3);
+  }
+  FitToSpace(child, space);
+  return child;
+}
+
 }  // namespace bridgefuzz

@@ -2,17 +2,22 @@
 #define FUZZERS_CASE_MUTATOR_H_
 
 #include <cstdint>
+#include <optional>
 
 #include "fuzzers/case/case.h"
 #include "fuzzers/case/generator.h"
 
 namespace bridgefuzz {
 
-// The results of both have no `expect`, `mode`, `engine`, `sanitizer` or `strict` line, since those
-// were claims about the original, and no operation from outside `space`.
+// The results of all these have no `expect`, `mode`, `engine`, `sanitizer` or `strict` line, since
+// those were claims about the original, and no operation from outside `space`.
 
 Case MutateCase(Case original, const CaseSpace& space, uint64_t seed);
 Case CrossOver(Case first, Case second, const CaseSpace& space, uint64_t seed);
+
+// The search's step from saved cases: a crossover if there is a partner, then a mutation. A saved
+// case is only a few lines, and closing a case costs more than those do, so a short one also grows.
+Case BreedCase(Case parent, std::optional<Case> partner, const CaseSpace& space, uint64_t seed);
 
 }  // namespace bridgefuzz
 

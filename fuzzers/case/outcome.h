@@ -108,6 +108,11 @@ struct Stint {
 using Interleaving = std::vector<Stint>;
 
 struct Outcome {
+  // How many of the case's `line_count` lines were reached and not skipped.
+  size_t LinesRun(size_t line_count) const {
+    return (failure && failure->operation ? *failure->operation + 1 : line_count) - skipped.size();
+  }
+
   std::optional<Failure> failure = {};
   std::vector<SkippedLine> skipped = {};
   std::vector<Interleaving> interleavings = {};  // One for each group that was reached.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 #include <string>
 #include <unordered_set>
 #include <utility>
@@ -65,6 +66,12 @@ class Shrinker {
       SimplifyLines();
     } while (successes_ != successes_before && !expired_);
     Try(RenameCanonically);
+    return {std::move(best_), attempts_, !expired_};
+  }
+
+  ShrinkResult Trim() && {
+    RemoveLongRuns();
+    RemoveRuns(1);
     return {std::move(best_), attempts_, !expired_};
   }
 
@@ -282,6 +289,32 @@ class Shrinker {
 ShrinkResult ShrinkCase(Case failing, const std::function<bool(const Case&)>& still_fails,
                         Clock::time_point deadline) {
   return Shrinker(std::move(failing), still_fails, deadline).Run();
+}
+
+ShrinkResult TrimCase(Case whole, const std::function<bool(const Case&)>& still_holds,
+                      Clock::time_point deadline) {
+  return Shrinker(std::move(whole), still_holds, deadline).Trim();
+}
+
+Case LinesAbout(Case whole, NameId subject) {
+  std::set<NameId> related = {subject};
+  for (size_t next = 0; next < whole.operations.size(); next += GroupAt(whole, next).size()) {
+    std::set<NameId> names;
+    for (const Operation& line : GroupAt(whole, next)) {
+      ForEachName(line, [&](NameId id, bool) { names.insert(id); });
+    }
+    if (names.contains(subject)) related.merge(names);
+  }
+  std::erase_if(whole.operations, [&](const Operation& line) {
+    bool unrelated = false;
+    ForEachName(line, [&](NameId id, bool) {
+      const NameKind kind = whole.names[id].kind;
+      unrelated |= !related.contains(id) && kind != NameKind::kRuntime && kind != NameKind::kWorker;
+    });
+    return unrelated;
+  });
+  RemoveOrphans(whole);
+  return whole;
 }
 
 }  // namespace bridgefuzz

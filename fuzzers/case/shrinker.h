@@ -21,6 +21,14 @@ struct ShrinkResult {
 ShrinkResult ShrinkCase(Case failing, const std::function<bool(const Case&)>& still_fails,
                         std::chrono::steady_clock::time_point deadline);
 
+// Only removes lines, in one pass, and so takes about one attempt for each line that stays.
+ShrinkResult TrimCase(Case whole, const std::function<bool(const Case&)>& still_holds,
+                      std::chrono::steady_clock::time_point deadline);
+
+// A guess at the lines that matter to `subject`, which takes no attempt: those about it, about the
+// names that share a line or a group with it, about runtimes, and about nothing.
+Case LinesAbout(Case whole, NameId subject);
+
 }  // namespace bridgefuzz
 
 #endif  // FUZZERS_CASE_SHRINKER_H_

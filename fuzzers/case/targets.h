@@ -4,12 +4,15 @@
 // The fuzz targets, and what a process must be started with to run a case. The executor runs any
 // case whose options match its process, so a target only says what to generate.
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <string>
 #include <string_view>
 
+#include "fuzzers/case/case.h"
 #include "fuzzers/case/operation_table.h"
+#include "fuzzers/case/random.h"
 #include "fuzzers/case/vocabulary.h"
 
 namespace bridgefuzz {
@@ -23,10 +26,10 @@ struct TargetSpec {
   // Each new runtime registers Objective-C classes, which cannot be unregistered. A target that
   // makes runtimes must get a new process after this many cases. 0 means never.
   size_t cases_per_process = 0;
-  unsigned weight = 1;  // Its share of fuzzing time.
+  unsigned weight = 1;  // Its share of fuzzing time, before its finds count.
 };
 
-// It runs only if the project has classes or scripts, and then for about half of the time.
+// It runs only if the project has classes or scripts, and then weighs as much as all the others.
 inline constexpr std::string_view kProjectTarget = "project";
 
 inline constexpr AreaSet kWarmAreas = {Area::kCore, Area::kObjects, Area::kDeallocs, Area::kBlocks};
@@ -92,6 +95,21 @@ inline constexpr auto kTargets = std::to_array<TargetSpec>({
      .areas = {Area::kCore, Area::kDeallocs, Area::kProject},
      .weight = 43},
 });
+
+// Null if there is none of that name.
+constexpr const TargetSpec* FindTarget(std::string_view name) {
+  const auto* const target = std::ranges::find(kTargets, name, &TargetSpec::name);
+  return target == kTargets.end() ? nullptr : target;
+}
+
+// The areas of a case's operations, assertions aside, and kThreads if it has a group.
+AreaSet AreasOf(const Case& input);
+
+// Whether the target's process can run the case, and the target could have written each line.
+bool CanGenerate(const TargetSpec& target, const Case& input);
+
+// Whether the target's next case is generated afresh, and not bred from a saved one.
+bool DrawsFreshCase(const TargetSpec& target, Random& random);
 
 // For bridge::Initialize(). Cases with the same flags can share a process.
 inline std::string V8Flags(OptionSet options) {

@@ -1,6 +1,7 @@
 // The libFuzzer target for cases. It takes libFuzzer's own flags, and:
 //   --target=NAME  a row of kTargets; the first by default
 //   --mode=MODE    any number of times; by default every mode of this V8
+//   --option=NAME  an option for every case, beside the target's own; any number of times
 //   --blind        generate every case afresh, whatever earlier ones covered
 //   --supervised   speak protocol.h
 
@@ -28,12 +29,17 @@ namespace {
 // Never destroyed: libFuzzer exits from wherever it is.
 CaseFuzzer* fuzzer = nullptr;
 
-const TargetSpec& ChosenTarget(std::span<char*> arguments) {
+TargetSpec ChosenTarget(std::span<char*> arguments) {
   const auto names = ArgumentValues(arguments, "--target=");
-  if (names.empty()) return kTargets.front();
-  const auto* target = std::ranges::find(kTargets, names.back(), &TargetSpec::name);
-  if (target == kTargets.end()) ExitWithUsageError("unknown target " + Quote(names.back()));
-  return *target;
+  const TargetSpec* found = names.empty() ? &kTargets.front() : FindTarget(names.back());
+  if (found == nullptr) ExitWithUsageError("unknown target " + Quote(names.back()));
+  TargetSpec target = *found;
+  for (const std::string_view name : ArgumentValues(arguments, "--option=")) {
+    const auto* option = std::ranges::find(kOptions, name, &OptionSpec::keyword);
+    if (option == kOptions.end()) ExitWithUsageError("unknown option " + Quote(name));
+    target.options.Add(static_cast<Option>(option - kOptions.begin()));
+  }
+  return target;
 }
 
 std::vector<Mode> ChosenModes(std::span<char*> arguments) {
@@ -88,7 +94,7 @@ CALLBACK int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
 
 CALLBACK size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t capacity,
                                         unsigned seed) {
-  return Store(fuzzer->NextInput(Text(data, size), std::nullopt, capacity, seed), data, capacity);
+  return Store(fuzzer->NextInput(Text(data, size), {}, capacity, seed), data, capacity);
 }
 
 CALLBACK size_t LLVMFuzzerCustomCrossOver(const uint8_t* first, size_t first_size,

@@ -13,6 +13,7 @@
 #include <variant>
 #include <vector>
 
+#include "fuzzers/case/case.h"
 #include "fuzzers/case/mode.h"
 #include "fuzzers/case/outcome.h"
 
@@ -25,22 +26,27 @@ struct Hello {
   std::vector<Mode> modes;
 };
 
-// ---- To fuzz_cases, which sleeps between turns ----
+// ---- To fuzz_cases, which answers one request at a time ----
 
-// Load `entries`, then mutate until either limit is reached. A failure ends the turn early.
-struct Turn {
-  std::vector<std::string> entries = {};
-  uint64_t microseconds = 0;
-  uint64_t runs = 0;
-  bool check_leaks = false;  // Afterwards. If LSan finds any, the worker exits.
+// The worker makes a case and runs it. With no parent the case is generated afresh.
+struct Mutate {
+  std::string target;
+  Mode mode = kDefaultMode;
+  std::string parent = {};
+  std::string partner = {};  // For a crossover.
 };
+
+struct Execute {
+  std::string text;  // Its `mode` line names one mode.
+};
+
+// The worker sends it back, or exits if LSan finds a leak.
+struct CheckLeaks {};
 
 // ---- From fuzz_cases ----
 
 struct CaseBegan {
-  std::string text;  // Its `mode` line names just `mode`.
-  Mode mode = kDefaultMode;
-  bool loading = false;  // It is the next of the entries.
+  std::string text;
 };
 
 // Also from replay_cases, for a hang. Unless it is `reusable`, the worker then exits.
@@ -49,10 +55,18 @@ struct CaseFailed {
   bool reusable = false;
 };
 
-struct TurnEnded {
-  uint64_t transitions = 0;            // Of the model, that this worker has ever seen.
-  uint64_t peak_memory = 0;            // In bytes.
-  std::vector<Mode> misreported = {};  // The runtime said that it was in another mode.
+struct Transition {
+  uint32_t counter = 0;
+  std::optional<NameId> subject = {};
+};
+
+// Follows a case that passed, or a reusable failure.
+struct CaseEnded {
+  std::vector<Transition> transitions = {};
+  std::vector<uint32_t> edges = {};
+  uint64_t lines = 0;        // That ran.
+  uint64_t peak_memory = 0;  // Of the process, in bytes.
+  std::string reported_mode = {};
 };
 
 // ---- To replay_cases, which tears down and checks for leaks when its input ends ----
@@ -60,7 +74,6 @@ struct TurnEnded {
 struct Replay {
   std::string text;  // Runs in the first mode that it names.
   bool trace = false;
-  bool features = false;
   bool batched = false;
   uint32_t hang_milliseconds = 0;  // 0 for the default. Only the first request can set it.
 };
@@ -75,20 +88,14 @@ struct StepReport {
 
 struct Rerun {};
 
-// A feature is the index of a counter times kMagnitudes, plus the bit width of its count. The
-// model's counters come first.
-inline constexpr uint32_t kMagnitudes = 9;
-inline constexpr uint32_t kFirstEdgeFeature = (1U << 16U) * kMagnitudes;
-
 struct Replayed {
-  Outcome outcome;                      // Without the timeline.
-  std::vector<uint32_t> features = {};  // Edges and model transitions, each with a rough count.
+  Outcome outcome;  // Without the timeline.
 };
 
-using Message = std::variant<Hello, Turn, CaseBegan, CaseFailed, TurnEnded, Replay, StepReport,
-                             Rerun, Replayed>;
+using Message = std::variant<Hello, Mutate, Execute, CheckLeaks, CaseBegan, CaseFailed, CaseEnded,
+                             Replay, StepReport, Rerun, Replayed>;
 
-std::string Encode(Message message);
+std::string Encode(const Message& message);
 
 // Removes the first message from `received`, if all of it is there.
 std::optional<Message> TakeMessage(std::string& received);

@@ -24,14 +24,14 @@ TEST(Protocol, CarriesNestedValuesAndAnyBytes) {
 TEST(Protocol, WaitsForTheWholeOfEachMessage) {
   std::string received;
   std::vector<Message> messages;
-  for (const char byte : Encode(Rerun{}) + Encode(Turn{.entries = {"x", ""}, .runs = 7})) {
+  for (const char byte : Encode(Rerun{}) + Encode(CaseEnded{.edges = {1, 0}, .lines = 7})) {
     received += byte;
     if (auto message = TakeMessage(received)) messages.push_back(*message);
   }
   ASSERT_EQ(messages.size(), 2U);
   EXPECT_TRUE(std::holds_alternative<Rerun>(messages[0]));
-  EXPECT_EQ(std::get<Turn>(messages[1]).entries, (std::vector<std::string>{"x", ""}));
-  EXPECT_EQ(std::get<Turn>(messages[1]).runs, 7U);
+  EXPECT_EQ(std::get<CaseEnded>(messages[1]).edges, (std::vector<uint32_t>{1, 0}));
+  EXPECT_EQ(std::get<CaseEnded>(messages[1]).lines, 7U);
 }
 
 }  // namespace

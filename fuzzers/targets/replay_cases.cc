@@ -5,20 +5,15 @@
 //   replay_cases --check-project  exits with 2 if a class, method or script is amiss
 //   replay_cases --defect=NAME  commits one of sanitizers/defects.h
 
-#include <algorithm>
-#include <bit>
-#include <cassert>
 #include <cstdio>
 #include <cstdlib>
 #include <optional>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "bridges/builtin/builtin_bridge.h"
 #include "fuzzers/case/parser.h"
 #include "fuzzers/executor/executor.h"
-#include "fuzzers/executor/transitions.h"
 #include "fuzzers/targets/arguments.h"
 #include "fuzzers/targets/supervisor_link.h"
 #include "project/loader.h"
@@ -26,25 +21,6 @@
 
 namespace bridgefuzz {
 namespace {
-
-// The executable's, and then those of a project's library.
-std::array<std::span<uint8_t>, 2> edge_counters;
-
-// Gives each counter that is set a number, together with its magnitude, and clears it.
-std::vector<uint32_t> TakeFeatures() {
-  assert(TransitionCounters().size() * protocol::kMagnitudes == protocol::kFirstEdgeFeature);
-  std::vector<uint32_t> features;
-  uint32_t index = 0;
-  for (const std::span<uint8_t> counters :
-       {TransitionCounters(), edge_counters[0], edge_counters[1]}) {
-    for (uint8_t& counter : counters) {
-      if (counter != 0) features.push_back(index * protocol::kMagnitudes + std::bit_width(counter));
-      counter = 0;
-      ++index;
-    }
-  }
-  return features;
-}
 
 class Replayer {
  public:
@@ -85,7 +61,6 @@ void Serve() {
     const auto& request = std::get<protocol::Replay>(*message);
     const Case input = Checked(ParseCase(request.text, Strictness::kLenient));
     Executor& executor = replayer.ExecutorFor(input, request.hang_milliseconds);
-    if (request.features) TakeFeatures();
 
     protocol::Replayed reply;
     reply.outcome = executor.Run(
@@ -95,10 +70,9 @@ void Serve() {
          .on_step_begin = [&](const Step& step) { link.Send(protocol::StepReport{step, false}); },
          .on_step = [&](const Step& step) { link.Send(protocol::StepReport{step, true}); },
          .on_rerun = [&] { link.Send(protocol::Rerun{}); }});
-    if (request.features) reply.features = TakeFeatures();
     any_failed |= reply.outcome.failure.has_value();
     const bool reusable = reply.outcome.reusable;
-    link.Send(std::move(reply));
+    link.Send(reply);
     if (!reusable) break;
   }
   // The executor abandons what a failed case leaves behind, which LSan would report.
@@ -123,12 +97,6 @@ void RunFiles(std::span<char*> paths) {
 
 }  // namespace
 }  // namespace bridgefuzz
-
-// Instrumented code calls this before main(). Without libFuzzer, it is ours to define.
-extern "C" void __sanitizer_cov_8bit_counters_init(uint8_t* begin, uint8_t* end) {
-  auto& [own, of_project] = bridgefuzz::edge_counters;
-  (own.empty() || own.data() == begin ? own : of_project) = {begin, end};
-}
 
 int main(int count, char** values) {
   const std::span arguments = std::span(values, count).subspan(1);

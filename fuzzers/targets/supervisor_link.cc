@@ -9,7 +9,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <string_view>
-#include <utility>
 
 #include "bridges/builtin/builtin_bridge.h"
 #include "sanitizers/instrumentation.h"
@@ -25,11 +24,11 @@ SupervisorLink::SupervisorLink() : output_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC,
   for (const Mode mode : kAllModes) {
     if (BuiltinSupports(mode)) hello.modes.push_back(mode);
   }
-  Send(std::move(hello));
+  Send(hello);
 }
 
-void SupervisorLink::Send(protocol::Message message) {
-  const std::string bytes = protocol::Encode(std::move(message));
+void SupervisorLink::Send(const protocol::Message& message) {
+  const std::string bytes = protocol::Encode(message);
   const std::scoped_lock lock(sending_);
   for (std::string_view rest = bytes; !rest.empty();) {
     const ssize_t written = write(output_, rest.data(), rest.size());

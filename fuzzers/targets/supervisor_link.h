@@ -17,7 +17,7 @@ class SupervisorLink {
   SupervisorLink();
 
   // From any thread. Ends the process if the supervisor is gone.
-  void Send(protocol::Message message);
+  void Send(const protocol::Message& message);
 
   // Nothing once the supervisor has closed the input, or died.
   std::optional<protocol::Message> Receive();

@@ -28,17 +28,17 @@ Corpus Corpus::Working(const Options& options) {
 
 std::vector<fs::path> Corpus::Entries() const {
   if (!fs::exists(folder_)) return {};
-  std::vector<std::pair<fs::file_time_type::rep, std::string>> dated;
+  std::vector<std::pair<uintmax_t, std::string>> sized;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
     std::string name = entry.path().filename();
     std::error_code gone;
     if (name.starts_with('.') || !entry.is_regular_file(gone)) continue;
-    const fs::file_time_type written = entry.last_write_time(gone);
-    if (!gone) dated.emplace_back(written.time_since_epoch().count(), std::move(name));
+    const uintmax_t size = entry.file_size(gone);
+    if (!gone) sized.emplace_back(size, std::move(name));
   }
-  std::ranges::sort(dated, std::greater());
+  std::ranges::sort(sized);
   std::vector<fs::path> entries;
-  for (const auto& [written, name] : dated) entries.push_back(folder_ / name);
+  for (const auto& [size, name] : sized) entries.push_back(folder_ / name);
   return entries;
 }
 

@@ -21,7 +21,7 @@ class Corpus {
 
   const std::filesystem::path& folder() const { return folder_; }
 
-  // Newest first: those were mutated from the older ones, and mostly cover what they did.
+  // Shortest first: those run fastest, and are the ones to keep.
   std::vector<std::filesystem::path> Entries() const;
 
   std::filesystem::path PathOf(std::string_view text) const;

@@ -104,6 +104,12 @@ bool AppliesTo(const Case& input, const Options& options) {
   });
 }
 
+bool Allows(const Case& input, const Configuration& configuration) {
+  const Engine* engine = FindEngine(input.engine);
+  return input.RunsIn(configuration.mode) &&
+         (engine == nullptr || engine->name == configuration.variant.engine);
+}
+
 std::vector<Configuration> ConfigurationsFor(const CaseFile& file, Session& session) {
   const Case& input = file.parsed;
   Defaults defaults;

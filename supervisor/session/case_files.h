@@ -41,6 +41,9 @@ std::vector<Case> LoadEarlierCases(const std::filesystem::path& folder);
 // Whether any of the case's modes is among those that --mode and --engine leave.
 bool AppliesTo(const Case& input, const Options& options);
 
+// Whether the case's `mode` and `engine` lines let it run there.
+bool Allows(const Case& input, const Configuration& configuration);
+
 // The case's own modes, engine and sanitizer, unless flags override them.
 std::vector<Configuration> ConfigurationsFor(const CaseFile& file, Session& session);
 

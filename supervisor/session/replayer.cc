@@ -38,8 +38,7 @@ Attempt Replayer::Run(const Case& input) {
     options_ = input.options;
   }
   worker_->ForgetLog();
-  worker_->Send(protocol::Replay{PrintCase(input), settings_.trace, settings_.features,
-                                 settings_.batched,
+  worker_->Send(protocol::Replay{PrintCase(input), settings_.trace, settings_.batched,
                                  settings_.impatient ? kImpatientMilliseconds : 0});
 
   Attempt attempt;
@@ -75,11 +74,11 @@ void Replayer::Conclude(const Case& input, protocol::Replayed& reply, Attempt& a
     throw HarnessError(fmt::format("{} was asked for {}, but ran in '{}'", variant_.Preset(), asked,
                                    outcome.reported_mode));
   }
+  attempt.lines = outcome.LinesRun(input.operations.size());
   attempt.failure = std::move(outcome.failure);
   attempt.skipped = std::move(outcome.skipped);
   attempt.interleavings = std::move(outcome.interleavings);
   attempt.disturbed = outcome.disturbed;
-  attempt.features = std::move(reply.features);
   if (!attempt.failure && input.strict && !attempt.skipped.empty()) FailAtFirstSkip(input, attempt);
   if (attempt.failure) attempt.log = worker_->Log();
   if (!outcome.reusable) worker_.reset();

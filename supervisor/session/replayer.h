@@ -20,16 +20,15 @@ struct Attempt {
   std::vector<SkippedLine> skipped = {};
   std::vector<Interleaving> interleavings = {};
   std::vector<Step> timeline = {};  // Up to the step that failed or crashed.
-  std::vector<uint32_t> features = {};
-  std::string log = {};  // Only with a failure.
-  size_t cases = 1;      // How many of a sequence ran.
+  size_t lines = 0;                 // That ran. Unknown after a crash.
+  std::string log = {};             // Only with a failure.
+  size_t cases = 1;                 // How many of a sequence ran.
   bool disturbed = false;
   bool at_exit = false;  // Every case passed, and then teardown or LSan failed.
 };
 
 struct ReplaySettings {
   bool trace = true;
-  bool features = false;
   bool batched = false;
   bool impatient = false;  // Calls a line a hang after a second or two.
   std::map<std::string, std::string> environment = {};

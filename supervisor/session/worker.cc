@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "base/errors.h"
 #include "base/files.h"
@@ -41,9 +40,7 @@ Worker::Worker(Session& session, const Variant& variant, const Launch& launch)
   session.NoteEngine(variant.engine, hello.engine_version);
 }
 
-void Worker::Send(protocol::Message message) {
-  process_.Write(protocol::Encode(std::move(message)));
-}
+void Worker::Send(const protocol::Message& message) { process_.Write(protocol::Encode(message)); }
 
 std::optional<protocol::Message> Worker::Receive() {
   while (true) {

@@ -19,7 +19,7 @@ class Worker {
   // Throws HarnessError unless the process starts, and is the build that `variant` names.
   Worker(Session& session, const Variant& variant, const Launch& launch);
 
-  void Send(protocol::Message message);
+  void Send(const protocol::Message& message);
 
   // Nothing if the process has ended, or is stuck: ask Wait() why.
   std::optional<protocol::Message> Receive();

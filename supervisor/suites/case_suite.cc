@@ -64,12 +64,12 @@ void RunCases(Session& session, const std::string& suite, const std::vector<Case
       history.push_back(job->configuration.Pin(job->file->parsed));
       const Clock::time_point start = Clock::now();
       const Attempt attempt = replayer.Run(history.back());
-      session.AddRun({suite,
-                      job->configuration.cell(),
-                      {},
-                      1,
-                      SecondsSince(start),
-                      attempt.failure.has_value()});
+      session.AddRun({.suite = suite,
+                      .cell = job->configuration.cell(),
+                      .executions = 1,
+                      .seconds = SecondsSince(start),
+                      .failures = attempt.failure.has_value(),
+                      .lines = attempt.lines});
       ShowProgress(
           fmt::format("{}: {} of {} cases", suite, Thousands(++done), Thousands(jobs.size())));
       if (on_attempt) on_attempt(*job, attempt);
@@ -93,11 +93,8 @@ std::vector<CaseJob> JobsFor(const std::vector<CaseFile>& files,
                              const std::vector<Configuration>& configurations) {
   std::vector<CaseJob> jobs;
   for (const CaseFile& file : files) {
-    const Engine* engine = FindEngine(file.parsed.engine);
     for (const Configuration& configuration : configurations) {
-      if (!file.parsed.RunsIn(configuration.mode)) continue;
-      if (engine != nullptr && engine->name != configuration.variant.engine) continue;
-      jobs.push_back({&file, configuration});
+      if (Allows(file.parsed, configuration)) jobs.push_back({&file, configuration});
     }
   }
   return jobs;

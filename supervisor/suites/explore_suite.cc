@@ -106,6 +106,7 @@ class Exploration {
   Attempt Try(Job& job, Case input) {
     job.last = configuration_.Pin(std::move(input));
     Attempt attempt = job.replayer.Run(job.last);
+    job.run.lines += attempt.lines;
     if (attempt.failure && ++job.abandoned % kExplorerFailuresPerProcess == 0) job.replayer.Close();
     return attempt;
   }

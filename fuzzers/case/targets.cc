@@ -1,0 +1,28 @@
+#include "fuzzers/case/targets.h"
+
+namespace bridgefuzz {
+
+AreaSet AreasOf(const Case& input) {
+  AreaSet areas;
+  const auto add = [&areas](const Action& action) {
+    if (!action.spec().traits.Has(Trait::kAssertion)) areas.Add(action.spec().area);
+  };
+  for (const Operation& operation : input.operations) {
+    add(operation);
+    if (operation.nested) add(*operation.nested);
+    if (operation.group) areas.Add(Area::kThreads);
+  }
+  return areas;
+}
+
+bool CanGenerate(const TargetSpec& target, const Case& input) {
+  return target.options == input.options && target.areas.HasAll(AreasOf(input));
+}
+
+// Each fresh case has its own part of the operations, which its mutations mostly stay within. A
+// crowd tries dozens of races at once, and its mutant only one, so crowds are mostly fresh.
+bool DrawsFreshCase(const TargetSpec& target, Random& random) {
+  return random.OneIn(4) == (target.crowd == 0);
+}
+
+}  // namespace bridgefuzz

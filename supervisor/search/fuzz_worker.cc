@@ -1,0 +1,117 @@
+#include "supervisor/search/fuzz_worker.h"
+
+#include <fmt/format.h>
+
+#include <limits>
+#include <utility>
+
+#include "base/errors.h"
+#include "base/text.h"
+#include "fuzzers/case/parser.h"
+#include "reports/sanitizer_log.h"
+
+namespace bridgefuzz {
+namespace {
+
+// The history reaches back to the last leak check, so it holds the case that leaked.
+constexpr uint64_t kCasesPerLeakCheck = 400;
+// The executor abandons a runtime at each failure.
+constexpr uint64_t kFailuresPerProcess = 25;
+
+Launch FuzzLaunch(Session& session, const WorkerKind& kind, uint64_t seed) {
+  std::vector<std::string> arguments = {"--supervised"};
+  for (size_t i = 0; i < kOptions.size(); ++i) {
+    if (!kind.options.Has(static_cast<Option>(i))) continue;
+    arguments.push_back(fmt::format("--option={}", kOptions[i].keyword));
+  }
+  // Signals are left to the sanitizer, so that a crash reads the same here and in a replay. The
+  // executor has the watchdog, and FuzzWorker schedules the leak checks.
+  for (const char* flag : {"handle_segv", "handle_bus", "handle_abrt", "handle_ill", "handle_fpe",
+                           "handle_trap", "handle_int", "handle_term", "handle_xfsz", "timeout",
+                           "detect_leaks", "reload", "len_control", "print_funcs"}) {
+    arguments.push_back(fmt::format("-{}=0", flag));
+  }
+  arguments.insert(arguments.end(),
+                   {fmt::format("-seed={}", 1 + seed % std::numeric_limits<int>::max()),
+                    fmt::format("-max_len={}", kMaxCaseBytes), "-rss_limit_mb=3072",
+                    "-exact_artifact_path=/dev/null"});
+  return session.binaries().LaunchOf(kind.variant, kFuzzBinary, arguments);
+}
+
+}  // namespace
+
+Case ParseFromWorker(const std::string& text) {
+  return ParseCase(text, Strictness::kLenient).parsed.value();
+}
+
+FuzzWorker::FuzzWorker(Session& session, WorkerKind kind, uint64_t seed)
+    : kind_(std::move(kind)), worker_(session, kind_.variant, FuzzLaunch(session, kind_, seed)) {}
+
+FuzzWorker::Answer FuzzWorker::Run(const protocol::Message& request, size_t cases_per_process) {
+  if (latest_failed_) history_.pop_back();
+  if (history_.size() == 2 * kCasesPerLeakCheck) history_.pop_front();
+  if (cases_per_process > 0) life_used_ += 1.0 / static_cast<double>(cases_per_process);
+  ++cases_since_leak_check_;
+  const Clock::time_point start = Clock::now();
+  worker_.ForgetLog();
+  worker_.Send(request);
+
+  Answer answer;
+  for (bool ended = false; !ended && !dead_;) {
+    std::optional<protocol::Message> message = worker_.Receive();
+    if (!message) {
+      const Failure death = AwaitDeath();
+      if (!answer.failure) answer.failure = death;
+    } else if (auto* began = std::get_if<protocol::CaseBegan>(&*message)) {
+      answer.text = history_.emplace_back(std::move(began->text));
+    } else if (auto* failed = std::get_if<protocol::CaseFailed>(&*message)) {
+      answer.failure = std::move(failed->failure);
+    } else {
+      answer.ended = std::get<protocol::CaseEnded>(*std::move(message));
+      ended = true;
+    }
+  }
+  seconds_ += SecondsSince(start);
+  latest_failed_ = answer.failure.has_value();
+  failures_ += latest_failed_;
+  return answer;
+}
+
+std::optional<Failure> FuzzWorker::CheckLeaks(bool last_chance) {
+  const bool due =
+      last_chance || cases_since_leak_check_ >= kCasesPerLeakCheck || seconds_ >= leak_check_due_;
+  // What a failed case abandons would be reported.
+  if (!due || dead_ || failures_ > 0 || cases_since_leak_check_ == 0) return std::nullopt;
+  cases_since_leak_check_ = 0;
+  leak_check_due_ = 3 * seconds_;
+  worker_.Send(protocol::CheckLeaks{});
+  const std::optional<protocol::Message> answer = worker_.Receive();
+  if (answer && std::holds_alternative<protocol::CheckLeaks>(*answer)) return std::nullopt;
+  return AwaitDeath();
+}
+
+Failure FuzzWorker::AwaitDeath() {
+  dead_ = true;
+  const std::optional<Failure> death = worker_.Wait();
+  if (history_.empty()) {
+    throw HarnessError(fmt::format("a worker of {} died before its first case:\n{}",
+                                   kind_.variant.Preset(), Abridge(worker_.Log(), 4000)));
+  }
+  return death.value_or(ExplainDeath("", 0));
+}
+
+Suspect FuzzWorker::Blame(const Failure& failure) const {
+  Suspect suspect{{}, LatestConfiguration(), {}, failure, WithoutFuzzerChatter(worker_.Log())};
+  for (const std::string& text : history_) suspect.history.push_back(ParseFromWorker(text));
+  return suspect;
+}
+
+Configuration FuzzWorker::LatestConfiguration() const {
+  return {ParseFromWorker(history_.back()).modes.at(0), kind_.variant};
+}
+
+bool FuzzWorker::IsSpent() const {
+  return dead_ || failures_ >= kFailuresPerProcess || life_used_ >= 1;
+}
+
+}  // namespace bridgefuzz

@@ -1,0 +1,70 @@
+#ifndef SUPERVISOR_SEARCH_FUZZ_WORKER_H_
+#define SUPERVISOR_SEARCH_FUZZ_WORKER_H_
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "supervisor/session/worker.h"
+#include "supervisor/triage/triage.h"
+
+namespace bridgefuzz {
+
+// What a process is started with, and cannot change. It serves any target and mode that fit.
+struct WorkerKind {
+  bool operator==(const WorkerKind&) const = default;
+
+  Variant variant;
+  OptionSet options = {};
+};
+
+// The text of a case that a worker has run.
+Case ParseFromWorker(const std::string& text);
+
+// One libFuzzer process, which sleeps between requests. One thread at a time uses it.
+class FuzzWorker {
+ public:
+  struct Answer {
+    std::string text;  // Of the case that ran.
+    protocol::CaseEnded ended = {};
+    std::optional<Failure> failure = {};
+  };
+
+  FuzzWorker(Session& session, WorkerKind kind, uint64_t seed);
+
+  // `request` is a Mutate or an Execute. It uses up one in `cases_per_process` of the process's
+  // life, or nothing if that is 0.
+  Answer Run(const protocol::Message& request, size_t cases_per_process);
+
+  // Has LSan look, if it is time to or this is the `last_chance`. A leak ends the process.
+  std::optional<Failure> CheckLeaks(bool last_chance);
+
+  // The failure that has just been returned, with the log and the cases that led up to it.
+  Suspect Blame(const Failure& failure) const;
+  Configuration LatestConfiguration() const;
+
+  // Whether it has died, or should give way to a new process.
+  bool IsSpent() const;
+  const WorkerKind& kind() const { return kind_; }
+
+ private:
+  Failure AwaitDeath();
+
+  const WorkerKind kind_;
+  Worker worker_;
+  std::deque<std::string> history_;  // Cases that passed, and then the latest.
+  bool latest_failed_ = false;
+  bool dead_ = false;
+  uint64_t failures_ = 0;
+  double life_used_ = 0;
+  uint64_t cases_since_leak_check_ = 0;
+  double seconds_ = 0;  // Of running cases.
+  // In those seconds. A slow target would otherwise be late in finding its first leak.
+  double leak_check_due_ = 1;
+};
+
+}  // namespace bridgefuzz
+
+#endif  // SUPERVISOR_SEARCH_FUZZ_WORKER_H_

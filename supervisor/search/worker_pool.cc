@@ -1,0 +1,152 @@
+#include "supervisor/search/worker_pool.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "base/errors.h"
+#include "fuzzers/case/printer.h"
+
+namespace bridgefuzz {
+namespace {
+
+// Beside one for each job. A default run has four builds.
+constexpr size_t kSpareWorkers = 4;
+// For a case that no target could have made.
+constexpr size_t kUnknownCasesPerProcess = 250;
+
+size_t CasesPerProcess(const Case& input) {
+  const auto* const target = std::ranges::find_if(
+      kTargets, [&input](const TargetSpec& each) { return CanGenerate(each, input); });
+  return target == kTargets.end() ? kUnknownCasesPerProcess : target->cases_per_process;
+}
+
+}  // namespace
+
+WorkerPool::WorkerPool(Session& session, std::string suite, std::vector<Variant> variants,
+                       uint64_t seed, std::function<void(Suspect)> on_failure)
+    : session_(session),
+      suite_(std::move(suite)),
+      variants_(std::move(variants)),
+      on_failure_(std::move(on_failure)),
+      random_(seed) {}
+
+uint32_t WorkerPool::SpaceOf(const Variant& variant) const {
+  return Feature::kModelSpace + 1 + (std::ranges::find(variants_, variant) - variants_.begin());
+}
+
+Execution WorkerPool::Execute(const Configuration& configuration, Case input) {
+  input.modes = {configuration.mode};
+  input.engine = input.sanitizer = "";
+  input.strict = false;
+  return Run(configuration, input.options, nullptr, protocol::Execute{PrintCase(input)},
+             CasesPerProcess(input));
+}
+
+Execution WorkerPool::Mutate(const Configuration& configuration, const TargetSpec& target,
+                             std::string parent, std::string partner) {
+  return Run(configuration, target.options, &target,
+             protocol::Mutate{std::string(target.name), configuration.mode, std::move(parent),
+                              std::move(partner)},
+             target.cases_per_process);
+}
+
+Execution WorkerPool::Run(const Configuration& configuration, OptionSet options,
+                          const TargetSpec* target, const protocol::Message& request,
+                          size_t cases_per_process) {
+  const Variant& variant = configuration.variant;
+  Owned worker = Acquire({variant, options});
+  const Clock::time_point start = Clock::now();
+  auto [text, ended, failure] = worker->Run(request, cases_per_process);
+  Execution execution{.text = std::move(text),
+                      .failed = failure.has_value(),
+                      .lines = ended.lines,
+                      .seconds = SecondsSince(start),
+                      .peak_memory = ended.peak_memory};
+  if (failure) {
+    Report(*worker, *failure, target);
+  } else if (ended.reported_mode != ModeName(configuration.mode)) {
+    throw HarnessError(fmt::format("{} was asked for {}, but ran in another mode", variant.Preset(),
+                                   ModeName(configuration.mode)));
+  } else if (ended.edges.empty() && variant.sanitizer != "none") {
+    throw HarnessError(variant.Preset() + " has lost its coverage instrumentation");
+  } else {
+    Reached& reached = execution.reached;
+    for (const auto& [counter, subject] : ended.transitions) {
+      reached.features.push_back({Feature::kModelSpace, counter});
+      if (subject) reached.subjects[reached.features.back()] = *subject;
+    }
+    const uint32_t space = SpaceOf(variant);
+    for (const uint32_t edge : ended.edges) reached.features.push_back({space, edge});
+  }
+  CheckLeaks(*worker, worker->IsSpent());
+  Release(std::move(worker));
+  return execution;
+}
+
+WorkerPool::Owned WorkerPool::Acquire(const WorkerKind& kind) {
+  std::unique_lock lock(mutex_);
+  ++busy_;
+  const auto take = [this](auto place) {
+    Owned worker = std::move(*place);
+    asleep_.erase(place);
+    return worker;
+  };
+  const auto fit =
+      std::ranges::find_if(asleep_, [&kind](const Owned& each) { return each->kind() == kind; });
+  if (fit != asleep_.end()) return take(fit);
+
+  Owned evicted;
+  if (busy_ + asleep_.size() > session_.options().jobs + kSpareWorkers) {
+    // Few cases have options, so such a process will not be needed again soon. The first is spared,
+    // as another job may be between two cases with it.
+    const auto rare = std::find_if(std::next(asleep_.begin()), asleep_.end(),
+                                   [](const Owned& each) { return !each->kind().options.empty(); });
+    evicted = take(rare != asleep_.end() ? rare : std::prev(asleep_.end()));
+  }
+  const uint64_t seed = random_.Next();
+  lock.unlock();
+  if (evicted) CheckLeaks(*evicted, true);
+  evicted.reset();
+  return std::make_unique<FuzzWorker>(session_, kind, seed);
+}
+
+void WorkerPool::Release(Owned worker) {
+  if (worker->IsSpent()) worker.reset();
+  const std::scoped_lock lock(mutex_);
+  --busy_;
+  if (worker) asleep_.push_front(std::move(worker));
+}
+
+void WorkerPool::Close() {
+  std::vector<Owned> workers;
+  std::ranges::move(std::exchange(asleep_, {}), std::back_inserter(workers));
+  ParallelFor(workers.size(), session_.options().jobs, [&](size_t i) {
+    CheckLeaks(*workers[i], true);
+    workers[i].reset();
+  });
+}
+
+void WorkerPool::CheckLeaks(FuzzWorker& worker, bool last_chance) {
+  if (const std::optional<Failure> leak = worker.CheckLeaks(last_chance)) {
+    Report(worker, *leak, nullptr);
+  }
+}
+
+void WorkerPool::Report(const FuzzWorker& worker, const Failure& failure,
+                        const TargetSpec* target) {
+  const Cell cell = worker.LatestConfiguration().cell();
+  session_.AddRun({.suite = suite_,
+                   .cell = cell,
+                   .target = target != nullptr ? std::string(target->name) : "",
+                   .failures = 1});
+  if (!on_failure_ && !session_.Sight(FindingId(failure), cell)) return;
+  Suspect suspect = worker.Blame(failure);
+  suspect.suite = suite_;
+  if (target != nullptr) suspect.target = target->name;
+  on_failure_ ? on_failure_(std::move(suspect)) : Investigate(session_, suspect);
+}
+
+}  // namespace bridgefuzz
