@@ -1,77 +1,13 @@
-#include <fmt/format.h>
-
-#include "base/console.h"
-#include "base/errors.h"
-#include "base/files.h"
-#include "base/text.h"
 #include "cli/command.h"
-#include "supervisor/build/binaries.h"
-#include "supervisor/search/parser_targets.h"
+#include "supervisor/suites/package.h"
 #include "supervisor/workspace.h"
 
 namespace bridgefuzz {
 namespace {
 
-namespace fs = std::filesystem;
-
-void Copy(const fs::path& from, const fs::path& to) {
-  fs::create_directories(to.parent_path());
-  fs::copy(from, to, fs::copy_options::recursive);
-}
-
-void StageBinaries(const Options& options, const fs::path& prebuilt) {
-  Binaries binaries(options);
-  for (const Variant& variant : VariantsOf(Select(options, Everything()))) {
-    if (!FindEngine(variant.engine)->built_in()) {
-      if (options.engine == variant.engine)
-        throw InputError("an archive holds only the built-in engines");
-      continue;
-    }
-    std::vector<std::string> names = {kFuzzBinary, kReplayBinary, kHostBinary, kStressBinary};
-    if (variant == kParserVariant) {
-      for (const ParserTarget& parser : kParserTargets) names.emplace_back(parser.binary);
-    }
-    binaries.Prepare({variant}, names);
-    for (const std::string& name : names) {
-      Copy(binaries.LaunchOf(variant, name, {}).arguments[0],
-           prebuilt / variant.Preset() / "bin" / name);
-    }
-    const fs::path fixtures = binaries.FixturesOf(variant, kFuzzBinary);
-    Copy(fixtures, prebuilt / variant.Preset() / "bin" / fixtures.filename());
-  }
-}
-
 int PackageMain(const Options& options) {
   RequireCheckout("`package`");
-  const Environment environment = CurrentEnvironment();
-  const std::string name =
-      Lowercase(fmt::format("bridgefuzz-{}-{}", environment.os, environment.arch));
-  const fs::path archive =
-      fs::absolute(!options.output.empty()
-                       ? options.output
-                       : (options.out.empty() ? OutFolder() : options.out) / (name + ".tar.gz"));
-  CheckOutputFile(archive);
-
-  const ScratchFolder scratch;
-  const fs::path staged = scratch.path() / name;
-  StageBinaries(options, staged / "prebuilt");
-  for (const fs::path& path : std::initializer_list<fs::path>{
-           "bridgefuzz", "README.md", "known-findings.txt", "docs", "corpora", "runtime/specs",
-           "stress/scenarios", "stress/support.js", "stress/worker.js",
-           "fuzzers/targets/type_encodings", Jasmine().lexically_relative(Root()),
-           "node_modules/jasmine-core/LICENSE"}) {
-    Copy(Root() / path, staged / path);
-  }
-  WriteFile(staged / "prebuilt" / "revision",
-            environment.commit + (environment.modified ? "\nmodified\n" : "\n"));
-
-  Note("gathering libraries and compressing");
-  fs::create_directories(archive.parent_path());
-  if (RunAttached({{Tool("cmake"), "-DSTAGED=" + staged.string(), "-DARCHIVE=" + archive.string(),
-                    "-P", Root() / "setup" / "package.cmake"}}) != 0) {
-    throw HarnessError("could not make the archive");
-  }
-  Print(fmt::format("wrote {} ({} MiB)", Shorten(archive).string(), fs::file_size(archive) >> 20));
+  WritePackage(options);
   return 0;
 }
 
