@@ -99,6 +99,18 @@ std::string DescribeCell(const Cell& cell, const Environment& environment) {
                      cell.sanitizer);
 }
 
+std::string DescribeLines(const Report& report) {
+  uint64_t lines = 0;
+  uint64_t cases = 0;
+  for (const Run& run : report.runs) {
+    lines += run.lines;
+    if (run.lines > 0) cases += run.executions;
+  }
+  if (cases == 0) return "";
+  return fmt::format("{} ran, {:.1f} for each case", Counted(lines, "line"),
+                     static_cast<double>(lines) / static_cast<double>(cases));
+}
+
 std::string DescribeCorpus(const CorpusTally& corpus) {
   std::string text = fmt::format("{} at the start, {} loaded, {} added",
                                  Counted(corpus.entries, "entry", "entries"),

@@ -30,7 +30,10 @@ std::string DescribeEnvironment(const Environment& environment);
 // "rooted/all, V8 14.6, asan"
 std::string DescribeCell(const Cell& cell, const Environment& environment);
 
-// "1,200 entries at the start, 300 of them loaded; 40 added"
+// "52,000 lines ran, 13.0 for each case". Empty if no suite ran cases.
+std::string DescribeLines(const Report& report);
+
+// "1,200 entries at the start, 300 loaded, 40 added"
 std::string DescribeCorpus(const CorpusTally& corpus);
 
 // Short remarks: "reproduced 10 of 10", "new", "known until 2026-01-31: ..."

@@ -82,6 +82,7 @@ std::string RenderMarkdown(const Report& report, const Location& location) {
   text += List("Errors", report.errors) + List("Warnings", report.warnings) +
           List("Planted faults", report.planted) + Table(Matrix(report));
   if (const auto measurements = TabulateMeasurements(report)) text += Table(*measurements);
+  if (const std::string lines = DescribeLines(report); !lines.empty()) text += lines + ".\n\n";
   if (report.corpus) text += fmt::format("Corpus: {}.\n\n", DescribeCorpus(*report.corpus));
 
   std::vector<std::string> others;

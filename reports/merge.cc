@@ -69,6 +69,11 @@ std::map<std::string, size_t> MergeReports(const std::vector<NamedReport>& parts
         corpus.entries = std::max(corpus.entries, report.corpus->entries);
         corpus.loaded = std::max(corpus.loaded, report.corpus->loaded);
       }
+      corpus.features_waiting = std::max(corpus.features_waiting, report.corpus->features_waiting);
+      corpus.last_minute_cases += report.corpus->last_minute_cases;
+      corpus.last_minute_added += report.corpus->last_minute_added;
+      corpus.loading_seconds += report.corpus->loading_seconds;
+      corpus.admitting_seconds += report.corpus->admitting_seconds;
     }
 
     for (Finding finding : report.findings) {

@@ -9,7 +9,7 @@
 
 extern "C" {
 
-// A case frees well under a megabyte, and a campaign keeps a dozen workers alive. V8 maps each
+// A case frees well under a megabyte, and a campaign keeps several workers alive. V8 maps each
 // page at a new random address, whose shadow would stay resident if ASan cleared it by writing.
 const char* __asan_default_options() {
   return COMMON_OPTIONS "quarantine_size_mb=32:clear_shadow_mmap_threshold=4096";

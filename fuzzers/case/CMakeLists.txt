@@ -6,5 +6,5 @@ bridgefuzz_library(case_format
 
 bridgefuzz_test(case_test
   SOURCES generator_test.cc groups_test.cc mutator_test.cc operation_table_test.cc parser_test.cc
-          project_lines_test.cc shrinker_test.cc
+          project_lines_test.cc shrinker_test.cc targets_test.cc
   LINK case_format)

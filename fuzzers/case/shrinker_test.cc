@@ -76,5 +76,32 @@ TEST(ShrinkerTest, StopsAtTheDeadline) {
   EXPECT_EQ(result.shrunk, failing);
 }
 
+TEST(ShrinkerTest, TrimmingOnlyRemovesLines) {
+  const Case whole = Parsed(
+      "main new a extended\nmain new b plain\nmain retain b\nmain turn\nmain drop a\nbg2 gc");
+  EXPECT_EQ(PrintCase(TrimCase(whole, CollectsInBackground, kNever).shrunk),
+            PrintCase(Parsed("main new a extended\nmain drop a\nbg2 gc")));
+}
+
+TEST(ShrinkerTest, LinesAboutANameKeepWhatItMeets) {
+  const Case whole = Parsed(
+      "main new a plain\nmain new b plain\nmain new c plain\nmain link a b\nmain retain c\n"
+      "main drop b\nmain gc");
+  EXPECT_EQ(PrintCase(LinesAbout(whole, whole.operations[0].arguments[0])),
+            PrintCase(Parsed("main new a plain\nmain new b plain\nmain link a b\nmain drop b\n"
+                             "main gc")));
+}
+
+TEST(ShrinkerTest, LinesAboutAnyNameAreACase) {
+  for (uint64_t seed = 0; seed < 100; ++seed) {
+    const Case whole = GenerateCase(kEveryArea, seed);
+    for (size_t name = 0; name < whole.names.size(); ++name) {
+      Case part = LinesAbout(whole, static_cast<NameId>(name));
+      RenameCanonically(part);
+      EXPECT_TRUE(RoundTrips(part)) << "seed " << seed;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace bridgefuzz

@@ -16,7 +16,7 @@ constexpr uint32_t kImpatientMilliseconds = 1'500;
 void FailAtFirstSkip(const Case& input, Attempt& attempt) {
   const SkippedLine& skipped = attempt.skipped.front();
   const Operation& operation = input.operations.at(skipped.operation);
-  attempt.failure = {.check = "expect",
+  attempt.failure = {.check = Check::kExpect,
                      .title = fmt::format("the case is strict, but `{}` was skipped: {}",
                                           PrintOperation(input, operation), skipped.reason),
                      .signature = fmt::format("strict case skips / {}", operation.spec().keyword),

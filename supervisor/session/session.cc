@@ -118,6 +118,7 @@ int Session::ConductAndSummarise(const std::function<void()>& work) {
     Print(DescribeTable(*table));
   } else if (!report.runs.empty()) {
     Print(DescribeMatrix(Matrix(report)));
+    if (const std::string lines = DescribeLines(report); !lines.empty()) Print(lines);
   }
   if (report.corpus) Print("corpus: " + DescribeCorpus(*report.corpus));
   for (const GoneFinding& gone : report.gone) {

@@ -68,7 +68,7 @@ void Worker::ForgetLog() { std::filesystem::resize_file(log_path(), 0); }
 
 Failure ExplainExit(const Completed& completed, const std::string& name) {
   if (completed.timed_out) {
-    return {.check = "hang",
+    return {.check = Check::kHang,
             .title = "the process stopped responding",
             .signature = "no response",
             .expected = {}};

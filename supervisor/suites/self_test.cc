@@ -65,7 +65,7 @@ bool CatchesCanary(Session& session, const Configuration& configuration) {
   const Attempt attempt = Replayer(session, configuration.variant).Run(canary);
   // A planted fault may make another check fire first.
   return attempt.failure &&
-         (attempt.failure->check == "expect" || !session.binaries().faults().empty());
+         (attempt.failure->check == Check::kExpect || !session.binaries().faults().empty());
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ bool FailsAlike(const Attempt& attempt, const Failure& failure) {
 
 int Tries(const Reproducer& reproducer) { return reproducer.flaky ? kFlakyTries : 1; }
 
-bool IsHang(const Failure& failure) { return failure.check == "hang"; }
+bool IsHang(const Failure& failure) { return failure.check == Check::kHang; }
 
 }  // namespace
 

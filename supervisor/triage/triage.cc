@@ -114,7 +114,7 @@ void Investigate(Session& session, const Suspect& suspect) {
 
   Reducer reducer(session, suspect.configuration.variant);
   std::optional<Reproducer> confirmed =
-      reducer.Confirm(as_seen.cases, suspect.failure.check == "hang");
+      reducer.Confirm(as_seen.cases, suspect.failure.check == Check::kHang);
   if (!confirmed) confirmed = reducer.ConfirmWithHistory(suspect.history, suspect.failure);
   if (!confirmed) {
     // What ran before it may be all there is to go on.
