@@ -3,61 +3,111 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { cases, failingCase, folder, launcher, narrow, read, report, root, shell } from "./support.mjs";
+import { cases, failingCase, narrow, read, report, root, shell } from "./support.mjs";
+import { runJob, Services, workflow } from "./workflow.mjs";
 
-const commandsOf = (workflow) =>
-  [...read(root, ".github/workflows", workflow).matchAll(/^ +(?:- )?run: (.*)$/gm)].map((match) => match[1]);
+const { jobs, env: realEnv } = workflow("nightly.yml");
 
 test("the workflows only call the launcher", () => {
-  for (const workflow of fs.readdirSync(path.join(root, ".github/workflows"))) {
-    for (const command of commandsOf(workflow)) assert.match(command, /^\.\/bridgefuzz [^;&|]*$/);
+  for (const name of fs.readdirSync(path.join(root, ".github/workflows"))) {
+    const steps = Object.values(workflow(name).jobs).flatMap((job) => job.steps);
+    for (const step of steps.filter(({ run }) => run)) assert.match(step.run, /^\.\/bridgefuzz [^;&|\n]*$/);
   }
 });
 
-// As on GitHub, each job has a new machine, and only the cache and the artifacts pass between them.
-function machine(cache) {
-  const cwd = folder();
-  fs.symlinkSync(launcher, path.join(cwd, "bridgefuzz"));
-  for (const carried of ["out/corpus", "out/last-night"]) {
-    if (cache && fs.existsSync(path.join(cache, carried))) {
-      fs.cpSync(path.join(cache, carried), path.join(cwd, carried), { recursive: true });
+test("each step has a timeout with a quarter to spare, and its job outlasts them all", () => {
+  for (const job of Object.values(jobs)) {
+    assert.ok(job.steps.reduce((sum, step) => sum + step["timeout-minutes"], 0) < job["timeout-minutes"]);
+    assert.ok(job["timeout-minutes"] <= 360);
+    for (const step of job.steps.filter(({ run }) => /^\S+ (fuzz|stress|corpus prune) /.test(run))) {
+      const [, count, unit] = realEnv[step.run.match(/--time "\$(\w+)"/)[1]].match(/^(\d+)([hm])$/);
+      assert.ok(count * { h: 60, m: 1 }[unit] <= 0.75 * step["timeout-minutes"], step.name);
     }
   }
-  return cwd;
+});
+
+test("the cache is saved before anything that runs cases, and again after", () => {
+  const order = jobs.report.steps.flatMap(({ uses = "", run = "" }) => {
+    if (uses.startsWith("actions/cache/save")) return "save";
+    if (!run) return [];
+    return /^\S+ merge /.test(run) && !/--carry|--baseline/.test(run) ? "gather" : "run cases";
+  });
+  assert.deepEqual(order, ["gather", "save", "run cases", "run cases", "save"]);
+});
+
+const github = new Services();
+const carried = () => cases(github.newestCache, "out/corpus");
+const env = {
+  FUZZ_TIME: "1s",
+  STRESS_TIME: "100ms",
+  SHARD_PRUNE_TIME: "10m",
+  NIGHT_PRUNE_TIME: "10m",
+  SHARDS: "2",
+  GITHUB_STEP_SUMMARY: "summary",
+};
+const extra = { Fuzz: `${narrow.join(" ")} --no-seeds`, Stress: "churn --mode rooted --sanitizer asan" };
+const merged = (code) => ({ Gather: code, "Compare with last night": code });
+const runReport = (options) => runJob(github, jobs.report, { matrix: { os: "here" }, env, ...options });
+
+function runShards(shards, codes) {
+  github.beginRun();
+  return shards.map((shard) => runJob(github, jobs.fuzz, { matrix: { os: "here", shard }, env, extra, codes }));
 }
 
-function night(cache, { shards = [1, 2], pruned = 0, merged = 0 } = {}) {
-  const [fuzz, stress, merge, prune] = commandsOf("nightly.yml");
-  const env = { FUZZ_TIME: "1s", STRESS_TIME: "100ms", SHARDS: "2", GITHUB_STEP_SUMMARY: "summary" };
-  const cwd = machine(cache);
-  for (const shard of shards) {
-    const own = machine(cache);
-    // These steps continue on error: the merged report decides.
-    const steps = `${fuzz} ${narrow.join(" ")}; ${stress} churn --mode rooted --sanitizer asan`;
-    shell(0, steps, { cwd: own, env: { ...env, SHARD: `${shard}` } });
-    fs.cpSync(path.join(own, "out/shards"), path.join(cwd, "out/shards"), { recursive: true });
-  }
-  shell(merged, merge, { cwd, env });
-  shell(pruned, prune, { cwd, env });
-  return cwd;
-}
+test("a first night: each shard uploads one archive, and the pruned corpus is carried", () => {
+  const shards = runShards([1, 2]);
+  assert.deepEqual([...github.artifacts.values()].map((files) => files.length), [1, 1]);
+  const night = runReport();
+  assert.match(read(night, "summary"), /merge: clean[^]*carried corpus was lost/);
+  const { runs, corpus } = report(night, "out/night");
+  assert.deepEqual([...new Set(runs.map(({ suite }) => suite))], ["fuzz", "prune", "stress"]);
+  assert.ok(carried().length > 0 && carried().length <= corpus.added);
 
-test("two nights of two shards, and a third that loses one", () => {
-  const first = night();
-  assert.match(read(first, "summary"), /merge: clean[^]*carried corpus was lost/);
-  assert.deepEqual(report(first, "out/night").runs.map(({ suite }) => suite), ["fuzz", "stress"]);
-  const carried = cases(first, "out/corpus").length;
-  assert.ok(carried > 0 && carried <= report(first, "out/night").corpus.added);
+  const [gathered] = github.caches.values();
+  const pruned = new Set(shards.flatMap((shard) => cases(shard, "out/corpus")));
+  assert.deepEqual(new Set(cases(gathered, "out/corpus")), pruned);
+  assert.ok(carried().length < pruned.size);
+  assert.ok(!github.artifacts.get("night-here").some((file) => file.includes("/corpus/")));
+});
 
-  fs.writeFileSync(path.join(first, "out/corpus/now-fails.case"), failingCase);
-  const second = night(first, { pruned: 1, merged: 1 });
-  const { corpus, warnings, findings } = report(second, "out/night");
-  assert.deepEqual([corpus.entries, warnings], [carried + 1, []]);
+test("a second night starts from that corpus, and finds the entry that now fails", () => {
+  const before = carried().length;
+  fs.writeFileSync(path.join(github.newestCache, "out/corpus/now-fails.case"), failingCase);
+  runShards([1, 2], { Fuzz: 1 });
+  const night = runReport({ codes: { ...merged(1), "Prune the night's corpus": 1 } });
+  const { corpus, warnings, findings } = report(night, "out/night");
+  assert.deepEqual([corpus.entries, warnings], [before + 1, []]);
   assert.ok(corpus.loaded > 1);
   assert.deepEqual(findings.map(({ baseline }) => baseline), ["new"]);
   shell(1, findings[0].reproduce, { cwd: root });
+  assert.ok(!carried().includes("now-fails.case"));
+});
 
-  const third = night(second, { shards: [2], merged: 3 });
-  assert.match(report(third, "out/night").errors[0], /shard 1\/2 .* is missing/);
-  assert.equal(report(third, "out/night").findings[0].baseline, "seen before");
+test("a night that loses a shard says so, and keeps its baseline", () => {
+  const baseline = read(github.newestCache, "out/last-night/report.json");
+  runShards([2]);
+  const { errors, findings } = report(runReport({ codes: merged(3) }), "out/night");
+  assert.match(errors[0], /shard 1\/2 .* is missing/);
+  assert.equal(findings[0].baseline, "seen before");
+  assert.equal(read(github.newestCache, "out/last-night/report.json"), baseline);
+});
+
+test("a damaged archive, and a machine lost after the first save, lose no entry", () => {
+  const before = carried();
+  const [, second] = runShards([1, 2]);
+  const [archive] = github.artifacts.get("shard-here-1");
+  const whole = fs.readFileSync(archive);
+  fs.truncateSync(archive, whole.length >> 1);
+  const night = runReport({ codes: merged(3), lostAt: "Compare with last night" });
+  assert.match(report(night, "out/night").errors.join("\n"), /shard-1.tar.gz is damaged[^]*shard 1\/2 .* is missing/);
+  assert.deepEqual(new Set(carried()), new Set([...before, ...cases(second, "out/corpus")]));
+  fs.writeFileSync(archive, whole);
+});
+
+test("a damaged carried report costs the baseline and a warning, and not the night", () => {
+  fs.truncateSync(path.join(github.newestCache, "out/last-night/report.json"), 100);
+  github.runId += 1; // The last night's archives serve again.
+  const night = runReport();
+  assert.match(read(night, "summary"), /merge: clean[^]*carried report is damaged/);
+  assert.equal(report(github.newestCache, "out/last-night").verdict, "clean");
 });

@@ -48,7 +48,8 @@ void ReplayAlone(Session& session, const CaseJob& job, std::vector<Case> cases) 
     const Clock::time_point start = Clock::now();
     Attempt attempt = Replayer(session, job.configuration.variant).RunAlone(cases);
     const bool failed = attempt.failure.has_value();
-    session.AddRun({"replay", job.configuration.cell(), {}, 1, SecondsSince(start), failed, attempt.lines});
+    session.AddRun(
+        {"replay", job.configuration.cell(), {}, 1, SecondsSince(start), failed, attempt.lines});
     const std::scoped_lock lock(mutex);
     ++rate.attempts;
     rate.reproduced += failed;
