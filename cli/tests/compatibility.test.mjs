@@ -65,12 +65,11 @@ for (const release of fs.readdirSync(path.join(root, "compatibility"))) {
     test("the same bugs have the same IDs, for --known and --baseline", () => {
       for (const shard of shards) {
         const { planted, findings: then } = report(cwd, shard);
-        const where = ["--mode", then[0].mode, "--sanitizer", then[0].sanitizer, "--target", "core"];
-        const faults = planted.flatMap((name) => ["--fault", name]);
-        const old = ["--baseline", shard, "--known", "known-findings.txt"];
-        bridgefuzz(0, ["fuzz", ...where, "--runs", "1", "--seed", "1", "--no-seeds", ...faults, ...old, "--out", "again"], { cwd });
+        const saved = then.map((finding) => path.join(shard, finding.case));
+        bridgefuzz(1, ["replay", ...saved, ...planted.flatMap((name) => ["--fault", name]), "--out", "again"], { cwd });
+        bridgefuzz(0, ["merge", "again", "--baseline", shard, "--known", "known-findings.txt", "--out", "compared"], { cwd });
         assert.deepEqual(
-          byId(report(cwd, "again").findings).map(({ id, signature, status, baseline }) => [id, signature, status, baseline]),
+          byId(report(cwd, "compared").findings).map(({ id, signature, status, baseline }) => [id, signature, status, baseline]),
           byId(then).map(({ id, signature }) => [id, signature, "known", "seen before"]),
         );
       }

@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "supervisor/suites/case_suite.h"
+#include "supervisor/suites/fault_proofs.h"
 #include "supervisor/suites/self_test.h"
 #include "supervisor/suites/spec_suite.h"
 #include "supervisor/suites/unit_suite.h"
@@ -35,30 +36,6 @@ Tally InSession(const Options& options, const std::function<void(Session&)>& sui
 Tally Script(const fs::path& script) {
   const bool passed = RunAttached({.arguments = {script}, .directory = Root()}) == 0;
   return {.passed = passed, .failed = !passed};
-}
-
-// Each planted fault's proof case passes as the runtime is, and fails with the patch.
-Tally ProveFaults(const Options& options, Configurations) {
-  Tally tally;
-  Session plain(options, "test", Session::Purpose::kCheck);
-  for (const Fault& fault : BuiltInFaults()) {
-    const CaseFile proof = LoadCase(fs::path(fault.patch).replace_extension(".case"));
-    const Configuration configuration = ConfigurationsFor(proof, plain).front();
-    const std::vector<Case> cases = {configuration.Pin(proof.parsed)};
-    Options planted = options;
-    planted.faults = {fault.name};
-    Session faulty(planted, "test", Session::Purpose::kCheck);
-    const Attempt with =
-        Replayer(faulty, configuration.variant, {.impatient = true}).RunAlone(cases);
-    const Attempt without = Replayer(plain, configuration.variant).RunAlone(cases);
-    const bool proved = with.failure && !without.failure;
-    ++(proved ? tally.passed : tally.failed);
-    Print(fmt::format("{} {}: {}", proved ? "caught" : "FAILED", fault.name,
-                      without.failure ? "its case fails without it: " + without.failure->title
-                      : with.failure  ? with.failure->check + ": " + with.failure->title
-                                      : "its case passes with it"));
-  }
-  return tally;
 }
 
 Tally EndToEnd(const Options&, Configurations) {
@@ -104,7 +81,7 @@ constexpr auto kStages = std::to_array<Stage>({
      [](const Options& options, Configurations all) {
        return InSession(options, [&](Session& session) { RunCommittedCases(session, all); });
      }},
-    {"faults", ProveFaults},
+    {"faults", [](const Options& options, Configurations) { return ProveFaults(options); }},
     {"end-to-end", EndToEnd},
     {"macos",
      [](const Options&, Configurations) { return Script(Root() / "runtime" / "check-macos"); }},
