@@ -111,7 +111,7 @@ for (const release of fs.readdirSync(path.join(root, "compatibility"))) {
       assert.match(bridgefuzz(0, ["replay", "saved", "kept", ...cell], project), new RegExp(`^${saved + 1} passed`, "m"));
       assert.match(bridgefuzz(0, ["corpus", "stats"], project), new RegExp(`: ${saved} entries`));
       fs.writeFileSync(path.join(project.cwd, "saved/known.case"), failingCase);
-      bridgefuzz(0, ["corpus", "prune", "--out", "results"], project);
+      bridgefuzz(0, ["fuzz", ...cell, "--runs", "1", "--no-seeds", "--out", "results"], project);
       const { findings: accepted, environment } = report(project.cwd, "results");
       assert.deepEqual(accepted.map(({ status }) => status), ["known"]);
       assert.match(environment.suppressions.join("\n"), /leak:VendorInitialise/);
