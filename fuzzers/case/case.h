@@ -86,6 +86,12 @@ struct Operation : Action {
   int line = 0;  // In the text it was parsed from, or 0.
 };
 
+// Where in a case something happened.
+struct Origin {
+  std::optional<NameId> subject = {};  // The name that it was about, if any.
+  uint32_t last_line = UINT32_MAX;     // The index of the last operation that had begun.
+};
+
 struct Case {
   bool RunsIn(Mode mode) const;
   bool operator==(const Case&) const = default;

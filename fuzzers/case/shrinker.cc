@@ -38,6 +38,25 @@ void MoveThread(Case& edited, Thread from, Thread to) {
   }
 }
 
+void KeepLinesAbout(Case& whole, NameId subject) {
+  std::set<NameId> related = {subject};
+  for (size_t next = 0; next < whole.operations.size(); next += GroupAt(whole, next).size()) {
+    std::set<NameId> names;
+    for (const Operation& line : GroupAt(whole, next)) {
+      ForEachName(line, [&](NameId id, bool) { names.insert(id); });
+    }
+    if (names.contains(subject)) related.merge(names);
+  }
+  std::erase_if(whole.operations, [&](const Operation& line) {
+    bool unrelated = false;
+    ForEachName(line, [&](NameId id, bool) {
+      const NameKind kind = whole.names[id].kind;
+      unrelated |= !related.contains(id) && kind != NameKind::kRuntime && kind != NameKind::kWorker;
+    });
+    return unrelated;
+  });
+}
+
 // Every edit makes the case smaller or plainer, so the passes come to an end. They go from coarse
 // to fine, since an attempt may cost a process.
 class Shrinker {
@@ -296,23 +315,13 @@ ShrinkResult TrimCase(Case whole, const std::function<bool(const Case&)>& still_
   return Shrinker(std::move(whole), still_holds, deadline).Trim();
 }
 
-Case LinesAbout(Case whole, NameId subject) {
-  std::set<NameId> related = {subject};
-  for (size_t next = 0; next < whole.operations.size(); next += GroupAt(whole, next).size()) {
-    std::set<NameId> names;
-    for (const Operation& line : GroupAt(whole, next)) {
-      ForEachName(line, [&](NameId id, bool) { names.insert(id); });
-    }
-    if (names.contains(subject)) related.merge(names);
+Case LinesLeadingTo(Case whole, const Origin& origin, std::span<const uint32_t> skipped) {
+  std::vector<Operation> ran;
+  for (uint32_t i = 0; i < whole.operations.size() && i <= origin.last_line; ++i) {
+    if (std::ranges::find(skipped, i) == skipped.end()) ran.push_back(whole.operations[i]);
   }
-  std::erase_if(whole.operations, [&](const Operation& line) {
-    bool unrelated = false;
-    ForEachName(line, [&](NameId id, bool) {
-      const NameKind kind = whole.names[id].kind;
-      unrelated |= !related.contains(id) && kind != NameKind::kRuntime && kind != NameKind::kWorker;
-    });
-    return unrelated;
-  });
+  whole.operations = std::move(ran);
+  if (origin.subject) KeepLinesAbout(whole, *origin.subject);
   RemoveOrphans(whole);
   return whole;
 }

@@ -3,7 +3,9 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <span>
 
 #include "fuzzers/case/case.h"
 
@@ -25,9 +27,10 @@ ShrinkResult ShrinkCase(Case failing, const std::function<bool(const Case&)>& st
 ShrinkResult TrimCase(Case whole, const std::function<bool(const Case&)>& still_holds,
                       std::chrono::steady_clock::time_point deadline);
 
-// A guess at the lines that matter to `subject`, which takes no attempt: those about it, about the
-// names that share a line or a group with it, about runtimes, and about nothing.
-Case LinesAbout(Case whole, NameId subject);
+// A guess at the lines that led to `origin`, which takes no attempt. They come no later, and are
+// not among the `skipped`. With a subject, they are about it, about the names that share a line or
+// a group with it, about runtimes, or about nothing.
+Case LinesLeadingTo(Case whole, const Origin& origin, std::span<const uint32_t> skipped);
 
 }  // namespace bridgefuzz
 

@@ -87,16 +87,24 @@ TEST(ShrinkerTest, LinesAboutANameKeepWhatItMeets) {
   const Case whole = Parsed(
       "main new a plain\nmain new b plain\nmain new c plain\nmain link a b\nmain retain c\n"
       "main drop b\nmain gc");
-  EXPECT_EQ(PrintCase(LinesAbout(whole, whole.operations[0].arguments[0])),
+  EXPECT_EQ(PrintCase(LinesLeadingTo(whole, {whole.operations[0].arguments[0]}, {})),
             PrintCase(Parsed("main new a plain\nmain new b plain\nmain link a b\nmain drop b\n"
                              "main gc")));
+}
+
+TEST(ShrinkerTest, LinesLeadToNothingIfTheyAreLateOrSkipped) {
+  const Case whole = Parsed("main new a plain\nmain release a\nmain drop a\nmain gc");
+  EXPECT_EQ(PrintCase(LinesLeadingTo(whole, {.last_line = 2}, std::vector<uint32_t>{1})),
+            PrintCase(Parsed("main new a plain\nmain drop a")));
 }
 
 TEST(ShrinkerTest, LinesAboutAnyNameAreACase) {
   for (uint64_t seed = 0; seed < 100; ++seed) {
     const Case whole = GenerateCase(kEveryArea, seed);
+    const std::vector<uint32_t> skipped = {1, 4, 9};
     for (size_t name = 0; name < whole.names.size(); ++name) {
-      Case part = LinesAbout(whole, static_cast<NameId>(name));
+      Case part =
+          LinesLeadingTo(whole, {static_cast<NameId>(name), static_cast<uint32_t>(seed)}, skipped);
       RenameCanonically(part);
       EXPECT_TRUE(RoundTrips(part)) << "seed " << seed;
     }

@@ -207,7 +207,7 @@ void CaseRun::Observe() {
 
 void CaseRun::RunAction(const Operation& operation, RuntimeId runtime, Place place) {
   Observe();
-  if (!closing_) NoteTransition(world(), operation, runtime, place);
+  if (index_) NoteTransition(world(), operation, runtime, place, *index_);
   model_.Begin(operation, runtime, place);
   if (operation.opcode == Opcode::kGc && operation.As<GcKind>(0) == GcKind::kFull) {
     ++outcome_.forced_collections;

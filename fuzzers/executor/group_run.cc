@@ -29,10 +29,12 @@ void CaseRun::RunGroup(std::span<const Operation> lines, size_t first) {
   if (traces_ && !schedule.empty()) timeline_.AddMarker("  " + PrintSchedule(schedule), *index_);
   timeline_.BeginMarker("end", *index_);
   watchdog_.Watch("together", index_);
-  for (const Frame& line : racing) NoteTransition(world(), line.action, line.runtime, line.place);
+  for (const Frame& line : racing) {
+    NoteTransition(world(), line.action, line.runtime, line.place, *index_);
+  }
   model_.BeginGroup(racing);
   const Interleaving& interleaving = outcome_.interleavings.emplace_back(Race(racing, schedule));
-  NoteInterleaving(racing, interleaving);
+  NoteInterleaving(racing, interleaving, *index_);
   bridge_->AwaitStragglers();
 
   std::vector<Event> events;

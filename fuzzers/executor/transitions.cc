@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/container_hash/hash.hpp>
+#include <optional>
 #include <string_view>
 
 #include "fuzzers/model/summary.h"
@@ -29,7 +30,8 @@ enum class Aspect : uint8_t {
 };
 
 std::array<uint8_t, kCounterCount> counters;
-std::array<std::optional<NameId>, kCounterCount> subjects;
+std::array<Origin, kCounterCount> origins;
+uint32_t current_line = 0;
 
 void Set(std::optional<NameId> subject, Aspect aspect, const auto&... parts) {
   size_t hash = boost::hash_value(aspect);
@@ -37,7 +39,7 @@ void Set(std::optional<NameId> subject, Aspect aspect, const auto&... parts) {
   const size_t counter = hash % kCounterCount;
   if (counters[counter] != 0) return;
   counters[counter] = 1;
-  subjects[counter] = subject;
+  origins[counter] = {subject, current_line};
 }
 
 std::optional<NameId> SubjectOf(const Action& action) {
@@ -85,9 +87,11 @@ void NoteCall(const World& world, const Action& call, RuntimeId runtime) {
 
 std::span<uint8_t> TransitionCounters() { return counters; }
 
-std::optional<NameId> SubjectOfTransition(size_t counter) { return subjects[counter]; }
+Origin OriginOfTransition(size_t counter) { return origins[counter]; }
 
-void NoteTransition(const World& world, const Action& action, RuntimeId runtime, Place place) {
+void NoteTransition(const World& world, const Action& action, RuntimeId runtime, Place place,
+                    size_t line) {
+  current_line = line;
   const std::optional<NameId> subject = SubjectOf(action);
   const bool on_main = place.thread == Thread::kMain;
   Set(subject, Aspect::kWording, Wording(action));
@@ -113,7 +117,8 @@ void NoteTransition(const World& world, const Action& action, RuntimeId runtime,
   }
 }
 
-void NoteInterleaving(std::span<const Frame> lines, std::span<const Stint> stints) {
+void NoteInterleaving(std::span<const Frame> lines, std::span<const Stint> stints, size_t line) {
+  current_line = line;
   const auto line_of = [&](const Stint& stint) {
     return *std::ranges::find(lines, stint.thread, [](const Frame& x) { return x.place.thread; });
   };

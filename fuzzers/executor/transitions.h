@@ -6,7 +6,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 
 #include "fuzzers/model/world.h"
@@ -17,14 +16,16 @@ namespace bridgefuzz {
 // may be given it.
 std::span<uint8_t> TransitionCounters();
 
-// The name that the transition was about when its counter was set, if any.
-std::optional<NameId> SubjectOfTransition(size_t counter);
+// Where the transition first happened, if its counter is set.
+Origin OriginOfTransition(size_t counter);
 
-// For an action that is about to begin.
-void NoteTransition(const World& world, const Action& action, RuntimeId runtime, Place place);
+// For an action that is about to begin. `line` is the index of its operation, or of its group's
+// last.
+void NoteTransition(const World& world, const Action& action, RuntimeId runtime, Place place,
+                    size_t line);
 
 // For the preemptions of a group that has ended.
-void NoteInterleaving(std::span<const Frame> lines, std::span<const Stint> stints);
+void NoteInterleaving(std::span<const Frame> lines, std::span<const Stint> stints, size_t line);
 
 }  // namespace bridgefuzz
 

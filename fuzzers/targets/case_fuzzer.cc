@@ -51,8 +51,9 @@ protocol::CaseEnded Describe(const Case& input, const Outcome& outcome) {
   std::vector<uint32_t> transitions;
   ListSet(TransitionCounters(), 0, transitions);
   for (const uint32_t counter : transitions) {
-    ended.transitions.push_back({counter, SubjectOfTransition(counter)});
+    ended.transitions.push_back({counter, OriginOfTransition(counter)});
   }
+  for (const auto& line : outcome.skipped) ended.skipped.push_back(line.operation);
   ListSet(sanitizers::OwnEdgeCounters(), 0, ended.edges);
   ListSet(ProjectEdgeCounters(), sanitizers::OwnEdgeCounters().size(), ended.edges);
   return ended;

@@ -57,15 +57,16 @@ struct CaseFailed {
 
 struct Transition {
   uint32_t counter = 0;
-  std::optional<NameId> subject = {};
+  Origin origin = {};
 };
 
 // Follows a case that passed, or a reusable failure.
 struct CaseEnded {
   std::vector<Transition> transitions = {};
   std::vector<uint32_t> edges = {};
-  uint64_t lines = 0;        // That ran.
-  uint64_t peak_memory = 0;  // Of the process, in bytes.
+  std::vector<uint32_t> skipped = {};  // Indexes of operations.
+  uint64_t lines = 0;                  // That ran.
+  uint64_t peak_memory = 0;            // Of the process, in bytes.
   std::string reported_mode = {};
 };
 

@@ -16,11 +16,11 @@ std::vector<Case> StartingPoints(const FeatureSet::Goal& goal) {
   const Candidate& candidate = *goal.candidate;
   Case plain = candidate.input;
   plain.options = {};
-  std::vector<Case> starts;
-  if (const auto subject = candidate.fresh.subjects.find(goal.feature);
-      subject != candidate.fresh.subjects.end()) {
-    starts.push_back(LinesAbout(plain, subject->second));
-  }
+  const Reached& fresh = candidate.fresh;
+  const Origin origin =
+      fresh.origins.contains(goal.feature) ? fresh.origins.at(goal.feature) : Origin{};
+  std::vector<Case> starts = {LinesLeadingTo(plain, origin, fresh.skipped)};
+  AddOnce(starts, LinesLeadingTo(plain, {.last_line = origin.last_line}, fresh.skipped));
   AddOnce(starts, plain);
   AddOnce(starts, candidate.input);
   return starts;

@@ -51,13 +51,13 @@ size_t FeatureSet::Cover(const Reached& reached) {
 
 Reached FeatureSet::Wanted(const Reached& reached) const {
   const std::scoped_lock lock(mutex_);
-  Reached wanted;
+  Reached wanted{.skipped = reached.skipped};
   for (const Feature feature : reached.features) {
     const Record record = RecordOf(feature);
     if (record.covered || record.absences >= kMostAbsences) continue;
     wanted.features.push_back(feature);
-    if (const auto subject = reached.subjects.find(feature); subject != reached.subjects.end()) {
-      wanted.subjects.insert(*subject);
+    if (const auto origin = reached.origins.find(feature); origin != reached.origins.end()) {
+      wanted.origins.insert(*origin);
     }
   }
   return wanted;

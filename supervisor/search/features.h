@@ -31,8 +31,9 @@ struct Reached {
   // Those that `other` has too.
   Reached SharedWith(const Reached& other) const;
 
-  std::vector<Feature> features = {};       // Sorted.
-  std::map<Feature, NameId> subjects = {};  // Of the transitions that were about a name.
+  std::vector<Feature> features = {};      // Sorted.
+  std::map<Feature, Origin> origins = {};  // Of the transitions.
+  std::vector<uint32_t> skipped = {};      // Indexes of the case's operations.
 };
 
 // A case that reached features which no kept case covers.

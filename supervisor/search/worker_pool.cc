@@ -74,10 +74,11 @@ Execution WorkerPool::Run(const Configuration& configuration, OptionSet options,
     throw HarnessError(variant.Preset() + " has lost its coverage instrumentation");
   } else {
     Reached& reached = execution.reached;
-    for (const auto& [counter, subject] : ended.transitions) {
+    for (const auto& [counter, origin] : ended.transitions) {
       reached.features.push_back({Feature::kModelSpace, counter});
-      if (subject) reached.subjects[reached.features.back()] = *subject;
+      reached.origins[reached.features.back()] = origin;
     }
+    reached.skipped = std::move(ended.skipped);
     const uint32_t space = SpaceOf(variant);
     for (const uint32_t edge : ended.edges) reached.features.push_back({space, edge});
   }
