@@ -52,10 +52,10 @@
   /** @type {(name: number, target: any) => number} */
   function ask(name, target) {
     const shape = shapeOf(name);
-    if (shape === "native-block") return target();
-    if (target == null || !isObject(shape)) return nil;
+    const isBlock = shape === "native-block";
+    if (target == null || !(isBlock || isObject(shape))) return nil;
     try {
-      return target.fuzzName();
+      return isBlock ? target() : target.fuzzName();
     } catch (error) {
       if (error instanceof ReferenceError) return nil;
       throw error;
