@@ -17,6 +17,17 @@ function assertKeeps(now, then, where = "") {
   for (const key of Object.keys(then)) assertKeeps(now[key], then[key], `${where}/${key}`);
 }
 
+// Runs of the same thing are merged into one.
+function totalsOf(runs) {
+  const totals = {};
+  for (const { suite, target, mode, engine, sanitizer, executions, failures } of runs) {
+    const total = (totals[[suite, target, mode, engine, sanitizer]] ??= { executions: 0, failures: 0 });
+    total.executions += executions;
+    total.failures += failures;
+  }
+  return totals;
+}
+
 // From the output of `replay --trace`: each case and mode, and after it how its groups interleaved.
 const interleavingsIn = (trace) =>
   [...trace.matchAll(/^(?:passed|FAILED) \S+ \([\w/]+|(?<=^ +\d+ +end +)\w+ (?:to |waits|ends)[^;\n]*/gm)].map(([text]) => text);
@@ -42,7 +53,7 @@ for (const release of fs.readdirSync(path.join(root, "compatibility"))) {
       bridgefuzz(1, ["merge", ...shards, "--out", "night", "--corpus", "carried", "--carry", "last", "--summary", "summary"], { cwd });
       const merged = report(cwd, "night");
       assert.deepEqual([merged.format, merged.errors], [1, []]);
-      assertKeeps(merged.runs, shards.flatMap((shard) => report(cwd, shard).runs));
+      assert.deepEqual(totalsOf(merged.runs), totalsOf(shards.flatMap((shard) => report(cwd, shard).runs)));
       assertKeeps(merged.progress, shards.flatMap((shard) => report(cwd, shard).progress));
       assert.equal(merged.findings.length, findings.length);
       byId(merged.findings).forEach((now, i) => {

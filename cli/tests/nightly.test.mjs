@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { cases, failingCase, narrow, read, report, root, shell } from "./support.mjs";
+import { cases, failingCase, narrow, passingCase, read, report, root, shell } from "./support.mjs";
 import { runJob, Services, workflow } from "./workflow.mjs";
 
 const { jobs, env: realEnv } = workflow("nightly.yml");
@@ -66,11 +66,13 @@ test("a first night: each shard uploads one archive, and the pruned corpus is ca
   const [gathered] = github.caches.values();
   const pruned = new Set(shards.flatMap((shard) => cases(shard, "out/corpus")));
   assert.deepEqual(new Set(cases(gathered, "out/corpus")), pruned);
-  assert.ok(carried().length < pruned.size);
+  assert.ok(carried().every((name) => pruned.has(name)));
   assert.ok(!github.artifacts.get("night-here").some((file) => file.includes("/corpus/")));
 });
 
-test("a second night starts from that corpus, and finds the entry that now fails", () => {
+test("a second night starts from that corpus, finds the entry that now fails, and prunes", () => {
+  const copies = Array.from({ length: 10 }, (_, i) => `copy-${i}.case`);
+  for (const name of copies) fs.writeFileSync(path.join(github.newestCache, "out/corpus", name), passingCase);
   const before = carried().length;
   fs.writeFileSync(path.join(github.newestCache, "out/corpus/now-fails.case"), failingCase);
   runShards([1, 2], { Fuzz: 1 });
@@ -81,6 +83,8 @@ test("a second night starts from that corpus, and finds the entry that now fails
   assert.deepEqual(findings.map(({ baseline }) => baseline), ["new"]);
   shell(1, findings[0].reproduce, { cwd: root });
   assert.ok(!carried().includes("now-fails.case"));
+  // Each job may judge one before the first has covered anything.
+  assert.ok(carried().filter((name) => copies.includes(name)).length < copies.length);
 });
 
 test("a night that loses a shard says so, and keeps its baseline", () => {
