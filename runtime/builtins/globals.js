@@ -11,6 +11,16 @@ binding.expose = function (values) {
   }
 };
 
+// Scripts may replace these.
+const { apply, defineProperty } = Reflect;
+const { bind } = Function.prototype;
+
+binding.setHook("bind", (target, receiver) => {
+  const bound = apply(bind, target, [receiver]);
+  defineProperty(bound, "name", { __proto__: null, value: target.name });
+  return bound;
+});
+
 /**
  * @param {unknown} value
  * @returns {string}

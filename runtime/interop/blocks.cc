@@ -74,13 +74,13 @@ objc::Retained MakeBlock(const IsolateLock& lock, v8::Local<v8::Function> functi
   return MakerFor(signature).Make(std::move(body));
 }
 
-// Its data is the block's wrapper.
+// Its receiver is the block's wrapper.
 void CallNativeBlock(const IsolateLock& lock, const CallInfo& info) {
   lock.Get<Lifetime>().FlushReleases(lock);
-  const std::optional<HostObject> wrapper = HostObject::From(info.Data());
+  const std::optional<HostObject> wrapper = HostObject::From(info.This());
   const id block = wrapper ? Unwrap(lock, *wrapper, ReleasedUse::kReceiver).value_or(nil) : nil;
   if (block == nil) return;
-  const v8::Local<v8::Value> signature = Hidden(lock, info.Data(), kSignatureOfBlock);
+  const v8::Local<v8::Value> signature = Hidden(lock, info.This(), kSignatureOfBlock);
   if (!signature->IsExternal()) {
     ThrowTypeError(lock, "The block has no signature that can be bridged");
     return;
@@ -91,6 +91,18 @@ void CallNativeBlock(const IsolateLock& lock, const CallInfo& info) {
       RunNative(lock, [&] { call.Invoke(objc::BlockFunction(block)); })) {
     Return(info, call.Finish());
   }
+}
+
+// The wrapper is bound, and is not the function's data. Optimized code holds the data of a native
+// function that it calls strongly, so a block that was called often would never be released.
+v8::MaybeLocal<v8::Function> MakeCaller(const IsolateLock& lock, v8::Local<v8::Object> wrapper) {
+  v8::Local<v8::Function> unbound;
+  v8::Local<v8::Value> bound;
+  if (!MakeFunction(lock, AsCallback<CallNativeBlock>).ToLocal(&unbound) ||
+      !CallHook(lock, "bind", {unbound, wrapper}).ToLocal(&bound)) {
+    return {};
+  }
+  return bound.As<v8::Function>();
 }
 
 }  // namespace
@@ -134,9 +146,7 @@ v8::MaybeLocal<v8::Value> BlockToScript(const IsolateLock& lock, id block,
 
   // The function and the wrapper hold each other, so they are collected together.
   v8::Local<v8::Function> function;
-  if (!wrapper || !MakeFunction(lock, AsCallback<CallNativeBlock>, object).ToLocal(&function)) {
-    return {};
-  }
+  if (!wrapper || !MakeCaller(lock, object).ToLocal(&function)) return {};
   wrapper->set_value(function);
   SetHidden(lock, function, kWrapperOfBlock, object);
   const char* own = objc::BlockSignature(heap_block);

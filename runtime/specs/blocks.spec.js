@@ -110,6 +110,12 @@ describe("A native block in JavaScript", () => {
     expect(result).toBe(3);
   });
 
+  it("is a nameless function that ignores its receiver", () => {
+    const block = TNSObjCTypes.new().methodWithBlockScope(4);
+    expect([block.name, block.length, block.call({}, 1, 2, 3)]).toEqual(["", 0, 10]);
+    expect(() => new block()).toThrowError(TypeError);
+  });
+
   it("is copied off the stack", () => {
     const adders = [];
     for (const number of [10, 20]) BFValues.lendAdderTo(number, (adder) => adders.push(adder));
