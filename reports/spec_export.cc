@@ -153,7 +153,7 @@ class StepWriter {
 }  // namespace
 
 void CheckExportable(const Case& input, std::string_view path) {
-  if (input.options != OptionSet()) {
+  if (!input.options.empty()) {
     throw InputError(
         fmt::format("{}: 'option' cannot be exported: a spec cannot set V8's flags", path));
   }
