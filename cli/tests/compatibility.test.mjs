@@ -20,10 +20,11 @@ function assertKeeps(now, then, where = "") {
 // Runs of the same thing are merged into one.
 function totalsOf(runs) {
   const totals = {};
-  for (const { suite, target, mode, engine, sanitizer, executions, failures } of runs) {
-    const total = (totals[[suite, target, mode, engine, sanitizer]] ??= { executions: 0, failures: 0 });
-    total.executions += executions;
-    total.failures += failures;
+  for (const run of runs) {
+    const total = (totals[[run.suite, run.target, run.mode, run.engine, run.sanitizer]] ??= {});
+    for (const key of ["executions", "failures", "seconds", "before_pruning"]) {
+      total[key] = Number(((total[key] ?? 0) + (run[key] ?? 0)).toPrecision(9));
+    }
   }
   return totals;
 }
