@@ -49,13 +49,15 @@
   /** @type {(shape: string) => boolean} */
   const isObject = (shape) => shape === "fixture" || /^native-(?!block)/.test(shape);
 
+  /** @type {(target: any) => {object: number}} */
+  const call = (target) => ({ object: typeof target === "function" ? target() : target.fuzzName() });
+
   /** @type {(name: number, target: any) => number} */
   function ask(name, target) {
     const shape = shapeOf(name);
-    const isBlock = shape === "native-block";
-    if (target == null || !(isBlock || isObject(shape))) return nil;
+    if (target == null || !(shape === "native-block" || isObject(shape))) return nil;
     try {
-      return isBlock ? target() : target.fuzzName();
+      return call(target).object;
     } catch (error) {
       if (error instanceof ReferenceError) return nil;
       throw error;
@@ -228,8 +230,6 @@
 
   /** @type {(target: any) => any} */
   const proxied = (target) => new Proxy(target, {});
-  /** @type {(target: any) => {object: number}} */
-  const call = (target) => ({ object: typeof target === "function" ? target() : target.fuzzName() });
 
   // By opcode. Each returns nothing, or fields of its reply.
   /** @type {Record<string, (x: any, y: any, z: any) => void | object>} */

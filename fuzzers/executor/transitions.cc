@@ -31,15 +31,14 @@ enum class Aspect : uint8_t {
 
 std::array<uint8_t, kCounterCount> counters;
 std::array<Origin, kCounterCount> origins;
-uint32_t current_line = 0;
 
-void Set(std::optional<NameId> subject, Aspect aspect, const auto&... parts) {
+void Set(Origin origin, Aspect aspect, const auto&... parts) {
   size_t hash = boost::hash_value(aspect);
   (boost::hash_combine(hash, parts), ...);
   const size_t counter = hash % kCounterCount;
   if (counters[counter] != 0) return;
   counters[counter] = 1;
-  origins[counter] = {subject, current_line};
+  origins[counter] = origin;
 }
 
 std::optional<NameId> SubjectOf(const Action& action) {
@@ -60,18 +59,18 @@ size_t Wording(const Action& action) {
 }
 
 // Whatever the operation. It rewards a way to a state, from which mutation tries the operations.
-void NoteState(NameId name, const StateSummary& state) {
-  Set(name, Aspect::kState, state.keeping, state.shape, state.wrapper, state.alive,
+void NoteState(Origin origin, const StateSummary& state) {
+  Set(origin, Aspect::kState, state.keeping, state.shape, state.wrapper, state.alive,
       state.owners > 0, state.held_by_project);
-  Set(name, Aspect::kState, state.keeping, state.wrapper, state.owners, state.home_bound,
+  Set(origin, Aspect::kState, state.keeping, state.wrapper, state.owners, state.home_bound,
       state.taken_over, state.has_facts);
 }
 
 // What a project's code does is unknown, so each of its routines counts as an operation.
-void NoteCall(const World& world, const Action& call, RuntimeId runtime) {
+void NoteCall(const World& world, const Action& call, RuntimeId runtime, uint32_t line) {
   const auto note = [&](NameId name, size_t role) {
     const StateSummary state = Summarise(world, name, runtime);
-    Set(SubjectOf(call).value_or(name), Aspect::kOperand, Wording(call), role, state.shape,
+    Set({SubjectOf(call).value_or(name), line}, Aspect::kOperand, Wording(call), role, state.shape,
         state.alive, state.wrapper, state.owners > 0, state.held_by_project);
   };
   if (call.opcode == Opcode::kInvoke) {
@@ -90,19 +89,18 @@ std::span<uint8_t> TransitionCounters() { return counters; }
 Origin OriginOfTransition(size_t counter) { return origins[counter]; }
 
 void NoteTransition(const World& world, const Action& action, RuntimeId runtime, Place place,
-                    size_t line) {
-  current_line = line;
+                    uint32_t line) {
   const std::optional<NameId> subject = SubjectOf(action);
   const bool on_main = place.thread == Thread::kMain;
-  Set(subject, Aspect::kWording, Wording(action));
-  Set(subject, Aspect::kPlace, action.opcode, on_main, world.frames.empty());
-  NoteCall(world, action, runtime);
+  Set({subject, line}, Aspect::kWording, Wording(action));
+  Set({subject, line}, Aspect::kPlace, action.opcode, on_main, world.frames.empty());
+  NoteCall(world, action, runtime, line);
   if (action.spec().area == Area::kSurface) return;
 
   if (subject && action.spec().area != Area::kRuntimes) {
     const StateSummary state = Summarise(world, *subject, runtime);
-    NoteState(*subject, state);
-    Set(subject, Aspect::kUse, action.opcode, state.keeping, state.wrapper);
+    NoteState({subject, line}, state);
+    Set({subject, line}, Aspect::kUse, action.opcode, state.keeping, state.wrapper);
     return;
   }
   const bool tears_down = action.spec().traits.Has(Trait::kTearsDown);
@@ -111,14 +109,13 @@ void NoteTransition(const World& world, const Action& action, RuntimeId runtime,
        ++name) {
     const StateSummary state =
         Summarise(world, name, tears_down ? subject.value_or(runtime) : runtime);
-    NoteState(name, state);
-    Set(name, Aspect::kBystander, action.opcode, on_main, state.keeping, state.wrapper,
+    NoteState({name, line}, state);
+    Set({name, line}, Aspect::kBystander, action.opcode, on_main, state.keeping, state.wrapper,
         state.owners > 0, state.home_bound);
   }
 }
 
-void NoteInterleaving(std::span<const Frame> lines, std::span<const Stint> stints, size_t line) {
-  current_line = line;
+void NoteInterleaving(std::span<const Frame> lines, std::span<const Stint> stints, uint32_t line) {
   const auto line_of = [&](const Stint& stint) {
     return *std::ranges::find(lines, stint.thread, [](const Frame& x) { return x.place.thread; });
   };
@@ -129,10 +126,10 @@ void NoteInterleaving(std::span<const Frame> lines, std::span<const Stint> stint
     const Action next = line_of(stints[i + 1]).action;
     const std::string_view point = stints[i].passages.back().point;
     const std::optional<NameId> subject = SubjectOf(paused) ? SubjectOf(paused) : SubjectOf(next);
-    Set(subject, Aspect::kPaused, point, paused.opcode);
+    Set({subject, line}, Aspect::kPaused, point, paused.opcode);
     // Lines about different objects seldom meet, wherever the switch comes.
     if (SubjectOf(next) && SubjectOf(next) != subject) continue;
-    Set(subject, Aspect::kOvertaking, point, next.opcode);
+    Set({subject, line}, Aspect::kOvertaking, point, next.opcode);
   }
 }
 

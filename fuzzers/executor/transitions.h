@@ -22,10 +22,10 @@ Origin OriginOfTransition(size_t counter);
 // For an action that is about to begin. `line` is the index of its operation, or of its group's
 // last.
 void NoteTransition(const World& world, const Action& action, RuntimeId runtime, Place place,
-                    size_t line);
+                    uint32_t line);
 
 // For the preemptions of a group that has ended.
-void NoteInterleaving(std::span<const Frame> lines, std::span<const Stint> stints, size_t line);
+void NoteInterleaving(std::span<const Frame> lines, std::span<const Stint> stints, uint32_t line);
 
 }  // namespace bridgefuzz
 

@@ -51,8 +51,8 @@ FaultScore ScoreFault(Session& session, const std::vector<Configuration>& config
     }
     const Suspect& suspect = first->suspect;
     Note(fmt::format("{}: {} after {:.1f} s, by {} in {}, {}", label, suspect.failure.check,
-                     first->seconds, suspect.target, ModeName(suspect.configuration.mode),
-                     suspect.configuration.variant.Preset()));
+                     first->seconds, suspect.target.empty() ? "a rerun" : suspect.target,
+                     ModeName(suspect.configuration.mode), suspect.configuration.variant.Preset()));
     score.seconds.push_back(first->seconds);
     AddOnce<std::string>(score.checks, suspect.failure.check);
   }

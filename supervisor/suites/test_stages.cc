@@ -6,9 +6,7 @@
 #include <cstdlib>
 
 #include "base/console.h"
-#include "base/errors.h"
 #include "base/files.h"
-#include "base/text.h"
 #include "supervisor/suites/case_suite.h"
 #include "supervisor/suites/fault_proofs.h"
 #include "supervisor/suites/self_test.h"
