@@ -1,6 +1,7 @@
 #include "supervisor/search/campaign.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace bridgefuzz {
@@ -20,7 +21,11 @@ constexpr double kMostLoadingShare = 0.2;  // Of the whole campaign.
 constexpr uint64_t kFirstLoadsByTime = 48;
 constexpr uint64_t kFirstLoadsByRuns = 200;
 constexpr uint64_t kFirstAdmissions = 8;
-constexpr double kAdmittingPerFuzzing = 0.5;
+// While nearly everything is new, fresh cases find bugs sooner than the corpus does. So admission
+// starts with a small share, and catches up later.
+constexpr double kFirstAdmittingPerFuzzing = 0.2;
+constexpr double kLastAdmittingPerFuzzing = 0.5;
+constexpr double kAdmissionRampSeconds = 240;
 constexpr double kLongestTrimSeconds = 3;
 
 constexpr size_t kCrossOverOdds = 2;
@@ -215,10 +220,11 @@ bool Campaign::FuzzOnce(const Choice& choice, Mode mode, std::optional<Parents::
 void Campaign::Admit() {
   std::unique_lock lock(mutex_);
   if (MayLoad() && !corpus_.knows_saved_features()) return;
+  const double share = std::lerp(kFirstAdmittingPerFuzzing, kLastAdmittingPerFuzzing,
+                                 std::min(1.0, SecondsSince(started_at_) / kAdmissionRampSeconds));
   // The first few may come after the end, so that even the shortest campaign learns something.
-  while (!MustStop() &&
-         (admissions_ < kFirstAdmissions ||
-          (FractionDone() < 1 && spent_.admitting < kAdmittingPerFuzzing * spent_.fuzzing))) {
+  while (!MustStop() && (admissions_ < kFirstAdmissions ||
+                         (FractionDone() < 1 && spent_.admitting < share * spent_.fuzzing))) {
     ++admissions_;
     lock.unlock();
     const Clock::time_point start = Clock::now();

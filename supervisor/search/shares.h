@@ -23,16 +23,19 @@ class Shares {
 
  private:
   struct Account {
-    double FindsPerSecond() const;
-
     double weight;
     double charged = 0;  // Each turn's seconds, divided by the share at that time.
-    // Both fade as the alternative runs.
+    // Both fade as any alternative runs.
     double recent_finds = 0;
     double recent_seconds = 0;
   };
 
+  double FindsPerSecond(const Account& account) const;
+
   std::vector<Account> accounts_;
+  // Of all accounts together.
+  double recent_finds_ = 0;
+  double recent_seconds_ = 0;
 };
 
 }  // namespace bridgefuzz

@@ -38,6 +38,21 @@ TEST(SharesTest, FindsEarnTimeButLeaveEachItsFloor) {
   for (size_t i = 1; i < parts.size(); ++i) EXPECT_NEAR(parts[i], 0.125, 0.01);
 }
 
+TEST(SharesTest, ThoseThatHaveNotRunCountAsAverage) {
+  Shares shares;
+  for (int i = 0; i < 4; ++i) shares.Add(1);
+  shares.EndTurn(shares.BeginTurn(10), 10, 10, 1'000);
+  for (size_t i = 0; i < 4; ++i) EXPECT_NEAR(shares.ShareOf(i), 0.25, 0.02);
+}
+
+TEST(SharesTest, OldFindsFadeWhileOthersRun) {
+  Shares shares;
+  for (int i = 0; i < 2; ++i) shares.Add(1);
+  shares.EndTurn(0, 1, 1, 100);
+  for (int turn = 0; turn < 300; ++turn) shares.EndTurn(1, 1, 1, 1);
+  EXPECT_NEAR(shares.ShareOf(0), 0.5, 0.02);
+}
+
 TEST(SharesTest, ATurnThatOverrunsPaysForIt) {
   EXPECT_NEAR(Divide({{.turn_seconds = 4}, {}})[0], 0.5, 0.05);
 }
