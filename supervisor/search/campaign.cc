@@ -20,7 +20,8 @@ constexpr double kMostLoadingShare = 0.2;  // Of the whole campaign.
 // Even the shortest campaign loads this many, before it first fuzzes.
 constexpr uint64_t kFirstLoadsByTime = 48;
 constexpr uint64_t kFirstLoadsByRuns = 200;
-constexpr uint64_t kFirstAdmissions = 8;
+constexpr uint64_t kFewestAdmissions = 8;
+constexpr double kUsualAdmissionSeconds = 1;
 // While nearly everything is new, fresh cases find bugs sooner than the corpus does. So admission
 // starts with a small share, and catches up later.
 constexpr double kFirstAdmittingPerFuzzing = 0.2;
@@ -107,6 +108,7 @@ void Campaign::Work(uint64_t seed) {
     lock.unlock();
     progress_.Update(SecondsSince(started_at_), fraction);
   }
+  Admit();
 }
 
 bool Campaign::MustStop() const {
@@ -216,15 +218,19 @@ bool Campaign::FuzzOnce(const Choice& choice, Mode mode, std::optional<Parents::
 
 // ---- Admitting ----
 
+bool Campaign::MayAdmit() const {
+  // A few come after the end, so that even the shortest campaign learns something.
+  if (FractionDone() >= 1) return admissions_ < kFewestAdmissions;
+  const double share = std::lerp(kFirstAdmittingPerFuzzing, kLastAdmittingPerFuzzing,
+                                 std::min(1.0, SecondsSince(started_at_) / kAdmissionRampSeconds));
+  return spent_.admitting + kUsualAdmissionSeconds < share * spent_.fuzzing;
+}
+
 // Candidates wait for the loading, since a saved case may yet cover their features.
 void Campaign::Admit() {
   std::unique_lock lock(mutex_);
   if (MayLoad() && !corpus_.knows_saved_features()) return;
-  const double share = std::lerp(kFirstAdmittingPerFuzzing, kLastAdmittingPerFuzzing,
-                                 std::min(1.0, SecondsSince(started_at_) / kAdmissionRampSeconds));
-  // The first few may come after the end, so that even the shortest campaign learns something.
-  while (!MustStop() && (admissions_ < kFirstAdmissions ||
-                         (FractionDone() < 1 && spent_.admitting < share * spent_.fuzzing))) {
+  while (!MustStop() && MayAdmit()) {
     ++admissions_;
     lock.unlock();
     const Clock::time_point start = Clock::now();

@@ -68,6 +68,7 @@ class Campaign {
   bool MustStop() const;
   double FractionDone() const;
   bool MayLoad() const;
+  bool MayAdmit() const;
   std::optional<Mode> BeginCase(Choice& choice, std::optional<Mode> preferred, bool has_time);
 
   Session& session_;
