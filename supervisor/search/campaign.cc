@@ -23,10 +23,10 @@ constexpr uint64_t kFirstLoadsByRuns = 200;
 constexpr uint64_t kFewestAdmissions = 8;
 constexpr double kUsualAdmissionSeconds = 1;
 // While nearly everything is new, fresh cases find bugs sooner than the corpus does. So admission
-// starts with a small share, and catches up later.
+// starts with a small share. The last must be enough for a slow machine to catch up too.
 constexpr double kFirstAdmittingPerFuzzing = 0.2;
-constexpr double kLastAdmittingPerFuzzing = 0.5;
-constexpr double kAdmissionRampSeconds = 240;
+constexpr double kLastAdmittingPerFuzzing = 1;
+constexpr double kAdmissionRampSeconds = 480;
 constexpr double kLongestTrimSeconds = 3;
 
 constexpr size_t kCrossOverOdds = 2;
