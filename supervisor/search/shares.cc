@@ -1,6 +1,5 @@
 #include "supervisor/search/shares.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace bridgefuzz {
@@ -17,10 +16,9 @@ constexpr double kLeastFindsPerSecond = 0.01;
 }  // namespace
 
 double Shares::FindsPerSecond(const Account& account) const {
-  const double average =
-      std::max(kLeastFindsPerSecond, recent_finds_ / (recent_seconds_ + kPriorSeconds));
-  return (account.recent_finds + average * kPriorSeconds) /
-         (account.recent_seconds + kPriorSeconds);
+  const double average = recent_finds_ / (recent_seconds_ + kPriorSeconds);
+  return kLeastFindsPerSecond + (account.recent_finds + average * kPriorSeconds) /
+                                    (account.recent_seconds + kPriorSeconds);
 }
 
 double Shares::ShareOf(size_t index) const {
