@@ -72,7 +72,7 @@ test("a first night: each shard uploads one archive, and the pruned corpus is ca
 });
 
 test("a second night starts from that corpus, finds the entry that now fails, and prunes", () => {
-  const copies = Array.from({ length: os.availableParallelism() + 8 }, (_, i) => `copy-${i}.case`);
+  const copies = Array.from({ length: os.availableParallelism() + 30 }, (_, i) => `copy-${i}.case`);
   for (const name of copies) fs.writeFileSync(path.join(github.newestCache, "out/corpus", name), passingCase);
   const before = carried().length;
   fs.writeFileSync(path.join(github.newestCache, "out/corpus/now-fails.case"), failingCase);
@@ -84,8 +84,8 @@ test("a second night starts from that corpus, finds the entry that now fails, an
   assert.deepEqual(findings.map(({ baseline }) => baseline), ["new"]);
   shell(1, findings[0].reproduce, { cwd: root });
   assert.ok(!carried().includes("now-fails.case"));
-  // Each job may judge one before the first has covered anything.
-  assert.ok(carried().filter((name) => copies.includes(name)).length <= os.availableParallelism());
+  // Each job may judge one before the first has covered anything, and a few edges depend on addresses.
+  assert.ok(carried().filter((name) => copies.includes(name)).length < os.availableParallelism() + 8);
 });
 
 test("a night that loses a shard says so, and keeps its baseline", () => {

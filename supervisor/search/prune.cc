@@ -14,6 +14,10 @@
 namespace bridgefuzz {
 namespace {
 
+// A feature counts if two runs in a row reach it. The first run may be the first of its process,
+// which takes other paths than all that follow.
+constexpr int kMostRuns = 3;
+
 class Pruner {
  public:
   Pruner(Session& session, const Corpus& corpus, const std::vector<Configuration>& configurations)
@@ -24,15 +28,17 @@ class Pruner {
   void Judge(const Backlog::Entry& entry) {
     bool needed = false;
     for (const Configuration& configuration : entry.configurations) {
-      const std::optional<Reached> first = Measure(configuration, entry.input);
-      if (first && features_.Covers(*first)) continue;
-      const std::optional<Reached> second = first ? Measure(configuration, entry.input) : first;
-      if (!second) {
-        corpus_.SetAside(entry.path);
-        ++set_aside;
-        return;
+      std::optional<Reached> previous;
+      for (int run = 0; run < kMostRuns && !(previous && features_.Covers(*previous)); ++run) {
+        std::optional<Reached> reached = Measure(configuration, entry.input);
+        if (!reached) {
+          corpus_.SetAside(entry.path);
+          ++set_aside;
+          return;
+        }
+        if (previous) needed |= features_.Cover(previous->SharedWith(*reached)) > 0;
+        previous = std::move(reached);
       }
-      needed |= features_.Cover(first->SharedWith(*second)) > 0;
     }
     if (!needed) removed += std::filesystem::remove(entry.path);
   }
