@@ -14,6 +14,14 @@ std::string DescribeValue(std::optional<int> value) {
   return value ? fmt::format("value {}", *value) : "no value";
 }
 
+// Such a callback is an entry of its own, which a teardown may refuse in the midst of the line.
+bool ComesByCallback(const Action& action) {
+  if (action.opcode == Opcode::kWrapVia) return action.As<WrapWay>(1) == WrapWay::kArgument;
+  return action.opcode == Opcode::kObtain &&
+         action.As<ObtainWay>(1) == ObtainWay::kOverriddenInit &&
+         action.As<ObjectClass>(2) != ObjectClass::kPlain;
+}
+
 class SightingCheck {
  public:
   SightingCheck(World& world, const Sighting& sighting, Place place)
@@ -74,6 +82,9 @@ class SightingCheck {
     if (action.opcode == Opcode::kObtain && action.As<ObtainWay>(1) == ObtainWay::kFailingInit) {
       if (sighting_.serial == 0) return kNoNode;
       return FailIdentity("failed initializer gave an object", "failed to initialize, yet came");
+    }
+    if (sighting_.serial == 0 && ComesByCallback(action) && !world_.MustAdmit(runtime_.id)) {
+      return kNoNode;
     }
     if (binding_.value == kNoNode) return FromNative();
     Node& value = runtime_.nodes[binding_.value];
