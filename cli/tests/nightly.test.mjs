@@ -84,7 +84,7 @@ test("a second night starts from that corpus, finds the entry that now fails, an
   assert.deepEqual(findings.map(({ baseline }) => baseline), ["new"]);
   shell(1, findings[0].reproduce, { cwd: root });
   assert.ok(!carried().includes("now-fails.case"));
-  // Each job may judge one before the first has covered anything, and a few edges depend on addresses.
+  // Each job may judge one before the first has covered anything, and a few edges vary between runs.
   assert.ok(carried().filter((name) => copies.includes(name)).length < os.availableParallelism() + 8);
 });
 

@@ -14,7 +14,8 @@ std::string DescribeValue(std::optional<int> value) {
   return value ? fmt::format("value {}", *value) : "no value";
 }
 
-// Such a callback is an entry of its own, which a teardown may refuse in the midst of the line.
+// Whether the line gets its object from JS that native code calls. That call enters the runtime
+// anew, so a teardown may refuse it in the midst of the line.
 bool ComesByCallback(const Action& action) {
   if (action.opcode == Opcode::kWrapVia) return action.As<WrapWay>(1) == WrapWay::kArgument;
   return action.opcode == Opcode::kObtain &&

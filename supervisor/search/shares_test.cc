@@ -34,8 +34,9 @@ TEST(SharesTest, WithoutFindsTimeFollowsTheWeights) {
 
 TEST(SharesTest, FindsEarnTimeButLeaveEachItsFloor) {
   const std::vector<double> parts = Divide({{.finds_per_turn = 100}, {}, {}, {}});
-  EXPECT_GT(parts[0], 0.5);
-  for (size_t i = 1; i < parts.size(); ++i) EXPECT_GE(parts[i], 0.125);
+  // The floor is 0.125. The others get more, for the prior's one second at the average rate.
+  EXPECT_NEAR(parts[0], 0.52, 0.02);
+  for (size_t i = 1; i < parts.size(); ++i) EXPECT_NEAR(parts[i], 0.16, 0.01);
 }
 
 TEST(SharesTest, ThoseThatHaveNotRunCountAsAverage) {
