@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { bridgefuzz, cases, folder, read, report, root, run } from "./support.mjs";
+import { bridgefuzz, cases, folder, passingCase, read, report, root, run } from "./support.mjs";
 
 function machine() {
   const cwd = folder();
@@ -33,6 +33,19 @@ test("the packed corpus arrives whole, and what was pruned from it stays behind"
   assert.match(bridgefuzz(3, ["merge", "1.tar.gz", "--corpus", "carried", "--out", "out"], { cwd }), /shard 2\/2 .* is missing/);
   assert.deepEqual(cases(cwd, "carried"), cases(cwd, "pruned"));
   assert.deepEqual(cases(cwd, "out/corpus"), [kept]);
+});
+
+test("an entry that a user has named is not carried twice, and its name hides no other entry", () => {
+  const cwd = machine();
+  for (const corpus of ["packed", "carried"]) {
+    fs.mkdirSync(path.join(cwd, corpus));
+    fs.writeFileSync(path.join(cwd, corpus, "same.case"), passingCase);
+    fs.writeFileSync(path.join(cwd, corpus, "differs.case"), `${passingCase}# ${corpus}\n`);
+  }
+  bridgefuzz(0, ["pack", "shard-1", "--corpus", "packed", "-o", "1.tar.gz"], { cwd });
+  bridgefuzz(3, ["merge", "1.tar.gz", "--corpus", "carried", "--out", "out"], { cwd });
+  const texts = cases(cwd, "carried").map((name) => read(cwd, "carried", name));
+  assert.deepEqual(texts.sort(), [passingCase, `${passingCase}# carried\n`, `${passingCase}# packed\n`]);
 });
 
 test("an archive that cannot be read is a missing shard, and the others are still merged", () => {

@@ -6,6 +6,7 @@
 
 #include "base/errors.h"
 #include "base/files.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "supervisor/project_file.h"
 #include "supervisor/workspace.h"
@@ -51,6 +52,17 @@ bool Corpus::Add(std::string_view text) const {
   if (fs::exists(path)) return false;
   WriteFile(path, text);
   return true;
+}
+
+void Corpus::AddAll(const Corpus& other) const {
+  for (const fs::path& entry : other.Entries()) {
+    ThrowIfInterrupted();
+    const std::string text = ReadFile(entry);
+    const fs::path namesake = folder_ / entry.filename();
+    if (namesake == PathOf(text) || !fs::is_regular_file(namesake) || ReadFile(namesake) != text) {
+      Add(text);
+    }
+  }
 }
 
 void Corpus::SetAside(const fs::path& entry) const {

@@ -29,6 +29,9 @@ class Corpus {
   // False if it was there already.
   bool Add(std::string_view text) const;
 
+  // Adds the entries of `other`. One that a user has named, and that both hold, is not added again.
+  void AddAll(const Corpus& other) const;
+
   // Moves an entry that fails to set-aside/, where runs do not look.
   void SetAside(const std::filesystem::path& entry) const;
   size_t CountSetAside() const;

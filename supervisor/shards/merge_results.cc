@@ -94,12 +94,7 @@ void MergeCorpora(Session& session, const Gathered& gathered) {
     if (report.corpus) report.corpus->added = added.size();
   });
   if (!working) return;
-  for (const UnpackedShard& archive : gathered.archives) {
-    for (const fs::path& entry : archive.corpus().Entries()) {
-      ThrowIfInterrupted();
-      working->Add(ReadFile(entry));
-    }
-  }
+  for (const UnpackedShard& archive : gathered.archives) working->AddAll(archive.corpus());
 }
 
 }  // namespace
