@@ -21,6 +21,6 @@ export default [
     languageOptions: { sourceType: "commonjs" },
     rules: { "no-undef": "off", "no-useless-assignment": "off" },
   },
-  // It is pasted into each exported spec, whose steps call it.
-  { files: ["reports/spec_prelude.js"], languageOptions: { sourceType: "script" } },
+  // These are pasted together, and call each other's functions.
+  { files: ["bridges/driver/*.js", "bridges/export/*.js"], languageOptions: { sourceType: "script" } },
 ];

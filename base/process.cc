@@ -32,6 +32,8 @@ constexpr int kSignalBase = 128;
 
 std::atomic<bool> interrupted = false;
 
+}  // namespace
+
 std::map<std::string, std::string> EnvironmentOf(const Launch& launch) {
   std::map<std::string, std::string> environment = launch.environment;
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -41,8 +43,6 @@ std::map<std::string, std::string> EnvironmentOf(const Launch& launch) {
   }
   return environment;
 }
-
-}  // namespace
 
 double SecondsSince(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
@@ -153,6 +153,12 @@ std::optional<std::string> Process::Read(Clock::time_point deadline) {
   return std::nullopt;
 }
 
+std::string Process::ReadAll() {
+  std::string output;
+  for (std::string chunk; !(chunk = *Read(Clock::time_point::max())).empty();) output += chunk;
+  return output;
+}
+
 std::optional<int> Process::Wait(Clock::time_point deadline) {
   while (Clock::now() < deadline) {
     const auto [status, error] = child_->wait(kPollInterval);
@@ -183,10 +189,7 @@ int RunAttached(const Launch& launch) {
 
 std::string OutputOf(const Launch& launch) {
   Process process(launch, Process::Wiring::kOutput);
-  std::string output;
-  for (std::string chunk; !(chunk = *process.Read(Clock::time_point::max())).empty();) {
-    output += chunk;
-  }
+  std::string output = process.ReadAll();
   if (process.Wait() != 0) throw HarnessError("this failed: " + ShellCommand(launch.arguments));
   if (output.ends_with('\n')) output.pop_back();
   return output;

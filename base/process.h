@@ -35,6 +35,9 @@ struct Launch {
   std::filesystem::path directory = {};
 };
 
+// Ours, with the launch's own variables.
+std::map<std::string, std::string> EnvironmentOf(const Launch& launch);
+
 // A child process, which does not outlive this object. Statuses are 128 + N for signal N.
 class Process {
  public:
@@ -58,6 +61,7 @@ class Process {
   // Empty at the end of the output, and nothing at the deadline. Throws if interrupted, as Wait()
   // does.
   std::optional<std::string> Read(Clock::time_point deadline);
+  std::string ReadAll();
   std::optional<int> Wait(Clock::time_point deadline = Clock::time_point::max());
   // For a child that handles Ctrl-C itself.
   int WaitThroughInterrupts();

@@ -42,6 +42,13 @@ std::string Lowercase(std::string_view text) {
   return lower;
 }
 
+std::string ReplaceAll(std::string text, std::string_view part, std::string_view replacement) {
+  for (size_t at = 0; (at = text.find(part, at)) != text.npos; at += replacement.size()) {
+    text.replace(at, part.size(), replacement);
+  }
+  return text;
+}
+
 std::string Abridge(std::string_view text, size_t limit) {
   if (text.size() <= limit) return std::string(text);
   return fmt::format("{}\n[... {} bytes left out ...]\n{}", text.substr(0, limit / 2),

@@ -16,6 +16,8 @@ std::vector<std::string_view> Lines(std::string_view text);
 std::string_view Trim(std::string_view text, std::string_view characters = " \t\r\n");
 std::string Lowercase(std::string_view text);
 
+std::string ReplaceAll(std::string text, std::string_view part, std::string_view replacement);
+
 // Keeps the start and the end of a text that is longer than `limit` bytes.
 std::string Abridge(std::string_view text, size_t limit);
 

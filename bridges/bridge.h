@@ -90,11 +90,20 @@ class Bridge {
 
   virtual Contract ContractOf(Mode mode) const = 0;
 
+  // Comes before each Begin(), for what may take longer than a line may. Throws InputError if the
+  // bridge cannot be used as it was described.
+  virtual void Prepare(Mode /*mode*/) {}
+
   // The run's first runtime may be warm from an earlier run, but holds nothing of it.
   virtual std::unique_ptr<BridgeRun> Begin(RunSetup setup) = 0;
 
   // Ends the warm runtimes; the next run starts its own.
   virtual void EndRuntimes() = 0;
+
+  // Of a bridge in another process: the edges of its code that the last run reached, and, for the
+  // watchdog's thread, the stacks of its threads.
+  virtual std::vector<uint32_t> OutsideEdges() const { return {}; }
+  virtual std::string OutsideStacks() { return {}; }
 };
 
 }  // namespace bridgefuzz

@@ -17,7 +17,8 @@ struct Command {
   std::string_view summary;
   Operands operands = Operands::kNone;
   std::string_view operand_name = {};
-  // Names from the table in command_line.cc, with spaces between. `!` after one makes it required.
+  // Names from the table in command_line.cc, with spaces between. `!` after one makes it required,
+  // and `?` picks the switch of that name.
   std::string_view flags = {};
   std::string_view examples;
   bool uses_project = true;

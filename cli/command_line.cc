@@ -41,6 +41,11 @@ constexpr uint64_t kAnyNumber = std::numeric_limits<uint64_t>::max();
 constexpr auto kFlags = std::to_array<Flag>({
     {"--config", "FILE", "The project file; by default ./bridgefuzz.json, if it exists",
      [](Options& options, Text value) { options.config = value; }},
+    {"--bridge", "NAME[@VERSION|@FOLDER]",
+     "builtin (the default), self, node-gtk, nativescript, or a project's own",
+     [](Options& options, Text value) { options.bridge = value; }},
+    {"--bridge?", "", "Write an adapter for an outside bridge, to fill in",
+     [](Options& options, Text) { options.new_bridge = true; }},
     {"--mode", "M[,M...]", "resurrecting, rooted[/all], canary[/all], or all",
      [](Options& options, Text value) { AddEach(options.modes, ParseModes(value)); }},
     {"--sanitizer", "S[,S...]", "asan (with UBSan and LSan), tsan or none",
@@ -130,7 +135,7 @@ void Declare(std::string name, CLI::App& parser, Options& options) {
   const Flag& flag = kFlags.at(std::ranges::find(kFlags, name, &Flag::name) - kFlags.begin());
   const std::string help(flag.help);
   if (flag.value.empty()) {
-    parser.add_flag_callback(name, [&] { flag.store(options, ""); }, help);
+    parser.add_flag_callback(name.substr(0, name.find('?')), [&] { flag.store(options, ""); }, help);
     return;
   }
   const auto store = [&flag, &options](const CLI::results_t& values) {
@@ -179,7 +184,7 @@ void RefuseMisspellings(const std::vector<Command>& commands, std::span<char*> a
   const std::vector<std::string> flags = FlagNames(*command);
   names = {"--help"};
   for (const std::string_view flag : flags) {
-    names.push_back(flag.starts_with("-o") ? "--output" : flag.substr(0, flag.find('!')));
+    names.push_back(flag.starts_with("-o") ? "--output" : flag.substr(0, flag.find_first_of("!?")));
   }
   for (std::string_view argument : arguments) {
     if (argument == "--") return;

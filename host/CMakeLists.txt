@@ -13,7 +13,7 @@ bridgefuzz_library(spec_fixtures
 
 bridgefuzz_executable(bridge_host
   SOURCES main.cc script_host.cc spec_runner.mm
-  LINK project_loader spec_fixtures CLI11::CLI11 fmt::fmt)
+  LINK fuzz_fixtures project_loader spec_fixtures CLI11::CLI11 fmt::fmt)
 bridgefuzz_embed(bridge_host jasmine_boot.js)
 
 find_package(reproc++ REQUIRED)

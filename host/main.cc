@@ -8,12 +8,15 @@
 #include <map>
 #include <utility>
 
+#include "fuzzers/fixtures/hooks.h"
 #include "host/exit_code.h"
+#include "host/fixture_library.h"
 #include "host/fixtures/fixtures.h"
 #include "host/script_host.h"
 #include "host/spec_runner.h"
 #include "project/loader.h"
 #include "runtime/include/bridge.h"
+#include "sanitizers/edge_counters.h"
 
 namespace bridgefuzz {
 namespace {
@@ -32,6 +35,13 @@ std::map<std::string, Configuration> ConfigurationsByName() {
   return configurations;
 }
 
+// For the agent of the bridge `self`, and for exported specs.
+std::optional<std::string> InstallFixtureLibrary() {
+  SetFixtureHooks({.make_weak = MakeWeakLoader, .edge_counters = sanitizers::OwnEdgeCounters()});
+  const std::optional<std::string> refusal = bridge::Declare({.methods = FuzzObjectMetadata()});
+  return refusal ? refusal : bridge::Declare({.methods = FuzzLinkMetadata()});
+}
+
 HostExit RunScript(ScriptHost& host, const std::filesystem::path& script) {
   if (host.runtime().RunModule(std::filesystem::absolute(script))) host.runtime().RunUntilIdle();
   return host.Finish() ? HostExit::kClean : HostExit::kFailed;
@@ -41,6 +51,7 @@ HostExit Main(int argc, char** argv) {
   const std::map<std::string, Configuration> configurations = ConfigurationsByName();
   std::string mode;
   std::filesystem::path script;
+  std::string v8_flags;
   SpecRequest specs;
 
   CLI::App app("Runs JavaScript on the V8 <-> Objective-C bridge.", "bridge_host");
@@ -56,6 +67,7 @@ HostExit Main(int argc, char** argv) {
   for (CLI::App* command : {run, spec}) {
     command->add_option("--mode", mode, "Overrides the package.json beside the (first) script")
         ->transform(CLI::IsMember(configurations, CLI::ignore_case));
+    command->add_option("--v8-flags", v8_flags, "For V8, with spaces between");
   }
   try {
     app.parse(argc, argv);
@@ -64,7 +76,7 @@ HostExit Main(int argc, char** argv) {
   }
 
   LoadProject();
-  bridge::Initialize();
+  bridge::Initialize(v8_flags);
   DeclareProjectMetadata();
   bridge::WrapperLifetime lifetime;
   if (const auto refusal = bridge::ReadAppConfig(*run ? script : specs.files.front(), lifetime)) {
@@ -78,6 +90,7 @@ HostExit Main(int argc, char** argv) {
                               bridge::EngineVersion()));
   }
   if (const auto refusal = InstallFixtures()) return Refuse(HostExit::kIncomplete, *refusal);
+  if (const auto refusal = InstallFixtureLibrary()) return Refuse(HostExit::kIncomplete, *refusal);
 
   ScriptHost host(lifetime);
   return *run ? RunScript(host, script) : RunSpecs(host, specs);

@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "fuzzers/case/case.h"
 #include "fuzzers/case/words.h"
 #include "project/schema.h"
 
@@ -86,6 +87,7 @@ class Reader {
     for (const Entry& entry : root["scripts"].Members()) ReadScript(entry);
     for (const Entry& entry : root["specs"].Members()) project_.specs.push_back(Existing(entry));
     for (const Entry& entry : root["engines"].Members()) ReadEngine(entry);
+    for (const Entry& entry : root["bridges"].Members()) ReadBridge(entry);
     for (const Entry& entry : root["suppressions"].Members()) {
       project_.suppressions.push_back({entry["rule"].Text(), entry["reason"].Text()});
     }
@@ -209,6 +211,47 @@ class Reader {
       entry.Refuse("give either 'package', or both 'headers' and 'libraries'");
     }
     project_.engines.push_back(std::move(engine));
+  }
+
+  static CapabilitySet ReadCapabilities(const Entry& list) {
+    CapabilitySet capabilities;
+    std::vector<std::string_view> keys;
+    for (const CapabilitySpec& spec : kCapabilities) {
+      if (!spec.key.empty()) keys.push_back(spec.key);
+    }
+    for (const Entry& entry : list.Members()) {
+      const auto capability = FindWord<Capability>(entry.Text(), keys);
+      if (!capability) entry.Refuse(Quote(entry.Text()) + " is no capability" + Suggest(entry.Text(), keys));
+      capabilities.Add(*capability);
+    }
+    return capabilities;
+  }
+
+  void ReadBridge(const Entry& entry) {
+    if (!IsBridgeName(entry.key) || entry.key.find('@') != std::string::npos) {
+      entry.Refuse("a bridge's name has only ASCII letters, digits, `.`, `_` and `-`");
+    }
+    for (const char* key : {"objects", "adapter"}) {
+      if (!entry[key].given() && entry.key != kNativeScriptBridge) {
+        entry.Refuse(fmt::format("'{}' is missing", key));
+      }
+    }
+    ProjectBridge bridge = {.name = entry.key,
+                            .directory = project_.folder(),
+                            .command = entry["command"].Texts(),
+                            .objects = entry["objects"].Text(),
+                            .sanitizer = entry["sanitizer"].Text(),
+                            .frames = entry["frames"].Text()};
+    if (entry["adapter"].given()) bridge.adapter = Existing(entry["adapter"]);
+    if (entry["startSeconds"].given()) bridge.start_seconds = entry["startSeconds"].value;
+    if (entry["capabilities"].given()) bridge.capabilities = ReadCapabilities(entry["capabilities"]);
+    for (const Entry& variable : entry["environment"].Members()) {
+      bridge.environment[variable.key] = variable.Text();
+    }
+    for (const Entry& promise : entry["promises"].Members()) {
+      bridge.promises[promise.key] = promise.value.is_string() ? promise.Text() : promise.value.dump();
+    }
+    project_.bridges.push_back(std::move(bridge));
   }
 
   Project& project_;

@@ -4,11 +4,14 @@
 // A project file, bridgefuzz.json. docs/projects.md is its guide.
 
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "fuzzers/case/capabilities.h"
 #include "fuzzers/case/catalog.h"
 #include "runtime/include/bridge.h"
 
@@ -35,6 +38,24 @@ struct ProjectEngine {
   std::vector<std::string> defines = {};
 };
 
+// An outside bridge. docs/bridges.md explains the fields.
+struct ProjectBridge {
+  std::string name;
+  std::filesystem::path directory = {};  // In which the command runs.
+  std::vector<std::string> command = {};
+  std::map<std::string, std::string> environment = {};
+  std::filesystem::path adapter = {};
+  std::string objects = {};
+  std::optional<CapabilitySet> capabilities = {};
+  std::map<std::string, std::string> promises = {};  // In the words of promise_syntax.h.
+  std::string sanitizer = {};
+  std::string frames = {};
+  double start_seconds = 0;
+};
+
+// The one built-in adapter to which a project gives a command, and any other fields that differ.
+inline constexpr std::string_view kNativeScriptBridge = "nativescript";
+
 struct Suppression {
   std::string rule;
   std::string reason;
@@ -56,6 +77,7 @@ struct Project {
   Catalog catalog;
   std::vector<std::filesystem::path> specs;
   std::vector<ProjectEngine> engines;
+  std::vector<ProjectBridge> bridges;
   std::vector<Suppression> suppressions;
   std::filesystem::path known;  // Empty if there is none.
   std::filesystem::path corpus;

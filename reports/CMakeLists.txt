@@ -7,10 +7,10 @@ find_package(inja REQUIRED)
 
 bridgefuzz_library(reports
   SOURCES description.cc known_findings.cc markdown.cc measurements.cc merge.cc page_data.cc
-          report.cc report_json.cc sanitizer_log.cc spec_export.cc templates.cc
+          report.cc report_json.cc sanitizer_log.cc templates.cc
   LINK base case_format nlohmann_json::nlohmann_json)
 target_link_libraries(reports PRIVATE pantor::inja)
-bridgefuzz_embed(reports index.html junit.xml spec_prelude.js)
+bridgefuzz_embed(reports index.html junit.xml)
 
 # This code mostly waits for workers, and a first run waits for it to compile. Its files spend
 # their time on the same templates, so they compile several times faster together.

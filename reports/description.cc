@@ -92,11 +92,25 @@ std::string DescribeEnvironment(const Environment& environment) {
 }
 
 std::string DescribeCell(const Cell& cell, const Environment& environment) {
+  if (cell.engine.empty()) return fmt::format("{}, {}", cell.bridge, cell.sanitizer);
   const auto found = environment.engines.find(cell.engine);
   std::string version = found == environment.engines.end() ? cell.engine : found->second;
   version = version.substr(0, version.find('.', version.find('.') + 1));
-  return fmt::format("{}V8 {}, {}", cell.mode == kAnyMode ? "" : cell.mode + ", ", version,
-                     cell.sanitizer);
+  return fmt::format("{}{}V8 {}, {}", cell.bridge == kBuiltinBridge ? "" : cell.bridge + ", ",
+                     cell.mode == kAnyMode ? "" : cell.mode + ", ", version, cell.sanitizer);
+}
+
+std::vector<std::string> DescribeChecksOff(const Report& report) {
+  std::vector<std::string> lines;
+  for (const auto& [bridge, check, reason] : report.checks_off) {
+    lines.push_back(fmt::format("{}: {}: {}", bridge, check, reason));
+  }
+  return lines;
+}
+
+std::string DescribeBuild(const Cell& cell) {
+  return fmt::format("{}{}{}", cell.bridge == kBuiltinBridge ? "" : cell.bridge + " ",
+                     cell.engine.empty() ? "" : "V8 " + cell.engine + " ", cell.sanitizer);
 }
 
 std::string DescribeLines(const Report& report) {
@@ -212,20 +226,18 @@ Matrix::Matrix(const Report& report) {
     for (const Cell& cell : finding.seen_in) cells[cell].planned = cells[cell].failed = true;
   }
 
-  std::set<std::pair<std::string, std::string>> builds;
+  std::set<Cell> builds;  // Each has no mode.
   std::vector<std::string> modes;
   for (const Mode mode : kAllModes) modes.emplace_back(ModeName(mode));
   for (const auto& [cell, entry] : cells) {
-    builds.emplace(cell.engine, cell.sanitizer);
+    builds.insert({"", cell.engine, cell.sanitizer, cell.bridge});
     AddOnce(modes, cell.mode);
   }
-  for (const auto& [engine, sanitizer] : builds) {
-    columns.push_back(fmt::format("V8 {} {}", engine, sanitizer));
-  }
+  for (const Cell& build : builds) columns.push_back(DescribeBuild(build));
   for (const std::string& mode : modes) {
     Row row{mode == kAnyMode ? "(no mode)" : mode, {}};
-    for (const auto& [engine, sanitizer] : builds) {
-      row.entries.push_back(cells[{mode, engine, sanitizer}]);
+    for (const Cell& build : builds) {
+      row.entries.push_back(cells[{mode, build.engine, build.sanitizer, build.bridge}]);
     }
     if (std::ranges::any_of(row.entries, &Entry::planned)) rows.push_back(row);
   }
@@ -238,11 +250,13 @@ std::string DescribeEntry(const Matrix::Entry& entry) {
 }
 
 std::string DescribeMatrix(const Matrix& matrix) {
-  std::string text = fmt::format("{:<22}{:>18}\n", "executions", fmt::join(matrix.columns, ""));
+  size_t width = 18;
+  for (const std::string& column : matrix.columns) width = std::max(width, column.size() + 2);
+  std::string text = fmt::format("{:<22}{:>{}}\n", "executions", fmt::join(matrix.columns, ""), width);
   for (const Matrix::Row& row : matrix.rows) {
     text += fmt::format("{:<22}", row.mode);
     for (const Matrix::Entry& entry : row.entries)
-      text += fmt::format("{:>18}", DescribeEntry(entry));
+      text += fmt::format("{:>{}}", DescribeEntry(entry), width);
     text += '\n';
   }
   return text;

@@ -30,6 +30,12 @@ std::string DescribeEnvironment(const Environment& environment);
 // "rooted/all, V8 14.6, asan"
 std::string DescribeCell(const Cell& cell, const Environment& environment);
 
+// "node-gtk@4.1.1: dealloc-thread: the bridge does not promise which thread releases"
+std::vector<std::string> DescribeChecksOff(const Report& report);
+
+// "V8 14 asan", "self V8 14 asan" or "node-gtk@4.1.1 asan"
+std::string DescribeBuild(const Cell& cell);
+
 // "52,000 lines ran, 13.0 for each case". Empty if no suite ran cases.
 std::string DescribeLines(const Report& report);
 

@@ -3,6 +3,9 @@
   <testsuite name="bridgefuzz {{ command }}" timestamp="{{ started }}" tests="{{ totals.tests }}" failures="{{ totals.failures }}" errors="{{ totals.errors }}" skipped="{{ totals.skipped }}">
     <properties>
       <property name="environment" value="{{ environment }}"/>
+      {% for off in checks_off %}
+      <property name="check off" value="{{ off }}"/>
+      {% endfor %}
     </properties>
     {% for finding in findings %}
     <testcase classname="findings.{{ finding.check }}" name="{{ finding.id }}">

@@ -105,7 +105,8 @@ std::string RenderMarkdown(const Report& report, const Location& location) {
   for (const GoneFinding& finding : report.gone) {
     gone.push_back(fmt::format("{} {}: {}", finding.id, finding.check, finding.title));
   }
-  return text + List("More findings", others) + List("Gone since the baseline", gone);
+  return text + List("More findings", others) + List("Gone since the baseline", gone) +
+         List("Checks that were off", DescribeChecksOff(report));
 }
 
 }  // namespace bridgefuzz

@@ -58,6 +58,7 @@ std::map<std::string, size_t> MergeReports(const std::vector<NamedReport>& parts
     for (const Run& run : report.runs) merged.AddRun(run);
     for (const std::string& error : report.errors) merged.errors.push_back(name + ": " + error);
     for (const std::string& warning : report.warnings) AddOnce(merged.warnings, warning);
+    for (const CheckOff& off : report.checks_off) AddOnce(merged.checks_off, off);
     for (const std::string& fault : report.planted) AddOnce(merged.planted, fault);
     merged.progress.insert(merged.progress.end(), report.progress.begin(), report.progress.end());
     if (report.corpus) {

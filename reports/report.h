@@ -21,12 +21,24 @@ inline constexpr int kReportFormat = 1;
 // For what has no mode, such as a unit test.
 inline constexpr std::string_view kAnyMode = "any";
 
+inline constexpr std::string_view kBuiltinBridge = "builtin";
+
 struct Cell {
   auto operator<=>(const Cell&) const = default;
 
   std::string mode;
-  std::string engine;
+  std::string engine;  // Empty if an outside bridge brings its own.
   std::string sanitizer;
+  std::string bridge = std::string(kBuiltinBridge);
+};
+
+// A check, or a part of one, that could not fire.
+struct CheckOff {
+  bool operator==(const CheckOff&) const = default;
+
+  std::string bridge;
+  std::string check;
+  std::string reason;
 };
 
 struct Environment {
@@ -177,6 +189,7 @@ struct Report {
   std::vector<Run> runs;
   std::vector<Finding> findings;
   std::vector<GoneFinding> gone;
+  std::vector<CheckOff> checks_off;
   std::vector<Series> progress;
   std::vector<Benchmark> benchmarks;
   std::optional<double> wrapper_bytes;  // Of native memory, for each live wrapper.

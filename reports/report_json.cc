@@ -24,7 +24,10 @@ struct Named {
 };
 
 // Each lists a structure's fields once, for both directions.
-void Fields(auto& io, Cell& x) { io("mode", x.mode)("engine", x.engine)("sanitizer", x.sanitizer); }
+void Fields(auto& io, Cell& x) {
+  io("bridge", x.bridge)("mode", x.mode)("engine", x.engine)("sanitizer", x.sanitizer);
+}
+void Fields(auto& io, CheckOff& x) { io("bridge", x.bridge)("check", x.check)("reason", x.reason); }
 void Fields(auto& io, Environment& x) {
   io("os", x.os)("arch", x.arch)("commit", x.commit)("modified", x.modified);
   io("compiler", x.compiler)("engines", x.engines)("suppressions", x.suppressions);
@@ -92,7 +95,7 @@ void Fields(auto& io, Report& x) {
   io("command", x.command)("started", x.started)("environment", x.environment)("seed", x.seed);
   io("shard", x.shard)("planted", x.planted)("corpus", x.corpus)("runs", x.runs);
   io("findings", x.findings)("gone", x.gone)("progress", x.progress)("errors", x.errors);
-  io("warnings", x.warnings);
+  io("warnings", x.warnings)("checks_off", x.checks_off);
 }
 
 struct Writer {

@@ -15,6 +15,7 @@
 namespace bridgefuzz {
 namespace {
 
+using OwnSources = std::span<const std::filesystem::path>;
 using Stack = std::vector<std::string>;
 
 constexpr size_t kSignatureFrames = 3;
@@ -92,9 +93,15 @@ std::vector<Stack> ParseStacks(std::span<const std::string_view> lines, OwnSourc
 
 // The bridge's frames tell bugs apart best. Those of V8 and the standard library differ between
 // engines and platforms, so they count only if there is nothing else.
-Stack TellingFrames(const Stack& stack, size_t limit) {
-  constexpr std::array<std::string_view, 4> kPreferred = {
-      "bridge::", "bridgefuzz::", "sanitizers::", ""};
+Stack TellingFrames(Stack stack, size_t limit, const OwnCode& code) {
+  std::vector<std::string_view> preferred = {"bridge::", "bridgefuzz::", "sanitizers::", ""};
+  if (code.bridge_prefix) {
+    preferred = {*code.bridge_prefix, ""};
+    // The fixtures' frames, and those without a name, say nothing of an outside bridge's bug.
+    std::erase_if(stack, [](const std::string& name) {
+      return name.starts_with("bridgefuzz::") || name == "?";
+    });
+  }
   // The innermost of the project's own frames is its bug, whichever way the bridge came there.
   const auto innermost = std::ranges::find_if(stack, [](const std::string& name) {
     return name.starts_with(kOwnMark) || name.starts_with("bridge::");
@@ -102,7 +109,7 @@ Stack TellingFrames(const Stack& stack, size_t limit) {
   if (innermost != stack.end() && innermost->starts_with(kOwnMark)) return {*innermost};
 
   Stack frames;
-  for (const std::string_view prefix : kPreferred) {
+  for (const std::string_view prefix : preferred) {
     for (const std::string& name : stack) {
       if (frames.size() < limit && name.starts_with(prefix) && !name.starts_with("__") &&
           std::ranges::count(frames, name) == 0) {
@@ -136,7 +143,8 @@ std::optional<Opening> ParseOpening(std::string_view line) {
     return Opening{Check::kCrash, "out of memory"};
   }
   for (const std::string_view marker : {"ERROR: AddressSanitizer: ", "ERROR: ThreadSanitizer: ",
-                                        "WARNING: ThreadSanitizer: ", "ERROR: libFuzzer: "}) {
+                                        "WARNING: ThreadSanitizer: ", "ERROR: libFuzzer: ",
+ "ERROR: bridgefuzz: "}) {
     const auto message = After(line, marker);
     if (!message) continue;
     const std::string kind(
@@ -178,7 +186,8 @@ std::string_view LastWords(std::span<const std::string_view> lines) {
 
 }  // namespace
 
-std::optional<Failure> ParseSanitizerLog(std::string_view log, OwnSources sources) {
+std::optional<Failure> ParseSanitizerLog(std::string_view log, const OwnCode& code) {
+  const OwnSources sources = code.sources;
   const std::vector<std::string_view> lines = Lines(log);
   for (size_t i = 0; i < lines.size(); ++i) {
     const std::optional<Opening> opening = ParseOpening(lines[i]);
@@ -192,13 +201,13 @@ std::optional<Failure> ParseSanitizerLog(std::string_view log, OwnSources source
     if (opening->kind == "data race" && stacks.size() >= 2) {
       // Either access may be the one that TSan sees second.
       for (const Stack& stack : {stacks[0], stacks[1]}) {
-        for (const std::string& name : TellingFrames(stack, 1)) frames.push_back(name);
+        for (const std::string& name : TellingFrames(stack, 1, code)) frames.push_back(name);
       }
       std::ranges::sort(frames);
       place = fmt::format(" between {}", fmt::join(frames, " and "));
     } else if (opening->kind != "out of memory" && !stacks.empty()) {
       // A failed assertion is one broken rule, whoever the caller is.
-      frames = TellingFrames(stacks[0], Contains(words, "Assertion") ? 1 : kSignatureFrames);
+      frames = TellingFrames(stacks[0], Contains(words, "Assertion") ? 1 : kSignatureFrames, code);
       if (!frames.empty()) place = " in " + frames[0];
     }
 
@@ -218,8 +227,8 @@ std::optional<Failure> ParseSanitizerLog(std::string_view log, OwnSources source
   return std::nullopt;
 }
 
-Failure ExplainDeath(std::string_view log, int status, OwnSources sources) {
-  if (std::optional<Failure> reported = ParseSanitizerLog(log, sources)) return *reported;
+Failure ExplainDeath(std::string_view log, int status, const OwnCode& code) {
+  if (std::optional<Failure> reported = ParseSanitizerLog(log, code)) return *reported;
   constexpr int kSignalBase = 128;
   const std::string cause = status > kSignalBase
                                 ? fmt::format("the process died of signal {}", status - kSignalBase)

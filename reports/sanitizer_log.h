@@ -11,16 +11,20 @@
 
 namespace bridgefuzz {
 
-// A project's files.
-using OwnSources = std::span<const std::filesystem::path>;
+// Whose frames tell one crash from another.
+struct OwnCode {
+  std::span<const std::filesystem::path> sources = {};  // A project's files.
+  // Set for an outside bridge: how the names of its functions begin, or empty if that is unknown.
+  std::optional<std::string> bridge_prefix = {};
+};
 
 // The first report of a sanitizer or of libFuzzer in a process's log. The signature is its kind
 // and the innermost functions of the bridge, with no address, line, argument or thread. A frame in
-// `sources` counts as the bridge's do, and the title gives its file and line.
-std::optional<Failure> ParseSanitizerLog(std::string_view log, OwnSources sources = {});
+// a project's sources counts as the bridge's do, and the title gives its file and line.
+std::optional<Failure> ParseSanitizerLog(std::string_view log, const OwnCode& code = {});
 
 // Why a process died: its sanitizer's report, or else its exit status (128 + N for signal N).
-Failure ExplainDeath(std::string_view log, int status, OwnSources sources = {});
+Failure ExplainDeath(std::string_view log, int status, const OwnCode& code = {});
 
 // The log without libFuzzer's account of its progress.
 std::string WithoutFuzzerChatter(std::string_view log);

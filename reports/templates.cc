@@ -90,6 +90,7 @@ Json ReportData(const Report& report, const Location& location) {
                {"planted", report.planted},
                {"errors", report.errors},
                {"warnings", report.warnings},
+               {"checks_off", DescribeChecksOff(report)},
                {"matrix", MatrixData(Matrix(report))},
                {"charts", LayOutCharts(report)}};
   if (const std::optional<MeasurementTable> table = TabulateMeasurements(report)) {

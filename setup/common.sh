@@ -5,6 +5,8 @@ unset CDPATH
 
 # shellcheck disable=SC2034 # For the scripts that source this one.
 root=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${BRIDGEFUZZ_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/bridgefuzz}
+case $cache in /*) ;; *) cache=$PWD/$cache ;; esac
 
 # Prints one line for each argument, and exits with the code for "could not do its job".
 fail() {

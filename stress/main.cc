@@ -1,7 +1,4 @@
-// Runs rounds of one scenario until the time is up and it has reached its hazard.
-//
-//   stress_runner --mode=M [--seed=N] [--threads=N] [--objects=N] [--milliseconds=N]
-//                 [--results=FILE] SCENARIO.js
+// Runs rounds of one scenario on the built-in bridge. rounds.h has the command line.
 
 #include <fmt/format.h>
 
@@ -20,30 +17,20 @@
 #include "project/loader.h"
 #include "sanitizers/instrumentation.h"
 #include "stress/growth.h"
+#include "stress/rounds.h"
 #include "stress/script_api.h"
 #include "stress/verdict.h"
 
 namespace bridgefuzz::stress {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using Kind = LedgerEntry::Kind;
-
-// Draining a million releases under TSan is one step.
-constexpr auto kHangTimeout = std::chrono::seconds(60);
-// A race may take many rounds to come about on a busy machine, or on one core.
-constexpr auto kHazardOvertime = std::chrono::seconds(15);
 
 // How long a run must be for growth to mean a leak. Only resident memory shows V8's heap, but it
 // also has the sanitizer's quarantine and history, which take a while to fill.
 constexpr auto kWarmHeap = std::chrono::seconds(2);
 constexpr auto kWarmProcess = std::chrono::seconds(60);
 constexpr int64_t kMebibyte = int64_t{1} << 20U;
-
-std::string Flag(std::span<char*> arguments, std::string_view name, std::string_view otherwise) {
-  const auto values = ArgumentValues(arguments, fmt::format("--{}=", name));
-  return std::string(values.empty() ? otherwise : values.back());
-}
 
 int64_t Alive() { return Ledger::CountOf(Kind::kMade) - Ledger::CountOf(Kind::kDeallocated); }
 
@@ -83,27 +70,23 @@ void CheckGrowth(std::string_view what, std::span<const int64_t> samples, int64_
 }
 
 void RunRounds(bridge::Runtime& runtime, std::span<char*> arguments, Watchdog& watchdog) {
-  const std::chrono::milliseconds length(std::stoull(Flag(arguments, "milliseconds", "0")));
-  const Clock::time_point deadline = Clock::now() + length;
-  auto seed = static_cast<uint32_t>(std::stoull(Flag(arguments, "seed", "1")));
+  const Rounds rounds(arguments);
+  const std::chrono::milliseconds length = rounds.length;
   std::vector<int64_t> allocated;
   std::vector<int64_t> resident;
-  bool reached = false;
-  do {
+  rounds.Play([&](uint32_t seed) {
     watchdog.Watch("round", std::nullopt);
-    runtime.Evaluate(fmt::format("startRound({}, {}, {})", seed++,
-                                 std::stoul(Flag(arguments, "threads", "4")),
-                                 std::stoull(Flag(arguments, "objects", "0"))));
+    runtime.Evaluate(fmt::format("startRound({}, {}, {})", seed, rounds.threads, rounds.objects));
     runtime.RunUntilIdle();
     const std::string hazards = runtime.Evaluate("hazardsOfRound").value_or("undefined");
     if (hazards == "undefined") Fail(Check::kResult, "the round never finished");
     CheckLedger(runtime);
-    reached = reached || hazards != "0";
     allocated.push_back(sanitizers::AllocatedBytes());
     resident.push_back(sanitizers::PeakResidentBytes());
     SendResult(
         {"round", hazards, std::to_string(allocated.back()), std::to_string(resident.back())});
-  } while (Clock::now() < (reached ? deadline : deadline + kHazardOvertime));
+    return hazards != "0";
+  });
   if (length >= kWarmHeap) CheckGrowth("the native heap", allocated, kMebibyte);
   // ASan keeps a little shadow for every address that V8 has ever mapped.
   if (length >= kWarmProcess && sanitizers::kSanitizer != "asan") {
@@ -116,6 +99,7 @@ void Run(std::span<char*> arguments) {
   if (!mode) ExitWithUsageError("usage: stress_runner --mode=MODE SCENARIO.js");
   if (const std::string path = Flag(arguments, "results", ""); !path.empty()) SendResultsTo(path);
   sanitizers::OnSanitizerDeath(Ledger::PrintTail);
+  OnFailure(Ledger::PrintTail);
   ClaimThread({});
   SetFixtureHooks({.on_dealloc_off_main = [](int serial) {
     Fail(Check::kDeallocThread, "a home-bound object was released off its thread",

@@ -8,13 +8,13 @@
 #include <cstdlib>
 #include <mutex>
 
-#include "fuzzers/fixtures/ledger.h"
 #include "fuzzers/targets/arguments.h"
 
 namespace bridgefuzz::stress {
 namespace {
 
 std::FILE* results = stdout;
+void (*say_last_words)() = [] {};
 
 }  // namespace
 
@@ -22,6 +22,8 @@ void SendResultsTo(const std::string& path) {
   results = std::fopen(path.c_str(), "w");
   if (results == nullptr) ExitWithUsageError("cannot write " + path);
 }
+
+void OnFailure(void (*last_words)()) { say_last_words = last_words; }
 
 void SendResult(const std::vector<std::string>& fields) {
   std::string line = fmt::to_string(fmt::join(fields, "\t"));
@@ -36,7 +38,7 @@ void Fail(const CheckName& check, std::string_view rule, std::string_view detail
   const std::string title = fmt::format("{}{}{}", rule, detail.empty() ? "" : ": ", detail);
   SendResult({"failed", check, std::string(rule), title});
   fmt::print(stderr, "{}: {}\n", check, title);
-  Ledger::PrintTail();
+  say_last_words();
   std::_Exit(EXIT_FAILURE);
 }
 

@@ -6,6 +6,8 @@
 //   started  MODE  V8  SANITIZER
 //   round    HAZARDS  ALLOCATED_BYTES  PEAK_RESIDENT_BYTES
 //   failed   CHECK  RULE  TITLE
+//   refused  REASON        an outside bridge is not as it was described
+//   inapplicable           it lacks what the scenario needs
 
 #include <string>
 #include <string_view>
@@ -17,9 +19,10 @@ namespace bridgefuzz::stress {
 
 // They go to standard output until this is called.
 void SendResultsTo(const std::string& path);
+void OnFailure(void (*last_words)());
 void SendResult(const std::vector<std::string>& fields);
 
-// From any thread. Prints the ledger's tail, and ends the process. `rule` is what tells this
+// From any thread. Calls `last_words`, and ends the process. `rule` is what tells this
 // failure from others, so it has no number in it.
 [[noreturn]] void Fail(const CheckName& check, std::string_view rule, std::string_view detail = {});
 

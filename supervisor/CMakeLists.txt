@@ -12,8 +12,9 @@ endfunction()
 
 bridgefuzz_library(supervisor
   SOURCES example_project.cc project_file.cc values.cc workspace.cc
-  LINK reports project_file explorer worker_protocol)
-supervisor_part(build binaries.cc doctor.cc engines.cc matrix.cc project_build.cc)
+  LINK reports project_file explorer spec_writer worker_protocol)
+supervisor_part(build binaries.cc doctor.cc engines.cc matrix.cc outside_bridges.cc
+  outside_launch.cc project_build.cc)
 supervisor_part(measure coverage.cc)
 supervisor_part(session case_files.cc replayer.cc session.cc worker.cc)
 supervisor_part(triage export.cc reduction.cc regression.cc replay.cc shrink.cc triage.cc)
@@ -22,8 +23,8 @@ supervisor_part(search
   fuzz.cc fuzz_worker.cc parents.cc parser_targets.cc progress.cc prune.cc shares.cc worker_pool.cc)
 supervisor_part(shards carried_baseline.cc merge_results.cc shard_archive.cc)
 supervisor_part(suites
-  case_suite.cc explore_suite.cc fault_proofs.cc gate_suite.cc package.cc score_suite.cc
-  script_run.cc self_test.cc spec_suite.cc stress_suite.cc test_stages.cc unit_suite.cc)
+  bridge_probes.cc case_suite.cc explore_suite.cc fault_proofs.cc gate_suite.cc operation_probes.cc
+  package.cc score_suite.cc script_run.cc self_test.cc spec_suite.cc stress_suite.cc test_stages.cc unit_suite.cc)
 set_source_files_properties(example_project.cc project_file.cc values.cc workspace.cc
   PROPERTIES UNITY_GROUP build)
 set_target_properties(supervisor PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

@@ -17,6 +17,8 @@ struct Options {
   std::vector<std::string> operands;
 
   std::filesystem::path config;
+  std::string bridge;
+  bool new_bridge = false;
   std::vector<Mode> modes;
   std::vector<std::string> sanitizers;
   std::string engine;

@@ -15,6 +15,7 @@
 #include "bridges/builtin/script_api.h"
 #include "fuzzers/case/targets.h"
 #include "fuzzers/fixtures/hooks.h"
+#include "host/fixture_library.h"
 #include "project/loader.h"
 
 namespace bridgefuzz {
@@ -54,7 +55,7 @@ std::unique_ptr<Bridge> StartBuiltinBridge(OptionSet options) {
   InstalledScheduler();
   SetFixtureHooks(
       {.reach = [](std::string_view point) { InstalledScheduler().Reach(point); },
-       .on_dealloc = [](NameId dying) { return NativeSide::Current().RunHook(dying); }});
+       .make_weak = MakeWeakLoader});
   NativeSide::Prepare();
   if (const std::optional<std::string> error = bridge::Declare(ScriptApi())) {
     fmt::print(stderr, "the bridge refused the fixtures' declarations: {}\n", *error);

@@ -3,16 +3,30 @@
 #include <tuple>
 #include <utility>
 
+#include "bridges/builtin/project_classes.h"
 #include "fuzzers/fixtures/ledger.h"
+#include "fuzzers/model/rules.h"
 #include "fuzzers/scheduling/stacks.h"
 #include "project/loader.h"
 
 namespace bridgefuzz {
+namespace {
+
+BuiltinRun* current = nullptr;
+
+}  // namespace
+
+const BuiltinRun& BuiltinRun::Current() { return *current; }
 
 BuiltinRun::BuiltinRun(Bridge::RunSetup setup, WarmRuntime& warm, int number)
     : setup_(std::move(setup)), warm_(warm), number_(number) {
-  natives_.emplace(setup_.world,
-                   [this](NameId dying) { return setup_.on_dealloc(dying, CurrentPlace()); });
+  current = this;
+  natives_.emplace(
+      [this](NameId name) {
+        const Object& object = setup_.world.objects[name];
+        return NativeSide::Belief{object.shape, object.Owners()};
+      },
+      [this](NameId dying) { return setup_.on_dealloc(dying, CurrentPlace()); });
   Ledger::Get().FindSites(setup_.traced && setup_.world.has_project ? IsProjectCode : nullptr);
   Reset(first());
 }
@@ -28,12 +42,12 @@ void BuiltinRun::Reset(Driver& driver) const {
 void BuiltinRun::RunAt(Place place, const std::function<void()>& work) {
   if (place.thread != Thread::kWorker) return RunOn(place.thread, work);
   StartOnWorker(place.worker, work);
-  DriverOf(place.worker).AwaitAnswer();
+  DriverOf(place.worker).thread().AwaitAnswer();
 }
 
 void BuiltinRun::StartOnWorker(RuntimeId id, std::function<void()> work,
                                std::function<void()> on_idle) {
-  DriverOf(id).StartOnWorker([&] { first().Call(Command::kPost, id); }, std::move(work),
+  DriverOf(id).thread().Start([&] { first().Call(Command::kPost, id); }, std::move(work),
                              std::move(on_idle));
 }
 
@@ -50,6 +64,16 @@ void BuiltinRun::Perform(const Action& action, RuntimeId runtime) {
       return TearDown(x, action.arguments[1] != 0);
     case Opcode::kTeardownFirst:
       return TearDown(kFirstRuntime, action.arguments[0] != 0);
+    case Opcode::kCreateInstance:
+      return objects::InPool([&] { CreateInstance(x, action.arguments[1]); });
+    case Opcode::kInvoke:
+      if (RoutineOf(setup_.world, action)->keeps == Keeping::kUnretained) {
+        objects::InPool([&] { RetainArguments(action); });
+      }
+      [[fallthrough]];
+    case Opcode::kScript:
+      project_call_ = action;
+      return DriverOf(runtime).Call(action);
     default:
       if (!natives_->Perform(action)) DriverOf(runtime).Call(action);
   }
@@ -81,7 +105,7 @@ void BuiltinRun::AwaitStragglers() {
   AwaitProjectWork();
   for (const auto& [id, driver] : others_) {
     if (setup_.world.failure || !driver->is_worker()) continue;
-    if (setup_.world.runtimes.at(id).phase == RuntimeState::Phase::kGone) driver->AwaitExit();
+    if (setup_.world.runtimes.at(id).phase == RuntimeState::Phase::kGone) driver->thread().AwaitExit();
   }
 }
 
@@ -119,7 +143,7 @@ ProcessHoldings BuiltinRun::Holdings() {
           .blocks = static_cast<int>(census.blocks) - Driver::BlocksHeld(),
           .adapters = static_cast<int>(census.adapters),
           .states = static_cast<int>(census.states),
-          .fixtures = NativeSide::FixturePopulation()};
+          .fixtures = objects::Population()};
 }
 
 // ---- The end ----
@@ -145,7 +169,7 @@ void BuiltinRun::Abandon(Ending ending) {
   }
   first().ShutDown();
   for (const auto& [id, driver] : others_) {
-    if (driver->is_worker()) driver->AwaitExit();
+    if (driver->is_worker()) driver->thread().AwaitExit();
   }
 }
 

@@ -11,7 +11,7 @@
 
 #include "bridges/bridge.h"
 #include "bridges/builtin/driver.h"
-#include "bridges/builtin/native_side.h"
+#include "fuzzers/fixtures/native_side.h"
 
 namespace bridgefuzz {
 
@@ -27,6 +27,11 @@ class BuiltinRun final : public BridgeRun {
  public:
   // `number` is of this run in the process.
   BuiltinRun(Bridge::RunSetup setup, WarmRuntime& warm, int number);
+
+  static const BuiltinRun& Current();
+  const World& world() const { return setup_.world; }
+  // The latest `invoke` or `script` line, whose operands the driver asks for.
+  const Action& project_call() const { return project_call_; }
 
   std::string ReportedMode() const override { return warm_.reported_mode; }
   void RunAt(Place place, const std::function<void()>& work) override;
@@ -59,6 +64,7 @@ class BuiltinRun final : public BridgeRun {
   WarmRuntime& warm_;
   const int number_;
   std::optional<NativeSide> natives_;
+  Action project_call_;
   std::map<RuntimeId, std::unique_ptr<Driver>> others_;
 };
 

@@ -24,7 +24,9 @@ constexpr Contract BuiltinContract(Mode mode) {
       {kAll, kByMirroring, kObject, kHome},             // canary/all
   });
   static_assert(kPromises.size() == kAllModes.size());
-  return {CapabilitySet::All(), kPromises[static_cast<size_t>(mode)]};
+  // Its metadata has no word for a parameter at +1, and Objective-C has no signals.
+  constexpr CapabilitySet kLacking = {Capability::kTransfers, Capability::kSignals};
+  return {CapabilitySet::All() - kLacking, kPromises[static_cast<size_t>(mode)]};
 }
 
 }  // namespace bridgefuzz

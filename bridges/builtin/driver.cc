@@ -23,16 +23,11 @@ std::map<RuntimeId, Driver*> members;
 
 std::span<const Script> Scripts() {
   static const std::vector<Script> scripts = DriverScripts({
-      "adapter.js",
-#include "bridges/builtin/adapter.js.inc"
+      "start.js",
+#include "bridges/builtin/start.js.inc"
   });
   return scripts;
 }
-
-struct OnThreadExit {
-  ~OnThreadExit() { notify(); }
-  std::function<void()> notify;
-};
 
 }  // namespace
 
@@ -70,7 +65,7 @@ std::unique_ptr<Driver> Driver::StartWorker(RuntimeId id, const std::function<vo
   std::unique_ptr<Driver> driver(starting = new Driver(id));
   driver->Join();
   start();
-  driver->AwaitAnswer();
+  driver->thread_.AwaitAnswer();
   return driver;
 }
 
@@ -109,12 +104,7 @@ void Driver::Leave() {
 void Driver::Connect(Block block) {
   block_ = Block_copy(block);
   ++blocks_held;
-  if (!is_worker()) return;
-  ClaimThread({Thread::kWorker, id_});
-  thread_local const OnThreadExit on_exit{[this] {
-    answered_.Raise();
-    exited_.Raise();
-  }};
+  if (is_worker()) thread_.Claim(id_);
 }
 
 void Driver::Call(const Action& action) {
@@ -123,29 +113,7 @@ void Driver::Call(const Action& action) {
 }
 
 void Driver::Call(Command command, int first, int second) {
-  block_(-1 - static_cast<int>(command), first, second, 0);
-}
-
-void Driver::StartOnWorker(const std::function<void()>& post, std::function<void()> work,
-                           std::function<void()> on_idle) {
-  post();
-  work_ = std::move(work);
-  on_idle_ = std::move(on_idle);
-  posted_.Raise();
-}
-
-void Driver::RunPostedWork() {
-  posted_.Wait();
-  work_();
-}
-
-void Driver::NoteIdle() {
-  if (on_idle_) on_idle_();
-  answered_.Raise();
-}
-
-void Driver::AwaitExit() {
-  if (!std::exchange(exit_awaited_, true)) exited_.Wait();
+  block_(CodeOf(command), first, second, 0);
 }
 
 }  // namespace bridgefuzz

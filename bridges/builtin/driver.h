@@ -8,7 +8,8 @@
 
 #include "bridges/driver/scripts.h"
 #include "fuzzers/case/case.h"
-#include "fuzzers/fixtures/threads.h"
+#include "fuzzers/fixtures/link/wire.h"
+#include "fuzzers/fixtures/worker_thread.h"
 #include "runtime/include/bridge.h"
 
 namespace bridgefuzz {
@@ -47,15 +48,8 @@ class Driver {
   bridge::Runtime& runtime() { return *runtime_; }
   void ShutDown() { runtime_->Shutdown(); }
 
-  // Of a worker. `post` has its parent send it a message, whose handler calls RunPostedWork().
-  // The worker calls `on_idle` when it has also run the tasks that `work` left it. AwaitAnswer()
-  // returns after that, or when the worker has ended.
-  void StartOnWorker(const std::function<void()>& post, std::function<void()> work,
-                     std::function<void()> on_idle = {});
-  void AwaitAnswer() { answered_.Wait(); }
-  void RunPostedWork();
-  void NoteIdle();
-  void AwaitExit();
+  // Of a worker.
+  WorkerThread& thread() { return thread_; }
 
   bool is_worker() const { return runtime_ == nullptr; }
 
@@ -67,13 +61,7 @@ class Driver {
   Block block_ = nullptr;
   std::atomic<bool> joined_ = false;
   std::atomic<int> collections_ = 0;
-
-  std::function<void()> work_;
-  std::function<void()> on_idle_;
-  Signal posted_;
-  Signal answered_;
-  Signal exited_;
-  bool exit_awaited_ = false;
+  WorkerThread thread_;
 };
 
 }  // namespace bridgefuzz

@@ -48,7 +48,7 @@ Interleaving BuiltinRun::Race(std::span<const Frame> lines, const Schedule& sche
   for (size_t i = 0; i < lines.size(); ++i) {
     const Place place = lines[i].place;
     if (place.thread == Thread::kWorker) {
-      DriverOf(place.worker).AwaitAnswer();
+      DriverOf(place.worker).thread().AwaitAnswer();
     } else if (place.thread != Thread::kMain) {
       ended[i].Wait();
     }

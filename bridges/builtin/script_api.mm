@@ -1,11 +1,13 @@
 #include "bridges/builtin/script_api.h"
 
 #include <utility>
+
+#include "bridges/builtin/builtin_run.h"
 #include "bridges/builtin/driver.h"
-#include "bridges/builtin/native_side.h"
 #include "bridges/builtin/project_classes.h"
 #include "fuzzers/fixtures/ledger.h"
 #include "fuzzers/fixtures/objc/fixtures.h"
+#include "host/fixture_library.h"
 
 namespace bridgefuzz {
 namespace {
@@ -63,20 +65,20 @@ int IndexOf(int array, int element) {
 // ---- The project ----
 
 int FormOf(int index) {
-  return static_cast<int>(NativeSide::Current().call().operands[index].form);
+  return static_cast<int>(BuiltinRun::Current().project_call().operands[index].form);
 }
 
 // A number, a name, or kNil.
 int ValueOf(int index) {
-  const Operand& operand = NativeSide::Current().call().operands[index];
+  const Operand& operand = BuiltinRun::Current().project_call().operands[index];
   return operand.is_named || kNumberedForms.Has(operand.form) ? operand.value : kNil;
 }
 
 // The first after `name` that the project's code may be holding, or kNil.
 int NextEntrusted(int name) {
-  const NativeSide& natives = NativeSide::Current();
-  while (std::cmp_less(++name, natives.NameCount())) {
-    if (natives.IsEntrusted(name) && Named(name) != nil) return name;
+  const std::vector<Object>& objects = BuiltinRun::Current().world().objects;
+  while (std::cmp_less(++name, objects.size())) {
+    if (objects[name].entrusted && Named(name) != nil) return name;
   }
   return kNil;
 }
@@ -87,17 +89,14 @@ int StartingRuntime() { return Driver::Starting().id(); }
 void Connect(Driver::Block block) { Driver::Starting().Connect(block); }
 int Collections(int runtime) { return Driver::Of(runtime).collections(); }
 void ShutDown(int runtime) { Driver::Of(runtime).ShutDown(); }
-void RunWorkerLine(int runtime) { Driver::Of(runtime).RunPostedWork(); }
-void WorkerIdle(int runtime) { Driver::Of(runtime).NoteIdle(); }
+void RunWorkerLine(int runtime) { Driver::Of(runtime).thread().RunPostedWork(); }
+void WorkerIdle(int runtime) { Driver::Of(runtime).thread().NoteIdle(); }
 NSString* FolderOfScripts() { return StringOf(Driver::Folder().string()); }
 
 }  // namespace
 
 bridge::Metadata ScriptApi() {
-  return {.methods = {{.class_name = "FuzzObject", .selector = "-number", .accessor = true},
-                      {.class_name = "FuzzObject",
-                       .selector = "+retainedResult",
-                       .result = bridge::Ownership::kRetained}},
+  return {.methods = FuzzObjectMetadata(),
           .functions = {
               Declared("fuzzReportSighting", "viiiiiBiBiBBi", ReportSighting),
               Declared("fuzzReportReply", "viii@", ReportReply),

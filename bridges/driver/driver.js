@@ -1,28 +1,35 @@
 // Runs the operations of a case through the bridge's JavaScript API, and reports what it sees. It
 // judges nothing. Only `variables`, `aliases` and what a case asks for may hold a wrapper once a
 // job has ended, so no closure here captures one by accident.
-//
-// Each bridge supplies `fuzzAdapter`, and the native functions whose names begin with `fuzz`.
+/* exported fuzzDriver */
 "use strict";
 
-(() => {
-  const { operations: table, shapes, counters, nil, overrideBonus } = fuzzVocabulary;
-  const adapter = fuzzAdapter;
-  const runtime = fuzzStartingRuntime();
-  const isWorker = typeof postMessage === "function";
+/**
+ * @param {object} parts
+ * @param {Record<string, any>} parts.vocabulary The tables of scripts.cc.
+ * @param {Record<string, any>} parts.adapter The bridge's own; docs/bridges.md describes it.
+ * @param {Record<string, Function>} parts.native The functions whose names begin with `fuzz`.
+ * @param {Function} parts.makeCrossings That of the bridge's object system.
+ * @param {Function} [parts.makeMore] Gives further operations.
+ * @returns {(code: number, x: number, y: number, z: number) => void} Does an operation or a command.
+ */
+function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
+  const { operations: table, shapes, counters, nil } = vocabulary;
+  const runtime = native.fuzzStartingRuntime();
+  const isWorker = runtime >= 0 && typeof postMessage === "function";
 
   /** @type {(words: string[]) => Record<string, number>} */
   const indexed = (words) => Object.fromEntries(words.map((word, index) => [word, index]));
-  const roles = indexed(fuzzVocabulary.roles);
-  const statuses = indexed(fuzzVocabulary.statuses);
-  const callbacks = indexed(fuzzVocabulary.callbacks);
+  const roles = indexed(vocabulary.roles);
+  const statuses = indexed(vocabulary.statuses);
+  const callbacks = indexed(vocabulary.callbacks);
 
   // The state of one case. Maps are by name.
   let variables, aliases, weakRefs, timers, workers;
   let weakMap, weakSet, registry;
-  let serials, registrations, timersPosted;
+  let serials, registrations, timersPosted, handlersMade;
   let countersAtStart, countersReported;
-  let classNumber, classesDefined, tracing, conclusion;
+  let classNumber, classesDefined, tracing;
 
   // ---- Sightings ----
 
@@ -45,12 +52,12 @@
   }
 
   /** @type {(name: number) => string} */
-  const shapeOf = (name) => shapes[fuzzShapeOf(name)];
+  const shapeOf = (name) => shapes[native.fuzzShapeOf(name)];
   /** @type {(shape: string) => boolean} */
   const isObject = (shape) => shape === "fixture" || /^native-(?!block)/.test(shape);
 
   /** @type {(target: any) => {object: number}} */
-  const call = (target) => ({ object: typeof target === "function" ? target() : target.fuzzName() });
+  const call = (target) => ({ object: typeof target === "function" ? target() : crossings.nameOf(target) });
 
   /** @type {(name: number, target: any) => number} */
   function ask(name, target) {
@@ -70,7 +77,7 @@
     const answered = role === "held" || serial === 0 ? nil : ask(name, target);
     const value = serial ? Object.getOwnPropertyDescriptor(target, "fuzzValue") : undefined;
     const keyed = serial !== 0 && !role.startsWith("lent");
-    fuzzReportSighting(
+    native.fuzzReportSighting(
       runtime, roles[role], name, serial, answered,
       value !== undefined, target?.fuzzValue ?? 0, value?.enumerable === false,
       Serial.of(target?.fuzzLink),
@@ -94,98 +101,29 @@
     sight("held", name, held(name));
   }
 
-  // ---- Classes ----
-
-  /** @param {(receiver: any, method: string) => any} callSuper */
-  const overrides = (callSuper) => ({
-    initOverridden() {
-      return callSuper(this, "initOverridden");
-    },
-    answer() {
-      sight("receiver", this.fuzzName(), this);
-      return callSuper(this, "answer") + overrideBonus;
-    },
-    /** @param {number} name */
-    product(name) {
-      sight("receiver", this.fuzzName(), this);
-      return held(name);
-    },
-    /** @param {number} name */
-    newProduct(name) {
-      return this.product(name);
-    },
-    runDeallocHook() {
-      const name = this.fuzzName();
-      const keep = callSuper(this, "runDeallocHook") !== 0 && held(name) == null;
-      sight(keep ? "lent-and-kept" : "lent", name, this);
-      if (keep) variables.set(name, this);
-      return 0;
-    },
-  });
-  /** @type {(receiver: any, method: string) => any} */
-  const throughPrototype = (receiver, method) => FuzzObject.prototype[method].call(receiver);
-
-  /** @type {Record<string, (name: string) => any>} */
-  const classMakers = {
-    plain: () => FuzzObject,
-    extended: (name) =>
-      FuzzObject.extend(overrides((receiver, method) => receiver.super[method]()), { name }),
-    subclass(name) {
-      const made = { [name]: class extends FuzzObject {} }[name];
-      Object.assign(made.prototype, overrides(throughPrototype));
-      return made;
-    },
-    typescript(name) {
-      function Made(...rest) {
-        return FuzzObject.apply(this, rest) || this;
-      }
-      Object.defineProperty(Made, "name", { value: name });
-      __extends(Made, FuzzObject);
-      Object.assign(Made.prototype, overrides(throughPrototype));
-      return Made;
-    },
-  };
-  const classes = {};
-  /** @type {(kind: string) => any} */
-  const classOf = (kind) => (classes[kind] ??= classMakers[kind](`Fuzz_${kind}_${classNumber}_`));
-
-  // ---- Ways across the bridge ----
-
-  /** @type {Record<string, (Class: any) => any>} */
-  const makers = {
-    constructor: (Class) => new Class(),
-    "alloc-init": (Class) => Class.alloc().init(),
-    "class-new": (Class) => Class.new(),
-    "overridden-init": (Class) => Class.alloc().initOverridden(),
-    "swapping-init": (Class) => Class.alloc().initSwapping(),
-    "failing-init": (Class) => Class.alloc().initFailing(),
-    result: (Class) => Class.result(),
-    "retained-result": (Class) => Class.retainedResult(),
-  };
+  // ---- Classes, and ways across the bridge ----
 
   /** @type {(visit: Function, name: number) => any} */
   function receiveArgument(visit, name) {
     let received;
     visit(name, (argument) => void (received = argument));
-    // The block outlives this job's locals, and must not keep what it was given.
+    // The callback outlives this job's locals, and must not keep what it was given.
     const result = received;
     received = undefined;
     return result;
   }
 
-  /** @type {Record<string, (name: number) => any>} */
-  const wrappers = {
-    retained: (name) => fuzzNamedRetained(name),
-    "shared-init": (name) => FuzzObject.alloc().initSharing(name),
-    copy: (name) => FuzzObject.copyNamed(name),
-    pointer: (name) => new FuzzObject(fuzzNamedPointer(name)),
-    argument: (name) => receiveArgument(fuzzVisit, name),
-    "out-parameter"(name) {
-      const reference = new interop.Reference();
-      fuzzStore(name, reference, 0);
-      return reference.value;
-    },
-  };
+  /** @type {(name: number, target: any, ranOperation: boolean) => void} */
+  function lend(name, target, ranOperation) {
+    const keep = ranOperation && held(name) == null;
+    sight(keep ? "lent-and-kept" : "lent", name, target);
+    if (keep) variables.set(name, target);
+  }
+
+  const crossings = makeCrossings({ vocabulary, adapter, native, sight, held, lend, receiveArgument });
+  const classes = {};
+  /** @type {(kind: string) => any} */
+  const classOf = (kind) => (classes[kind] ??= crossings.classes[kind](`Fuzz_${kind}_${classNumber}_`));
 
   // ---- Values, which show native code a number and an object ----
 
@@ -212,20 +150,35 @@
 
   // ---- Operations ----
 
+  // Node's timers keep their functions after they have run.
   /** @type {(id: number, target: object) => () => object} */
   const holdingTask = (id, target) => () => {
-    fuzzReportCallback(runtime, callbacks.timer, id);
-    return target;
+    native.fuzzReportCallback(runtime, callbacks.timer, id);
+    const result = target;
+    target = undefined;
+    return result;
   };
 
-  // Workers do not inherit on_collection, so there the driver speaks for the collector.
+  /** @type {(id: number, target: object) => () => void} */
+  const holdingHandler = (id, target) => () => {
+    native.fuzzReportCallback(runtime, callbacks.handler, id);
+    void target;
+  };
+
+  // Only a built-in runtime of the main thread reports its collections. Elsewhere the driver speaks
+  // for the collector.
   /** @param {string} kind */
   function collect(kind) {
-    if (isWorker) fuzzReportCollection(runtime, kind !== "minor");
+    const unseen = isWorker || !native.fuzzCollections;
+    if (unseen) native.fuzzReportCollection(runtime, kind === "" || (isWorker && kind !== "minor"));
     if (kind === "") return adapter.collect();
-    if (kind === "minor" || (isWorker && kind === "pressure")) return adapter.collectYoung();
-    const before = fuzzCollections(runtime);
-    while (fuzzCollections(runtime) === before) globalThis.fuzzGarbage = new Array(8192);
+    if (kind === "minor" || (isWorker && kind === "pressure")) return adapter.collectYoung?.();
+    if (unseen) {
+      for (let i = 0; i < 256; i++) globalThis.fuzzGarbage = new Array(8192);
+      return;
+    }
+    const before = native.fuzzCollections(runtime);
+    while (native.fuzzCollections(runtime) === before) globalThis.fuzzGarbage = new Array(8192);
   }
 
   /** @type {(target: any) => any} */
@@ -236,23 +189,23 @@
   const operations = {
     kNew: (x, kind) => operations.kObtain(x, "constructor", kind),
     kObtain(x, way, kind) {
-      fuzzNameNext(x);
-      hand(x, makers[way](classOf(kind)));
+      native.fuzzNameNext(x);
+      hand(x, crossings.makers[way](classOf(kind)));
     },
     kCreateExtended(x, kind) {
-      fuzzNameNext(x);
-      fuzzCreate(classOf(kind));
+      native.fuzzNameNext(x);
+      crossings.create(classOf(kind));
     },
     kCopy(x, y) {
-      fuzzNameNext(y);
-      hand(y, held(x).copy());
+      native.fuzzNameNext(y);
+      hand(y, crossings.copy(held(x)));
     },
     kWrap(x) {
       const shape = shapeOf(x);
-      if (shape === "native-block") return hand(x, fuzzNamedBlock(x));
-      hand(x, shape === "function" ? fuzzNamedFunction(x) : fuzzNamed(x));
+      if (shape === "native-block") return hand(x, native.fuzzNamedBlock(x));
+      hand(x, shape === "function" ? native.fuzzNamedFunction(x) : native.fuzzNamed(x));
     },
-    kWrapVia: (x, way) => hand(x, wrappers[way](x)),
+    kWrapVia: (x, way) => hand(x, crossings.wrappers[way](x)),
     kDrop: (x) => void variables.delete(x),
 
     kSet: (x, number) => operations.kSetVia(x, number, "plainly"),
@@ -287,9 +240,10 @@
       return { object: held(x).number };
     },
     kPass: (x) => ({
-      object: shapeOf(x) === "native-block" ? fuzzNameOfBlock(held(x)) : fuzzNameOf(held(x)),
+      object: shapeOf(x) === "native-block" ? native.fuzzNameOfBlock(held(x)) : native.fuzzNameOf(held(x)),
     }),
-    kPassProxy: (x) => ({ object: fuzzNameOf(proxied(held(x))) }),
+    kPassProxy: (x) => ({ object: native.fuzzNameOf(proxied(held(x))) }),
+    kPassConsumed: (x) => ({ object: native.fuzzConsume(held(x)) }),
     kReleaseCounterpart: (x) => void adapter.releaseExplicitly(held(x)),
     kReleaseProxy: (x) => void adapter.releaseExplicitly(proxied(held(x))),
     kAlias: (x, kind) => void aliases.set(x, kind === "proxy" ? proxied(held(x)) : held(x).super),
@@ -315,21 +269,22 @@
     kClearTimer: (x) => timers.get(x)?.forEach((timer) => clearTimeout(timer)),
     kPolicy: (policy) => void adapter.configure("releasedObjectPolicy", policy),
     kWarnings: (state) => void adapter.configure("wrapperLifetimeWarnings", state === "on"),
-    kAutorelease: (x) => void fuzzAutorelease(x),
+    kAutorelease: (x) => void native.fuzzAutorelease(x),
 
     kValue: (x, kind) => hand(x, valueMakers[kind]()),
     kGive(x) {
-      const same = (shapeOf(x) === "function" ? fuzzKeepFunction : fuzzKeep)(x, held(x));
+      const same = (shapeOf(x) === "function" ? native.fuzzKeepFunction : native.fuzzKeep)(x, held(x));
       return { object: same ? x : nil };
     },
-    kStackBlock: (x) => hand(x, receiveArgument(fuzzVisitStackBlock, x)),
+    kListen: (x, y) => void crossings.listen(held(x), holdingHandler(handlersMade++, held(y))),
+    kStackBlock: (x) => hand(x, receiveArgument(native.fuzzVisitStackBlock, x)),
     kInsert(x, y) {
       if (shapeOf(x) === "native-array") held(x).addObject(held(y));
       else held(x).setObjectForKey(held(y), `${y}`);
     },
     kFetch(x, y) {
       const inArray = shapeOf(x) === "native-array";
-      hand(y, inArray ? held(x)[fuzzIndexOf(x, y)] : held(x).objectForKey(`${y}`));
+      hand(y, inArray ? held(x)[native.fuzzIndexOf(x, y)] : held(x).objectForKey(`${y}`));
     },
     kBuffer: (x, y) => void variables.set(y, interop.bufferFromData(held(x))),
     kStruct: (x, number) => void variables.set(x, CGRectMake(0, 0, number, 0).size),
@@ -337,23 +292,14 @@
       number: shapeOf(x) === "struct" ? held(x).width : new Int32Array(held(x))[0],
     }),
 
-    kStartWorker: (x) => void workers.set(x, new Worker(`${fuzzScriptFolder()}/driver_worker.js`)),
+    kStartWorker: (x) => void workers.set(x, new Worker(native.fuzzWorkerScript())),
     kExtend() {
       const made = FuzzObject.extend({ answer: () => 0 }, { name: `Fuzz_${classNumber}_${classesDefined++}_` });
       const name = NSStringFromClass(made);
       if (NSClassFromString(name) !== made) throw new Error(`${name} names another class`);
     },
 
-    kExercise: (topic, number) => void fuzzExercises[topic](number),
-    kAwait(topic, number) {
-      conclusion = new Error("it never finished");
-      fuzzExercises[topic](number).then(
-        () => (conclusion = undefined),
-        (error) => (conclusion = error),
-      );
-    },
-
-    ...fuzzProjectOperations({ sight, hand, held, classNumber: () => classNumber }),
+    ...makeMore?.({ sight, hand, held, classNumber: () => classNumber }),
 
     kExpectReleased(x) {
       alter(x);
@@ -371,9 +317,9 @@
       fields = operation();
     } catch (error) {
       const status = error?.nativeException ? "an exception" : error?.name;
-      return fuzzReportReply(statuses[status] ?? statuses.Error, 0, nil, `${error?.message ?? error}`);
+      return native.fuzzReportReply(statuses[status] ?? statuses.Error, 0, nil, `${error?.message ?? error}`);
     }
-    fuzzReportReply(statuses.returned, fields?.number ?? 0, fields?.object ?? nil, fields?.text);
+    native.fuzzReportReply(statuses.returned, fields?.number ?? 0, fields?.object ?? nil, fields?.text);
   }
 
   // ---- Commands ----
@@ -383,61 +329,64 @@
     [variables, aliases, weakRefs, timers, workers] = Array.from({ length: 5 }, () => new Map());
     weakMap = new WeakMap();
     weakSet = new WeakSet();
-    registry = new FinalizationRegistry((id) => {
-      fuzzReportCallback(runtime, callbacks.finalized, id);
-    });
-    serials = registrations = timersPosted = classesDefined = 0;
+    // A case that failed may have left registrations.
+    if (typeof FinalizationRegistry === "function") {
+      registry = new FinalizationRegistry((id) => {
+        if (classNumber === number) native.fuzzReportCallback(runtime, callbacks.finalized, id);
+      });
+    }
+    serials = registrations = timersPosted = handlersMade = classesDefined = 0;
     classNumber = number;
     tracing = traced !== 0;
-    countersAtStart = countersReported = adapter.readCounters();
-    if (runtime >= 0) return;
+    countersAtStart = countersReported = adapter.readCounters?.();
+    if (runtime >= 0 || !adapter.configure) return;
     operations.kPolicy("report");
     operations.kWarnings("on");
   }
 
   function audit() {
+    if (!adapter.readCounters) return;
     const now = adapter.readCounters();
     counters.forEach((key, index) => {
       if (now[key] === countersReported[key]) return;
-      fuzzReportCounter(runtime, index, now[key] - countersAtStart[key]);
+      native.fuzzReportCounter(runtime, index, now[key] - countersAtStart[key]);
     });
     countersReported = now;
   }
 
-  // In the order of `Command` in scripts.h.
-  const commands = [
+  /** @type {Record<string, (first: number, second: number) => void>} */
+  const commands = {
     reset,
     audit,
-    (worker) => workers.get(worker).postMessage(null),
-    (worker) => workers.get(worker).terminate(),
-    () => (isWorker ? close() : fuzzShutDown(runtime)),
-    () =>
-      reply(() => {
-        if (conclusion) throw conclusion;
-      }),
-  ];
+    post: (worker) => workers.get(worker).postMessage(null),
+    terminate: (worker) => workers.get(worker).terminate(),
+    end: () => (isWorker ? close() : native.fuzzShutDown(runtime)),
+    conclude: () => reply(operations.conclude),
+  };
 
-  adapter.onReleasedAccess(() => fuzzReportCallback(runtime, callbacks["access-event"], 0));
+  adapter.onReleasedAccess?.(() => native.fuzzReportCallback(runtime, callbacks["access-event"], 0));
 
-  fuzzConnect((code, ...numbers) => {
-    if (code < 0) return void commands[-1 - code](...numbers);
+  /** @type {(code: number, ...numbers: number[]) => void} */
+  function dispatch(code, ...numbers) {
+    if (code < 0) return void commands[vocabulary.commands[-1 - code]](...numbers);
     const { name, choices } = table[code];
     const [x, y, z] = numbers.map((number, index) => choices[index]?.[number] ?? number);
     if (!tracing) return reply(() => operations[name](x, y, z));
-    const outer = fuzzExchangeStack(new Error().stack.replace("Error", `    at ${name} (driver.js)`));
+    const outer = native.fuzzExchangeStack(new Error().stack.replace("Error", `    at ${name} (driver.js)`));
     reply(() => operations[name](x, y, z));
-    fuzzExchangeStack(outer);
-  });
+    native.fuzzExchangeStack(outer);
+  }
 
-  if (!isWorker) return;
+  if (!isWorker) return dispatch;
   // The second timer comes after every task that the line posted, and after those that they post.
   const becomeIdle = (then) => setTimeout(() => setTimeout(then, 0), 0);
   globalThis.onmessage = () => {
-    fuzzRunWorkerLine(runtime);
+    native.fuzzRunWorkerLine(runtime);
     becomeIdle(function finish() {
       audit();
-      fuzzWorkerIdle(runtime);
+      native.fuzzWorkerIdle(runtime);
     });
   };
-  becomeIdle(() => fuzzWorkerIdle(runtime));
-})();
+  becomeIdle(() => native.fuzzWorkerIdle(runtime));
+  return dispatch;
+}

@@ -12,16 +12,26 @@
 #include <vector>
 
 #include "fuzzers/case/catalog.h"
-#include "fuzzers/model/observations.h"
+#include "fuzzers/fixtures/link/wire.h"
 
 namespace bridgefuzz {
 namespace {
 
-constexpr auto kOpcodeNames = std::to_array<std::string_view>({
-#define OPERATION(opcode, ...) #opcode,
-#include "fuzzers/case/operations.def"
-#undef OPERATION
-});
+constexpr std::string_view kDriver =
+#include "bridges/driver/driver.js.inc"
+    ;
+constexpr std::string_view kObjcCrossings =
+#include "bridges/driver/objc_crossings.js.inc"
+    ;
+constexpr std::string_view kGobjectCrossings =
+#include "bridges/driver/gobject_crossings.js.inc"
+    ;
+constexpr std::string_view kAgent =
+#include "bridges/driver/agent.js.inc"
+    ;
+constexpr std::string_view kStressRound =
+#include "bridges/driver/stress_round.js.inc"
+    ;
 
 std::string ProjectVocabulary() {
   std::vector<std::string> classes;
@@ -32,10 +42,8 @@ std::string ProjectVocabulary() {
   }
   std::vector<std::string> scripts;
   for (const Routine& script : TheCatalog().scripts) {
-    // As bytes, since a path need not be anything that a string literal can hold.
     scripts.push_back(
-        fmt::format("{{name: {:?}, file: decodeURIComponent('%{:02x}')}}", script.name,
-                    fmt::join(std::vector<uint8_t>(script.file.begin(), script.file.end()), "%")));
+        fmt::format("{{name: {:?}, file: {}}}", script.name, ScriptString(script.file)));
   }
   return fmt::format("{{classes: [{}], selectors: {}, scripts: [{}], forms: {}}}",
                      fmt::join(classes, ", "), TheCatalog().selectors, fmt::join(scripts, ", "),
@@ -43,33 +51,31 @@ std::string ProjectVocabulary() {
 }
 
 // The tables that C++ and the driver share, so that the driver is written in words.
-std::string Vocabulary() {
+std::string Vocabulary(std::string_view project) {
   std::vector<std::string> operations;
   for (const OperationSpec& spec : AllOperations()) {
     std::vector<std::vector<std::string_view>> choices;
     for (const ArgumentSpec& argument : spec.Arguments()) {
       auto& words = choices.emplace_back();
-      if (argument.kind != ArgumentKind::kChoice && argument.kind != ArgumentKind::kOptional) {
-        continue;
-      }
+      if (!argument.IsWord()) continue;
       for (int32_t i = 0; i < argument.ChoiceCount(); ++i) words.push_back(argument.ChoiceWord(i));
     }
     operations.push_back(fmt::format("{{name: {:?}, choices: {}}}",
                                      kOpcodeNames[static_cast<size_t>(spec.opcode)], choices));
   }
   return fmt::format(
-      "globalThis.fuzzVocabulary = {{operations: [{}], shapes: {}, counters: {}, roles: {}, "
-      "statuses: {}, callbacks: {}, nil: {}, overrideBonus: {}, project: {}}};",
-      fmt::join(operations, ",\n"), kShapeNames, kCounterNames, Sighting::kRoleNames,
-      Reply::kStatusNames, Callback::kKindNames, kNil, kOverrideBonus, ProjectVocabulary());
+      "{{operations: [{}],\ncommands: {}, shapes: {}, counters: {}, roles: {}, statuses: {}, "
+      "callbacks: {}, nil: {}, overrideBonus: {}, project: {}}}",
+      fmt::join(operations, ",\n"), kCommandNames, kShapeNames, kCounterNames, Sighting::kRoleNames,
+      Reply::kStatusNames, Callback::kKindNames, kNil, kOverrideBonus, project);
 }
 
 }  // namespace
 
-std::vector<Script> DriverScripts(Script adapter) {
+std::vector<Script> DriverScripts(Script start) {
   return {
-      {"vocabulary.js", Vocabulary()},
-      std::move(adapter),
+      {"vocabulary.js", "globalThis.fuzzVocabulary = " + Vocabulary(ProjectVocabulary())},
+      {"adapter.js", std::string(NativeScriptAdapter())},
       {
           "exercises.js",
 #include "bridges/driver/exercises.js.inc"
@@ -78,11 +84,37 @@ std::vector<Script> DriverScripts(Script adapter) {
           "project_driver.js",
 #include "bridges/driver/project_driver.js.inc"
       },
-      {
-          "driver.js",
-#include "bridges/driver/driver.js.inc"
-      },
+      {"objc_crossings.js", std::string(kObjcCrossings)},
+      {"driver.js", std::string(kDriver)},
+      std::move(start),
   };
+}
+
+std::string_view NativeScriptAdapter() {
+  return
+#include "bridges/adapters/nativescript/adapter.js.inc"
+      ;
+}
+
+std::string AgentBody(CapabilitySet capabilities) {
+  const bool objc = capabilities.Has(Capability::kObjectiveC);
+  std::vector<std::string_view> keys = {objc ? "objc" : "gobject"};
+  for (size_t i = 0; i < kCapabilities.size(); ++i) {
+    if (capabilities.Has(static_cast<Capability>(i)) && !kCapabilities[i].key.empty()) {
+      keys.push_back(kCapabilities[i].key);
+    }
+  }
+  return fmt::format(
+      "{}\n{}\n{}\n{}\nconst vocabulary = {};\n"
+      "return fuzzAgent({{ vocabulary, adapter, capabilities: {}, workerScript, onQuit }});\n",
+      kDriver, objc ? kObjcCrossings : kGobjectCrossings, kAgent, kStressRound, Vocabulary("null"),
+      keys);
+}
+
+std::string ScriptString(std::string_view text) {
+  if (text.empty()) return "''";
+  return fmt::format("decodeURIComponent('%{:02x}')",
+                     fmt::join(std::vector<uint8_t>(text.begin(), text.end()), "%"));
 }
 
 ScriptFolder::ScriptFolder(std::span<const Script> scripts) {
@@ -93,10 +125,7 @@ ScriptFolder::ScriptFolder(std::span<const Script> scripts) {
   }
   path_ = pattern;
   std::string driver_worker;
-  for (const Script& script : scripts) {
-    std::ofstream(path_ / script.file) << script.source;
-    driver_worker += fmt::format("require('./{}');\n", script.file);
-  }
+  for (const Script& script : scripts) driver_worker += script.source + ";\n";
   std::ofstream(path_ / "driver_worker.js") << driver_worker;
   std::ofstream(path_ / "echo_worker.js") <<
 #include "bridges/driver/echo_worker.js.inc"

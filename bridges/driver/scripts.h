@@ -1,26 +1,33 @@
 #ifndef BRIDGES_DRIVER_SCRIPTS_H_
 #define BRIDGES_DRIVER_SCRIPTS_H_
 
-#include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace bridgefuzz {
+#include "fuzzers/case/capabilities.h"
 
-// What the driver does besides the operations of a case. It gets them as -1, -2 and so on.
-enum class Command : uint8_t { kReset, kAudit, kPost, kTerminate, kEnd, kConclude };
+namespace bridgefuzz {
 
 struct Script {
   std::string_view file;
   std::string source;
 };
 
-// In the order in which a runtime evaluates them. `adapter` is the bridge's own, and defines the
-// global `fuzzAdapter`.
-std::vector<Script> DriverScripts(Script adapter);
+// For a built-in runtime, in the order in which it evaluates them. `start` is the last.
+std::vector<Script> DriverScripts(Script start);
+
+// Defines the global `fuzzAdapter`, for NativeScript's runtime and ours.
+std::string_view NativeScriptAdapter();
+
+// The body of a function that returns what agent.js does. It has the parameters `adapter`,
+// `workerScript` and `onQuit`, and defines no global.
+std::string AgentBody(CapabilitySet capabilities);
+
+// `text` as a JavaScript expression, whatever its bytes are.
+std::string ScriptString(std::string_view text);
 
 // Workers and `require` need files. This keeps them in a private temporary folder.
 class ScriptFolder {

@@ -37,7 +37,7 @@ Command CorpusCommand() {
           .summary = "Count the working corpus, or prune it without losing a feature",
           .operands = Operands::kOne,
           .operand_name = "prune|stats",
-          .flags = "--corpus --time --edges --jobs --known --out --summary --no-build",
+          .flags = "--corpus --time --edges --jobs --known --out --summary --no-build --bridge",
           .examples = R"(  ./bridgefuzz corpus stats
   ./bridgefuzz corpus prune --corpus nightly/corpus --time 10m)",
           .run = CorpusMain};

@@ -5,10 +5,11 @@ namespace bridgefuzz {
 
 Command DoctorCommand() {
   return {.name = "doctor",
-          .summary = "Explain what is missing on this machine",
-          .flags = "--self-test --mode --sanitizer --engine --jobs --no-build",
+          .summary = "Explain what is missing on this machine, or test an outside bridge's adapter",
+          .flags = "--self-test --mode --sanitizer --engine --jobs --no-build --bridge",
           .examples = R"(  ./bridgefuzz doctor
-  ./bridgefuzz doctor --self-test)",
+  ./bridgefuzz doctor --self-test
+  ./bridgefuzz doctor --bridge my-bridge)",
           .run = ExamineMachine};
 }
 

@@ -5,14 +5,15 @@ namespace bridgefuzz {
 
 Command ExportCommand() {
   return {.name = "export",
-          .summary = "Write a case as a Jasmine spec that also runs on NativeScript",
-          .operands = Operands::kOne,
-          .operand_name = "CASE",
+          .summary = "Write cases as a Jasmine spec that also runs on NativeScript",
+          .operands = Operands::kOneOrMore,
+          .operand_name = "CASE|DIR",
           .flags = "-o! --mode --sanitizer --engine --no-build",
           .examples =
               R"(  ./bridgefuzz export corpora/seeds/release-waits-for-main.case -o release.spec.js
+  ./bridgefuzz export corpora/regressions -o regressions.spec.js
   ./bridgefuzz spec release.spec.js)",
-          .run = ExportFile};
+          .run = ExportCases};
 }
 
 }  // namespace bridgefuzz

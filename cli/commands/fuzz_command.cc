@@ -26,9 +26,10 @@ Command FuzzCommand() {
           .flags =
               "--time --runs --jobs --seed --mode --sanitizer --engine --target --corpus "
               "--carried --no-seeds --keep-going --shard --fault --known --baseline --out "
-              "--summary --no-build",
+              "--summary --no-build --bridge",
           .examples = R"(  ./bridgefuzz fuzz
   ./bridgefuzz fuzz --time 10m --mode canary/all --sanitizer tsan
+  ./bridgefuzz fuzz --bridge node-gtk@4.1.1 --keep-going
   ./bridgefuzz fuzz --no-seeds --fault off-thread-release
   ./bridgefuzz fuzz --time 2h --keep-going --shard 2/4 --out out/shard-2)",
           .run = FuzzMain};

@@ -27,7 +27,7 @@ Command GateCommand() {
       .summary = "Decide a release: tests, specs, corpus, fuzzing, stress and search, everywhere",
       .flags =
           "--time --jobs --seed --mode --sanitizer --engine --target --corpus --fault --known "
-          "--depth --threads --objects --baseline --out --summary --no-build",
+          "--depth --threads --objects --baseline --out --summary --no-build --bridge",
       .examples = R"(  ./bridgefuzz gate
   ./bridgefuzz gate --time 1h --out out/release)",
       .run = GateMain};

@@ -8,7 +8,9 @@ Command InitCommand() {
           .summary = "Write a small project, with classes, scripts and specs of its own",
           .operands = Operands::kAny,
           .operand_name = "DIR",
-          .examples = "  ./bridgefuzz init ../my-project",
+          .flags = "--bridge?",
+          .examples = R"(  ./bridgefuzz init ../my-project
+  ./bridgefuzz init --bridge ../my-bridge)",
           .uses_project = false,
           .run = WriteExampleProject};
 }

@@ -10,6 +10,9 @@ namespace {
 int ScoreMain(const Options& options) {
   RequireCheckout("`score`");
   const auto configurations = Select(options, {.sanitizers = {"asan", "tsan"}});
+  if (configurations[0].variant.engine.empty()) {
+    throw InputError("faults can be planted only in the bridges builtin and self");
+  }
   CheckFuzzFlags(options);
   std::vector<std::string> faults;
   for (const std::string& operand : options.operands) {
@@ -36,7 +39,7 @@ Command ScoreCommand() {
           .operand_name = "FAULT|FILE.patch",
           .flags =
               "--trials --time --blind --baseline --seed --jobs --mode --sanitizer --engine "
-              "--target --out --summary",
+              "--target --out --summary --bridge",
           .examples = R"(  ./bridgefuzz score --out out/guided
   ./bridgefuzz score --blind --baseline out/guided
   ./bridgefuzz score --trials 1 --time 30s off-thread-release my-change.patch)",

@@ -3,8 +3,8 @@
 #include "base/console.h"
 #include "base/errors.h"
 #include "base/files.h"
+#include "bridges/export/spec_writer.h"
 #include "cli/command.h"
-#include "reports/spec_export.h"
 #include "supervisor/suites/spec_suite.h"
 
 namespace bridgefuzz {

@@ -5,42 +5,97 @@
 namespace bridgefuzz {
 namespace {
 
+using enum Capability;
+
+CapabilitySet NeedsOfClass(ObjectClass kind) {
+  switch (kind) {
+    case ObjectClass::kPlain:
+      return {};
+    case ObjectClass::kExtended:
+      return {kSubclasses};
+    case ObjectClass::kSubclass:
+      return {kSubclasses, kClassSyntax};
+    case ObjectClass::kTypeScript:
+      return {kSubclasses, kNativeScriptApi};
+  }
+}
+
+CapabilitySet NeedsOfWay(ObtainWay way) {
+  const bool anywhere = way == ObtainWay::kConstructor || way == ObtainWay::kResult ||
+                        way == ObtainWay::kRetainedResult;
+  return anywhere ? CapabilitySet{} : CapabilitySet{kObjectiveC};
+}
+
+CapabilitySet NeedsOfWay(WrapWay way) {
+  switch (way) {
+    case WrapWay::kRetained:
+      return {};
+    case WrapWay::kSharedInit:
+    case WrapWay::kCopy:
+      return {kObjectiveC};
+    case WrapWay::kPointer:
+      return {kNativeScriptApi};
+    case WrapWay::kArgument:
+      return {kCallbacks};
+    case WrapWay::kOutParameter:
+      return {kOutParameters};
+    case WrapWay::kRetainedArgument:
+      return {kCallbacks, kTransfers};
+    case WrapWay::kRetainedOutParameter:
+      return {kOutParameters, kTransfers};
+  }
+}
+
 // What follows from the words that were chosen, and so is not in the operation's row.
 CapabilitySet NeedsOfChoices(const Action& action) {
-  using enum Capability;
   const auto only_if = [](bool chosen, Capability need) {
     return chosen ? CapabilitySet{need} : CapabilitySet{};
   };
   switch (action.opcode) {
     case Opcode::kNew:
-      return only_if(action.As<ObjectClass>(1) != ObjectClass::kPlain, kSubclasses);
+      return NeedsOfClass(action.As<ObjectClass>(1));
     case Opcode::kObtain:
-      return only_if(action.As<ObjectClass>(2) != ObjectClass::kPlain, kSubclasses);
+      return NeedsOfWay(action.As<ObtainWay>(1)) | NeedsOfClass(action.As<ObjectClass>(2));
+    case Opcode::kCreateExtended:
+      return NeedsOfClass(ClassCreatedBy(action));
     case Opcode::kAlias:
-      return only_if(action.As<AliasKind>(1) == AliasKind::kSuper, kSubclasses);
+      return action.As<AliasKind>(1) == AliasKind::kSuper
+                 ? CapabilitySet{kSubclasses, kNativeScriptApi}
+                 : CapabilitySet{kProxies};
     case Opcode::kWrapVia:
-      return only_if(action.As<WrapWay>(1) == WrapWay::kArgument, kBlocks);
+      return NeedsOfWay(action.As<WrapWay>(1));
+    case Opcode::kSetVia:
+      return only_if(action.As<SetWay>(2) == SetWay::kProxy, kProxies);
+    case Opcode::kCallVia:
+      return {action.As<CallWay>(1) == CallWay::kProxy ? kProxies : kNativeScriptApi};
+    case Opcode::kGc:
+      return only_if(action.As<GcKind>(0) == GcKind::kMinor, kYoungCollections);
     case Opcode::kTimer:
-      return only_if(action.As<TimerKind>(1) == TimerKind::kMainQueue, kBlocks);
+      return only_if(action.As<TimerKind>(1) == TimerKind::kMainQueue, kNativeScriptApi);
     case Opcode::kValue:
-      return {action.As<ValueKind>(1) == ValueKind::kFunction ? kBlocks : kAdapters};
+      return {action.As<ValueKind>(1) == ValueKind::kFunction ? kCallbacks : kAdapters};
     default:
       return {};
   }
 }
 
-bool RunsScript(const OperationSpec& spec) {
+}  // namespace
+
+std::string Lacks(Capability capability) {
+  return std::string("the bridge has no ").append(SpecOf(capability).noun);
+}
+
+bool RunsScript(const Action& action) {
+  const OperationSpec& spec = action.spec();
   // `on-dealloc` only names the runtime of an operation that runs later.
   return spec.traits.Has(Trait::kReachesScript) ||
          (spec.traits.Has(Trait::kAddressable) && spec.opcode != Opcode::kOnDealloc);
 }
 
-}  // namespace
-
 CapabilitySet NeedsOf(const Action& action, Thread thread) {
   CapabilitySet needs = action.spec().needs | NeedsOfChoices(action);
-  if (thread != Thread::kMain && thread != Thread::kWorker && RunsScript(action.spec())) {
-    needs.Add(Capability::kBackgroundScripts);
+  if (thread != Thread::kMain && thread != Thread::kWorker && RunsScript(action)) {
+    needs.Add(kBackgroundScripts);
   }
   return needs;
 }

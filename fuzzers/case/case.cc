@@ -1,6 +1,7 @@
 #include "fuzzers/case/case.h"
 
 #include <algorithm>
+#include <cctype>
 #include <utility>
 
 #include "fuzzers/case/groups.h"
@@ -33,7 +34,18 @@ std::string CanonicalName(NameKind kind, size_t index) {
 
 }  // namespace
 
-bool Case::RunsIn(Mode mode) const { return modes.empty() || std::ranges::count(modes, mode) > 0; }
+// Modes say nothing to a bridge that has none, and the reverse.
+bool Case::RunsIn(Mode mode) const {
+  return modes.empty() || mode == Mode::kOnly || std::ranges::count(modes, Mode::kOnly) > 0 ||
+         std::ranges::count(modes, mode) > 0;
+}
+
+bool IsBridgeName(std::string_view word) {
+  const auto allowed = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("._-@").find(letter) != std::string::npos;
+  };
+  return !word.empty() && std::ranges::all_of(word, allowed) && std::ranges::count(word, '@') <= 1;
+}
 
 void RemoveOrphans(Case& edited) {
   while (RemoveLinesWithUncreatedNames(edited)) {

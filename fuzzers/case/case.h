@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "fuzzers/case/mode.h"
@@ -55,6 +56,11 @@ struct Action {
   std::array<Operand, kMaxOperands> operands = {};
 };
 
+// Of `create X extended`, whose words are those of ObjectClass without the first.
+inline ObjectClass ClassCreatedBy(const Action& creation) {
+  return static_cast<ObjectClass>(creation.arguments[1] + 1);
+}
+
 // `THREAD[:POINTS[/eEDITION]]`: the thread runs until it has reached so many schedule points. It
 // stops sooner if its line ends, or must wait for a lock.
 struct Slice {
@@ -96,6 +102,7 @@ struct Case {
   bool RunsIn(Mode mode) const;
   bool operator==(const Case&) const = default;
 
+  std::string bridge = {};       // "node-gtk@4.1.1". Empty means any.
   std::vector<Mode> modes = {};  // Empty means every mode.
   std::string engine = {};       // Empty means any, as for `sanitizer`.
   std::string sanitizer = {};
@@ -127,6 +134,9 @@ void ForEachName(OperationType& operation, Visitor visit) {
 // Makes an edited case one that strict parsing accepts: removes the lines that mention a name
 // which nothing creates, renumbers the names that are still mentioned, and tidies the groups.
 void RemoveOrphans(Case& edited);
+
+// Whether a `bridge` line can hold it: ASCII letters, digits and `._-`, with at most one `@`.
+bool IsBridgeName(std::string_view word);
 
 // Renames objects to a, b, c and other kinds likewise, in the order of Case::names.
 void RenameCanonically(Case& edited);

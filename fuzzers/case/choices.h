@@ -20,7 +20,16 @@ enum class ObtainWay : uint8_t {
   kResult,
   kRetainedResult,
 };
-enum class WrapWay : uint8_t { kRetained, kSharedInit, kCopy, kPointer, kArgument, kOutParameter };
+enum class WrapWay : uint8_t {
+  kRetained,
+  kSharedInit,
+  kCopy,
+  kPointer,
+  kArgument,
+  kOutParameter,
+  kRetainedArgument,
+  kRetainedOutParameter,
+};
 enum class ValueKind : uint8_t { kFunction, kArray, kObject, kMap, kBytes };
 enum class SetWay : uint8_t { kHidden, kProxy };
 enum class CallWay : uint8_t { kAccessor, kToString, kProxy };

@@ -243,12 +243,24 @@ std::optional<Action> LineGenerator::DrawAction(const Wish& wish) {
       complete = value.has_value();
       action.arguments[i] = value.value_or(0);
     }
-    complete = complete && capabilities_.HasAll(NeedsOf(action, Thread::kMain));
+    complete = complete && FitWords(action);
     if (complete && IsCall(action)) complete = DrawCall(action);
     if (complete && (!spec->follows || CopyEarlierNames(*spec->follows, wish.subject, action)))
       return action;
   }
   return std::nullopt;
+}
+
+// A row keeps its weight on a bridge that has only some of its words.
+bool LineGenerator::FitWords(Action& action) {
+  const auto fits = [&] { return capabilities_.HasAll(NeedsOf(action, Thread::kMain)); };
+  const std::span<const ArgumentSpec> arguments = action.spec().Arguments();
+  for (int attempt = 0; attempt < kAttempts && !fits(); ++attempt) {
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      if (arguments[i].IsWord()) action.arguments[i] = *DrawArgument(arguments[i]);
+    }
+  }
+  return fits();
 }
 
 const OperationSpec* LineGenerator::DrawRow(const Wish& wish) {
@@ -379,6 +391,7 @@ void LineGenerator::Address(Operation& operation, std::optional<NameId> runtime)
 }
 
 void FitToSpace(Case& edited, const CaseSpace& space) {
+  edited.bridge.clear();
   edited.modes.clear();
   edited.engine.clear();
   edited.sanitizer.clear();

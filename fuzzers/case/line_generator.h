@@ -54,6 +54,7 @@ class LineGenerator {
   void Put(const Operation& operation);  // Where the sketch has got to.
   std::optional<Operation> DrawOperation(const Wish& wish);
   std::optional<Action> DrawAction(const Wish& wish);
+  bool FitWords(Action& action);
   const OperationSpec* DrawRow(const Wish& wish);
   bool CanDraw(const OperationSpec& spec) const;
   bool Fits(const OperationSpec& spec, const Wish& wish) const;

@@ -15,6 +15,7 @@ constexpr auto kSpellings = std::to_array<std::pair<std::string_view, Mode>>({
     {"rooted/all", Mode::kRootedAll},
     {"canary/extended", Mode::kCanaryExtended},
     {"canary/all", Mode::kCanaryAll},
+    {"default", Mode::kOnly},
     {"resurrecting", Mode::kResurrecting},
     {"resurrecting/all", Mode::kResurrecting},
     {"rooted", Mode::kRootedExtended},

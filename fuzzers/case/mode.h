@@ -16,9 +16,11 @@ enum class Mode : uint8_t {
   kRootedAll,
   kCanaryExtended,
   kCanaryAll,
+  kOnly,  // Of an outside bridge that has no modes.
 };
 
 inline constexpr Mode kDefaultMode = Mode::kResurrecting;
+// Those of runtime/.
 inline constexpr std::array kAllModes = {Mode::kResurrecting, Mode::kRootedExtended,
                                          Mode::kRootedAll, Mode::kCanaryExtended, Mode::kCanaryAll};
 

@@ -63,6 +63,9 @@ struct ArgumentSpec {
   constexpr bool IsName() const {
     return kind == ArgumentKind::kName || kind == ArgumentKind::kNewName;
   }
+  constexpr bool IsWord() const {
+    return kind == ArgumentKind::kChoice || kind == ArgumentKind::kOptional;
+  }
   constexpr bool IsFromCatalog() const {
     return kind >= ArgumentKind::kClass && kind <= ArgumentKind::kScript;
   }

@@ -60,25 +60,6 @@ struct ObjectStatus {
   Wrapper wrapper = Wrapper::kNone;
 };
 
-// What the model says must hold of a native object in the first runtime, whatever was observed.
-struct Prediction {
-  bool operator==(const Prediction&) const = default;
-
-  std::string name;
-  ObjectStatus::Wrapper wrapper = ObjectStatus::Wrapper::kNone;
-  std::optional<int> count = {};  // 0 if it is dead. Empty if more than one count is allowed.
-  // What its present or next wrapper shows.
-  std::optional<int> value = {};
-  bool linked = false;
-  bool in_weak_map = false;
-  bool in_weak_set = false;
-  bool weak_ref_holds = false;
-  // Of its registrations, how many have called back once the loop has turned.
-  int registrations = 0;
-  int finalized_at_least = 0;
-  int finalized_at_most = 0;
-};
-
 // One row of a timeline: a line of the case, or a step with which the executor closed it.
 struct Step {
   std::optional<size_t> operation = {};  // An index into Case::operations. Empty when closing.
@@ -90,7 +71,6 @@ struct Step {
   // The objects whose status this step changed. The others are as an earlier step left them.
   std::vector<ObjectStatus> objects = {};
   std::vector<LedgerEntry> ledger = {};
-  std::vector<Prediction> predictions = {};  // Those that this step changed.
 };
 
 // What one thread of a group did before another took over.

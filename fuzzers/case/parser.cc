@@ -24,6 +24,7 @@ namespace {
 
 // What starts a line that is no operation.
 enum class Header : uint8_t {
+  kBridge,
   kMode,
   kOption,
   kEngine,
@@ -35,7 +36,7 @@ enum class Header : uint8_t {
   kEnd
 };
 constexpr auto kHeaders =
-    std::to_array<std::string_view>({"mode", "option", "engine", "sanitizer", "strict",
+    std::to_array<std::string_view>({"bridge", "mode", "option", "engine", "sanitizer", "strict",
                                      "bridgefuzz", "together", "schedule", "end"});
 
 constexpr auto kOptionKeywords = [] {
@@ -149,6 +150,7 @@ class Parser {
     const std::string_view keyword = reader_.WordAt(0);
     const std::string_view value = reader_.WordAt(1);
     if (header == Header::kVersion || (header == Header::kEngine && !case_.engine.empty()) ||
+        (header == Header::kBridge && !case_.bridge.empty()) ||
         (header == Header::kSanitizer && !case_.sanitizer.empty())) {
       return Fail(keyword, "a case has only one " + Quote(keyword) + " line");
     }
@@ -157,6 +159,7 @@ class Parser {
       return ExpectEnd(1);
     }
     if (value.empty()) return Fail(value, "expected a value after " + Quote(keyword));
+    if (header == Header::kBridge) return ParseBridge(value) && ExpectEnd(2);
     if (header == Header::kEngine) return ParseEngine(value) && ExpectEnd(2);
     if (header == Header::kSanitizer) return ParseSanitizer(value) && ExpectEnd(2);
     return ParseList(header == Header::kMode ? &Parser::ParseModeName : &Parser::ParseOption);
@@ -186,6 +189,14 @@ class Parser {
     if (!option)
       return Fail(word, "unknown option " + Quote(word) + Suggest(word, kOptionKeywords));
     case_.options.Add(*option);
+    return true;
+  }
+
+  bool ParseBridge(std::string_view word) {
+    if (!IsBridgeName(word)) {
+      return Fail(word, Quote(word) + " is not a bridge's name, such as node-gtk or node-gtk@4.1.1");
+    }
+    case_.bridge = word;
     return true;
   }
 

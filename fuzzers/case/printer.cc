@@ -72,6 +72,7 @@ void AppendGroup(const Case& owner, std::span<const Operation> lines, std::strin
 
 std::string PrintCase(const Case& printed) {
   std::string text = "bridgefuzz " + std::to_string(kFormatVersion) + "\n";
+  if (!printed.bridge.empty()) text += "bridge " + printed.bridge + "\n";
   if (!printed.modes.empty()) {
     text += "mode";
     for (const Mode mode : printed.modes) AppendWord(ModeName(mode), text);

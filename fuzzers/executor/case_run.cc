@@ -78,7 +78,8 @@ void CaseRun::RunSteps(std::span<const Operation> operations, std::optional<size
              !operations[i].runtime && !operations[i].group &&
              operations[i].opcode != Opcode::kSettle;
     };
-    if (operations[next].group) {
+    // Without schedule points, a group's lines run in turn, which is one of their orders.
+    if (operations[next].group && world().Has(Capability::kSchedulePoints)) {
       const std::span<const Operation> group = GroupAt(input_, next);
       RunGroup(group, next);
       next += group.size();
@@ -179,7 +180,7 @@ std::string CaseRun::RunLine(const Operation& operation) {
 // wrongly left undone.
 void CaseRun::CheckLine(Place place) {
   model_.EndLine(*this, !batch_goes_on_);
-  const bool reads_counters = !batch_goes_on_ && world().capabilities.Has(Capability::kCounters);
+  const bool reads_counters = !batch_goes_on_ && world().Has(Capability::kCounters);
   for (const auto& [id, runtime] : world().runtimes) {
     if (model_.failure() || !runtime.live() || !reads_counters) continue;
     if (!runtime.is_worker()) {

@@ -14,22 +14,23 @@ namespace {
 // model allows for one, so the last attempt stands.
 constexpr int kAttempts = 3;
 
-Watchdog::Handler AbortAfter(Watchdog::Handler on_hang) {
-  return [on_hang = std::move(on_hang)](const Failure& failure, const std::string& stacks) {
-    if (on_hang) on_hang(failure, stacks);
-    fmt::print(stderr, "hang: {}\n{}", failure.title, stacks);
-    std::abort();
-  };
-}
-
 }  // namespace
 
 Executor::Executor(std::unique_ptr<Bridge> bridge, ExecutorOptions options)
-    : watchdog_(options.hang_timeout, AbortAfter(std::move(options.on_hang))),
+    : watchdog_(options.hang_timeout,
+                [this, on_hang = std::move(options.on_hang)](const Failure& failure,
+                                                             const std::string& own_stacks) {
+                  const std::string outside = bridge_->OutsideStacks();
+                  const std::string& stacks = outside.empty() ? own_stacks : outside;
+                  if (on_hang) on_hang(failure, stacks);
+                  fmt::print(stderr, "hang: {}\n{}", failure.title, stacks);
+                  std::abort();
+                }),
       bridge_(std::move(bridge)) {}
 
 Outcome Executor::Run(const Case& input, Mode mode, const RunOptions& options) {
   for (int attempt = 1;; ++attempt) {
+    bridge_->Prepare(mode);
     watchdog_.Watch("start", std::nullopt);
     Outcome outcome = CaseRun(input, mode, *bridge_, watchdog_, options).Run();
     watchdog_.Rest();

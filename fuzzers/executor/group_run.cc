@@ -51,7 +51,6 @@ void CaseRun::RunGroup(std::span<const Operation> lines, size_t first) {
 }
 
 Interleaving CaseRun::Race(std::span<const Frame> lines, const Schedule& schedule) {
-  // A bridge without schedule points has had every line skipped.
   if (lines.empty()) return {};
   return bridge_->Race(
       lines, schedule, [this](const Frame& line) { PerformInGroup(line); },

@@ -32,11 +32,6 @@ void Timeline::BeginStep(const Operation& operation, std::optional<size_t> index
       {.operation = index,
        .thread = operation.thread,
        .text = (operation.group ? "  " : "") + PrintOperation(world_.input, operation)});
-  ForEachName(operation, [this](NameId name, bool /*creates*/) { to_predict_.insert(name); });
-  // A collection may end a weak entry without touching its object.
-  if (operation.spec().traits.Has(Trait::kCollects)) {
-    for (const auto& [name, prediction] : predicted_) to_predict_.insert(name);
-  }
   if (options_.on_step_begin) options_.on_step_begin(steps_.back());
 }
 
@@ -99,7 +94,6 @@ void Timeline::NoteTouched(RuntimeId runtime) {
   if (!options_.trace) return;
   for (const NameId name : world_.touched) {
     if (world_.objects[name].shape == Shape::kUncreated) continue;
-    to_predict_.insert(name);
     touched_[name] = StatusOf(world_, name, runtime);
   }
 }
@@ -115,12 +109,6 @@ void Timeline::EndStep(const std::string& why_skipped) {
     }
     step.objects.push_back(status);
     notes_.push_back(Describe(status, world_.objects[name]));
-  }
-  for (const NameId name : std::exchange(to_predict_, {})) {
-    if (!IsNative(world_.objects[name].shape)) continue;
-    const Prediction prediction = PredictionOf(world_, name);
-    if (std::exchange(predicted_[name], prediction) != prediction)
-      step.predictions.push_back(prediction);
   }
   step.skipped = !why_skipped.empty();
   step.failed = world_.failure.has_value();

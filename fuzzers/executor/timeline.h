@@ -3,7 +3,6 @@
 
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -42,8 +41,6 @@ class Timeline {
   std::map<NameId, ObjectStatus> touched_;  // By the current step.
   std::map<NameId, ObjectStatus> known_;
   std::map<std::pair<NameId, LedgerEntry::Kind>, std::string> sites_;
-  std::set<NameId> to_predict_;
-  std::map<NameId, Prediction> predicted_;
 };
 
 }  // namespace bridgefuzz

@@ -50,8 +50,7 @@ size_t Wording(const Action& action) {
   size_t hash = boost::hash_value(action.opcode);
   const auto arguments = action.spec().Arguments();
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (arguments[i].kind == ArgumentKind::kChoice ||
-        arguments[i].kind == ArgumentKind::kOptional || arguments[i].IsFromCatalog()) {
+    if (arguments[i].IsWord() || arguments[i].IsFromCatalog()) {
       boost::hash_combine(hash, action.arguments[i]);
     }
   }

@@ -10,7 +10,8 @@ class Transition {
  public:
   Transition(const Subject& subject, Situation& state, Thread thread)
       : state_(state),
-        in_scope_(subject.promises.Covers(subject.extended)),
+        in_scope_(subject.promises.Covers(subject.extended ? ObjectClass::kExtended
+                                                           : ObjectClass::kPlain)),
         mirrored_(in_scope_ && subject.promises.keeping == Promises::Keeping::kByMirroring),
         rooted_(in_scope_ && subject.promises.keeping == Promises::Keeping::kByRooting),
         at_home_(thread == Thread::kMain) {}

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -50,7 +51,9 @@ std::string_view Unmet(const World& world, const Node& node, Use use, const Repl
 void CheckUsability(World& world, RuntimeState& runtime, NodeId node, bool usable) {
   const NameId name = runtime.nodes[node].name;
   const Binding& binding = runtime.bindings[name];
-  if (binding.wrapper != node) {
+  const bool is_other = std::ranges::count(binding.others, node) > 0;
+  if (is_other && usable) return;
+  if (binding.wrapper != node && !is_other) {
     if (!usable) return;
     world.Fail({Check::kReleasedAccess, "released wrapper still works",
                 fmt::format("the released wrapper of {} still works", world.NameOf(name)), name});

@@ -44,7 +44,7 @@ class Requirements {
   const Object& ObjectOf(NameId name) const { return world_.objects[name]; }
   const RuntimeState& runtime() const { return world_.runtimes.at(frame_.runtime); }
   const Binding& BindingOf(NameId name) const {
-    static constexpr Binding kUnbound;
+    static const Binding kUnbound;
     const auto found = runtime().bindings.find(name);
     return found == runtime().bindings.end() ? kUnbound : found->second;
   }
@@ -82,7 +82,29 @@ class Requirements {
   }
 
   bool Held(NameId name) {
-    return Require(BindingOf(name).variable != kNoNode, name, "is not in its variable");
+    return Require(BindingOf(name).variable != kNoNode, name, "is not in its variable") &&
+           (action_.opcode == kDrop || Defined(runtime(), BindingOf(name).variable));
+  }
+  // Unless the bridge says what a released wrapper does, to use one is the case's own bug.
+  bool Defined(const RuntimeState& owner, NodeId id) {
+    if (id == kNoNode || world_.Has(Capability::kReleasedAccess)) return true;
+    const Node& node = owner.nodes[id];
+    const Binding& binding = owner.bindings.at(node.name);
+    const bool finalized = world_.Resurrects() && node.exists != Truth::kNo &&
+                           (binding.wrapper == id ? binding.holds != kOnlyWrapped
+                                                  : node.release == Node::Release::kCollected);
+    return Require(!finalized && node.release != Node::Release::kExplicit, node.name,
+                   "may be released");
+  }
+  bool ShowsDefinedLink() {
+    if (!world_.IsLive(ObjectOf(x_).maker)) return true;
+    const RuntimeState& maker = world_.runtimes.at(ObjectOf(x_).maker);
+    return Defined(maker, maker.nodes[maker.bindings.at(x_).value].facts.link);
+  }
+  bool CanComeBack() {
+    return MadeHere(x_) && Require(ObjectOf(x_).shape != Shape::kFunction ||
+                                       world_.Has(Capability::kBlocks),
+                                   Lacks(Capability::kBlocks));
   }
   bool Alive(NameId name) {
     const bool is_value = IsValue(ObjectOf(name).shape);
@@ -94,7 +116,7 @@ class Requirements {
   bool Specified(NameId name) {
     return Require(!HeldNode(name).unspecified, name, "is a released canary wrapper");
   }
-  bool Extended(NameId name) { return Require(ObjectOf(name).extended, name, "is not extended"); }
+  bool Extended(NameId name) { return Require(ObjectOf(name).extended(), name, "is not extended"); }
   bool MadeHere(NameId name) {
     return Require(ObjectOf(name).maker == frame_.runtime, name, "belongs to another runtime");
   }
@@ -132,21 +154,25 @@ class Requirements {
     const Facts facts = runtime().FactsOf(BindingOf(x_).variable);
     const NodeId target = action_.arguments[2] == 0 ? facts.link : facts.weak_link;
     return Require(target != kNoNode && runtime().nodes[target].name == y_, x_,
-                   "does not lead to it");
+                   "does not lead to it") &&
+           Defined(runtime(), target);
   }
 
   // It has no default, so that a new operation does not compile until it is listed.
   bool Particular() {
     switch (action_.opcode) {
       case kWrap:
-        return Alive(x_) && (!IsValue(ObjectOf(x_).shape) || MadeHere(x_));
+        return Alive(x_) && (!IsValue(ObjectOf(x_).shape) || CanComeBack());
       case kWrapVia:
       case kRetain:
       case kRetainWeakly:
-      case kUse:
       case kNativeWeak:
       case kOnDealloc:
+      case kEmit:
+      case kUnlisten:
         return Alive(x_);
+      case kUse:
+        return Alive(x_) && ShowsDefinedLink();
       case kRelease:
       case kAutorelease:
         return Require(ObjectOf(x_).direct_owners > 0, x_, "is not retained by the case");
@@ -159,9 +185,12 @@ class Requirements {
       case kFetch:
         return Usable(x_) && Owns(true);
       case kCopy:
+      case kPassConsumed:
+      case kListen:
         return Usable(x_);
       case kDeref:
-        return Require(BindingOf(x_).weak_target != kNoNode, x_, "has no WeakRef");
+        return Require(BindingOf(x_).weak_target != kNoNode, x_, "has no WeakRef") &&
+               Defined(runtime(), BindingOf(x_).weak_target);
       case kFollow:
         return Specified(x_) && Follows();
       case kUnregister:
@@ -175,7 +204,8 @@ class Requirements {
                (Extended(x_) && MadeHere(x_) && Usable(x_));
       case kCallAlias:
       case kUnalias:
-        return Require(BindingOf(x_).alias != kNoNode, x_, "has no alias");
+        return Require(BindingOf(x_).alias != kNoNode, x_, "has no alias") &&
+               (action_.opcode == kUnalias || Defined(runtime(), BindingOf(x_).alias));
       case kSend:
         return Alive(x_) && Extended(x_);
       case kReturn:
@@ -262,10 +292,6 @@ class Requirements {
 };
 
 }  // namespace
-
-std::string Lacks(Capability capability) {
-  return fmt::format("the bridge has no {}", kCapabilityNames[static_cast<size_t>(capability)]);
-}
 
 std::string WhySkipped(const World& world, const Frame& frame) {
   return Requirements(world, frame).FirstUnmet();

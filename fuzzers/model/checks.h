@@ -13,6 +13,8 @@ namespace bridgefuzz {
 void CheckDealloc(World& world, NameId name, Place place);
 void CheckCounts(World& world, Inspector& inspector);
 void CheckCensus(World& world, Inspector& inspector);
+// For the wrapper of `name`, which scripts do not hold.
+World::Verdict WrapperLost(const World& world, NameId name);
 // What remains once everything is let go and no cycle is left. Empty if nothing does.
 std::optional<World::Verdict> FindLeak(const World& world, Inspector& inspector);
 
@@ -49,6 +51,7 @@ void CheckReply(World& world, Frame& frame, const Reply& reply);
 void CheckAnswered(World& world, const Frame& frame);
 void CheckTimer(World& world, RuntimeState& runtime, int id);
 void CheckTimersFired(World& world, const RuntimeState& runtime);
+void CheckHandler(World& world, RuntimeState& runtime, int id);
 
 // ---- counter_checks.cc: stats ----
 

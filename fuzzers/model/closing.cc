@@ -59,9 +59,12 @@ std::vector<Operation> CycleBreaking(const World& world) {
       lines.push_back(OnMain(Opcode::kDisown, name, owned));
     }
   }
+  for (const Handler& handler : first.handlers) {
+    if (handler.connected) lines.push_back(OnMain(Opcode::kUnlisten, handler.source));
+  }
   // Foundation owns its singletons for good, which roots their wrappers until teardown.
   if (world.Roots() && world.promises.scope == Promises::Scope::kAll &&
-      world.capabilities.Has(Capability::kRuntimes) && first.has_strangers &&
+      world.Has(Capability::kRuntimes) && first.has_strangers &&
       std::ranges::none_of(world.objects, &Object::alive)) {
     lines.push_back(OnMain(Opcode::kTeardownFirst));
   }

@@ -17,7 +17,8 @@ std::vector<Operation> LastLook(const World& world);
 // Empties the variables and gives up the case's own retains. A -dealloc may take new ones.
 std::vector<Operation> LettingGo(const World& world);
 
-// Removes the edges of cycles that no collector can see through: native retains and canary state.
+// Removes the edges of cycles that no collector can see through: native retains, canary state and
+// signal handlers.
 std::vector<Operation> CycleBreaking(const World& world);
 
 }  // namespace bridgefuzz

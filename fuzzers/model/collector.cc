@@ -58,12 +58,14 @@ class Collection {
 
   void Run() {
     MarkRoots();
+    MarkHandlers();
     if (world_.Resurrects()) {
       RunFinalizers();
     } else {
       ClearPhantoms();
     }
-    for (const auto& [name, binding] : runtime_.bindings) {
+    for (auto& [name, binding] : runtime_.bindings) {
+      RetireOthers(name, binding);
       Object& buffer = world_.objects[name];
       if (buffer.retains_data == Truth::kYes &&
           runtime_.nodes[binding.value].exists != Truth::kYes) {
@@ -98,7 +100,10 @@ class Collection {
     const bool has_buffer = std::ranges::any_of(object.buffers, [&](NameId buffer) {
       return world_.objects[buffer].retains_data != Truth::kNo;
     });
-    return AtLeastMaybe(has_buffer ? Truth::kMaybe : Truth::kNo);
+    // The retain of an earlier wrapper looks like an owner's.
+    const bool in_doubt = has_buffer || object.release_unnoticed ||
+                          !runtime_.bindings.at(name).others.empty();
+    return AtLeastMaybe(in_doubt ? Truth::kMaybe : Truth::kNo);
   }
 
   // Whether its value, or its canary state, is a root throughout.
@@ -106,14 +111,15 @@ class Collection {
     const Object& object = world_.objects[name];
     if (world_.overlap.dying.contains(name)) return Truth::kMaybe;
     if (IsValue(object.shape) && world_.overlap.doubtful.contains(name)) return IsOwned(name);
-    return object.alive ? Truth::kYes : Truth::kNo;
+    if (object.alive) return Truth::kYes;
+    return IsValue(object.shape) && object.release_unnoticed ? Truth::kMaybe : Truth::kNo;
   }
 
   Truth IsProtected(NameId name) const {
     const Object& object = world_.objects[name];
     if (!world_.InScope(name)) return Truth::kNo;
     // The hooks that keep the flag only forward once the runtime of their class is gone.
-    return !object.extended || world_.MustAdmit(object.maker) ? IsOwned(name) : Truth::kMaybe;
+    return !object.extended() || world_.MustAdmit(object.maker) ? IsOwned(name) : Truth::kMaybe;
   }
 
   void MarkRoots() {
@@ -129,6 +135,41 @@ class Collection {
         marking_.MarkFrom(binding.wrapper, std::min(owned, IsWrapped(binding)));
         CountRooting(binding, owned);
       }
+      if (world_.promises.scope == Promises::Scope::kUnspecified) {
+        const Truth kept = std::min(IsOwned(name), Truth::kMaybe);
+        marking_.MarkFrom(binding.wrapper, kept);
+        if (world_.objects[name].Owners() == 0) continue;
+        for (const NodeId other : binding.others) marking_.MarkFrom(other, kept);
+      }
+    }
+  }
+
+  void MarkHandlers() {
+    const auto must_last = [this](const Handler& handler) {
+      if (!handler.certain) return false;
+      const NodeId wrapper = runtime_.bindings.at(handler.source).wrapper;
+      return IsOwned(handler.source) == Truth::kYes ||
+             (wrapper != kNoNode && marking_[wrapper] == Truth::kYes);
+    };
+    for (const Handler& handler : runtime_.handlers) marking_.MarkFrom(handler.node, Truth::kMaybe);
+    // One handler may hold the source of another.
+    for (ptrdiff_t marked = -1, lasting = 0; marked < lasting;) {
+      marked = std::ranges::count_if(runtime_.handlers, must_last);
+      for (const Handler& handler : runtime_.handlers) {
+        if (must_last(handler)) marking_.MarkFrom(handler.node, Truth::kYes);
+      }
+      lasting = std::ranges::count_if(runtime_.handlers, must_last);
+    }
+    for (Handler& handler : runtime_.handlers) handler.certain = must_last(handler);
+  }
+
+  void RetireOthers(NameId name, Binding& binding) {
+    for (NodeId& other : binding.others) {
+      if (other != kNoNode && runtime_.nodes[other].exists == Truth::kNo) other = kNoNode;
+      world_.Touch(name);
+    }
+    if (world_.promises.release_time == Promises::ReleaseTime::kAtOnce && place_ == runtime_.home) {
+      std::erase(binding.others, kNoNode);
     }
   }
 
@@ -156,7 +197,7 @@ class Collection {
   void RetireUnless(NameId name, Truth survives) {
     if (survives == Truth::kYes) return;
     runtime_.Count(Counter::kCollected, Truth::kMaybe);
-    world_.Touch(name, Cause::kCollection);
+    if (thoroughness_ != Thoroughness::kUnseen) world_.Touch(name, Cause::kCollection);
     Retire(world_, runtime_, name, place_, survives == Truth::kNo ? Truth::kYes : Truth::kMaybe);
   }
 
@@ -222,7 +263,7 @@ class Collection {
 void Collect(World& world, RuntimeState& runtime, Place place, Thoroughness thoroughness) {
   Collection(world, runtime, place, thoroughness).Run();
   LetProjectRun(world);  // In the -dealloc of an object that the case has no name for.
-  if (thoroughness != Thoroughness::kYoung) {
+  if (thoroughness == Thoroughness::kFull || thoroughness == Thoroughness::kExact) {
     runtime.full_collection_lines = {runtime.full_collection_lines[1], world.line};
   }
 }

@@ -104,6 +104,10 @@ Access AccessOf(const Action& action) {
     case kBuffer:
     case kStruct:
     case kRead:
+    case kPassConsumed:
+    case kListen:
+    case kEmit:
+    case kUnlisten:
     case kStartRuntime:
     case kStartWorker:
     case kExercise:
@@ -253,7 +257,7 @@ std::optional<RuntimeId> RuntimeEndedBy(const Action& action) {
 }
 
 std::string WhyNotTogether(const World& world, std::span<const Frame> lines) {
-  if (!world.capabilities.Has(Capability::kSchedulePoints)) {
+  if (!world.Has(Capability::kSchedulePoints)) {
     return Lacks(Capability::kSchedulePoints);
   }
   for (const Frame& line : lines) {

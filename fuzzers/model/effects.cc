@@ -39,16 +39,17 @@ class Effects {
       case kObtain:
         return MakeFixture(action_.As<ObjectClass>(2));
       case kCopy:
-        Make(y_, Shape::kFixture, world_.objects[x_].extended).maker = world_.objects[x_].maker;
+        Make(y_, Shape::kFixture, world_.objects[x_].kind).maker = world_.objects[x_].maker;
         return;
       case kCreate:
+        return MakeOwned(Shape::kFixture);
       case kCreateExtended:
-        return MakeOwned(Shape::kFixture, action_.opcode == kCreateExtended);
+        return MakeOwned(Shape::kFixture, ClassCreatedBy(action_));
       case kNewInstance:
         Make(x_, Shape::kInstance).cls = action_.arguments[1];
         return;
       case kNewExtendedInstance:
-        Make(x_, Shape::kInstance, true).cls = action_.arguments[2];
+        Make(x_, Shape::kInstance, ObjectClass::kExtended).cls = action_.arguments[2];
         return AdmitStrangers();
       case kCreateInstance:
         world_.objects[x_].cls = action_.arguments[1];
@@ -72,6 +73,7 @@ class Effects {
       case kRetain:
       case kRetainWeakly:
       case kGive:
+      case kPassConsumed:
         return world_.AddOwners(x_, 1, 0);
       case kRelease:
       case kAutorelease:
@@ -108,6 +110,14 @@ class Effects {
         std::erase_if(runtime_.timers,
                       [&](const Timer& timer) { return timer.clearable && timer.name == x_; });
         return;
+
+      case kListen:
+        return runtime_.handlers.push_back({runtime_.handlers_made++, x_, HeldY()});
+      case kEmit:
+        for (Handler& handler : runtime_.handlers) handler.called = false;
+        return;
+      case kUnlisten:
+        return Disconnect(world_, runtime_, x_);
 
       case kSet:
       case kSetVia:
@@ -198,17 +208,17 @@ class Effects {
   Binding& X() { return runtime_.bindings[x_]; }
   NodeId HeldY() { return runtime_.bindings[y_].variable; }
 
-  Object& Make(NameId name, Shape shape, bool extended = false) {
+  Object& Make(NameId name, Shape shape, ObjectClass kind = ObjectClass::kPlain) {
     Object& object = world_.objects[name];
     object.shape = shape;
-    object.extended = extended;
+    object.kind = kind;
     object.maker = runtime_.id;
     object.cause = Cause::kConstruction;
     return object;
   }
 
-  void MakeOwned(Shape shape, bool extended = false) {
-    Make(x_, shape, extended);
+  void MakeOwned(Shape shape, ObjectClass kind = ObjectClass::kPlain) {
+    Make(x_, shape, kind);
     world_.AddOwners(x_, 1, 0);
   }
 
@@ -217,7 +227,7 @@ class Effects {
     return static_cast<Shape>(static_cast<int32_t>(first) + action_.arguments[1]);
   }
 
-  void MakeFixture(ObjectClass kind) { Make(x_, Shape::kFixture, kind != ObjectClass::kPlain); }
+  void MakeFixture(ObjectClass kind) { Make(x_, Shape::kFixture, kind); }
 
   void MakeBuffer() {
     Object& buffer = Make(y_, Shape::kBuffer);
@@ -240,6 +250,10 @@ class Effects {
     held.release = Node::Release::kExplicit;
     runtime_.Count(Counter::kReleasedExplicitly);
     world_.Touch(x_, Cause::kExplicitRelease);
+    if (X().variable != X().wrapper) {
+      std::ranges::replace(X().others, X().variable, kNoNode);
+      return;
+    }
     Retire(world_, runtime_, x_, frame_.place, Truth::kYes);
   }
 

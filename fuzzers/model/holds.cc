@@ -23,6 +23,25 @@ void LetGoOfData(World& world, NameId name) {
   if (std::exchange(buffer.retains_data, Truth::kNo) != Truth::kNo) world.Touch(buffer.data);
 }
 
+void ForgetDisconnected(RuntimeState& runtime) {
+  std::erase_if(runtime.handlers, [](const Handler& handler) { return !handler.connected; });
+}
+
+// What the bridge is allowed to put off until a turn.
+void CatchUp(World& world, RuntimeState& runtime) {
+  ForgetDisconnected(runtime);
+  for (auto& [name, binding] : runtime.bindings) {
+    const bool released = std::erase(binding.others, kNoNode) > 0;
+    const bool noticed =
+        !runtime.is_worker() && std::exchange(world.objects[name].release_unnoticed, false);
+    if (released) world.Touch(name, Cause::kDrain);
+    if (released || noticed) {
+      ++world.progress;
+      NoteNewGarbage(world);
+    }
+  }
+}
+
 }  // namespace
 
 void Retire(World& world, RuntimeState& runtime, NameId name, Place place, Truth happened) {
@@ -62,8 +81,13 @@ void LetGo(World& world, RuntimeState& runtime, NameId name) {
 }
 
 void Wrap(World& world, RuntimeState& runtime, NameId name, int serial, Place place) {
-  Narrow(world, runtime, name, {Hold::kNone, Hold::kQueued});
   Binding& binding = runtime.bindings[name];
+  if (!world.promises.one_wrapper && binding.wrapper != kNoNode) {
+    binding.others.push_back(std::exchange(binding.wrapper, kNoNode));
+  } else if (!world.promises.takes_over && binding.holds.Has(Hold::kQueued)) {
+    binding.others.push_back(kNoNode);
+  }
+  Narrow(world, runtime, name, {Hold::kNone, Hold::kQueued});
   // A release that stays on its thread waits too, until the end of the line at the latest.
   const bool may_take_over =
       binding.holds.Has(Hold::kQueued) || binding.retired_in_line == world.line;
@@ -95,6 +119,13 @@ void Unmirror(RuntimeState& runtime, NodeId id) {
   node.unspecified = true;
 }
 
+void Disconnect(World& world, RuntimeState& runtime, NameId source) {
+  for (Handler& handler : runtime.handlers) {
+    if (handler.source == source) handler.connected = handler.certain = false;
+  }
+  if (world.promises.notice_time == Promises::ReleaseTime::kAtOnce) ForgetDisconnected(runtime);
+}
+
 void Deallocate(World& world, NameId name) {
   LetProjectRun(world);
   Object& object = world.objects[name];
@@ -104,6 +135,8 @@ void Deallocate(World& world, NameId name) {
     const auto found = runtime.bindings.find(name);
     if (found == runtime.bindings.end()) continue;
     LetGo(world, runtime, name);
+    found->second.others.clear();
+    Disconnect(world, runtime, name);
     if (found->second.state != kNoNode || found->second.may_have_state) ++runtime.states_to_sweep;
     if (found->second.state != kNoNode) {
       runtime.Count(Counter::kCanaryNativeDeaths);
@@ -111,7 +144,8 @@ void Deallocate(World& world, NameId name) {
       runtime.Count(Counter::kCanaryNativeDeaths, Truth::kMaybe);
     }
   }
-  if (object.has_hook && object.extended && world.IsLive(object.maker)) {
+  if (object.has_hook && object.extended() && world.IsLive(object.maker) &&
+      world.Has(Capability::kReleasedAccess)) {
     world.loans_due.insert(name);
   }
 }
@@ -144,6 +178,7 @@ void EndTurn(World& world, Place place) {
   for (auto& [id, runtime] : world.runtimes) {
     if (runtime.home != place) continue;
     Drain(world, runtime);
+    CatchUp(world, runtime);
     for (const StateLossCandidate& candidate : std::exchange(runtime.candidates, {})) {
       const bool certain = candidate.certain && world.objects[candidate.name].alive;
       runtime.Count(Counter::kStateLostConfirmed, certain ? Truth::kYes : Truth::kMaybe);

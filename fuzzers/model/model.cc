@@ -32,6 +32,7 @@ void Model::BeginLine(Place place) {
   world_.touched.clear();
   world_.met_stray_collection = world_.ends_worker = false;
   world_.project_call = nullptr;
+  line_runs_script_ = false;
   expectation_.reset();
   last_seen_.reset();
 }
@@ -42,13 +43,28 @@ void Model::Begin(const Action& action, RuntimeId runtime, Place place) {
   world_.frames.push_back({action, runtime, place});
   if (world_.failure) return;
   if (action.spec().traits.Has(Trait::kAssertion)) expectation_ = action;
-  const bool only_waits = action.opcode == Opcode::kGc || action.opcode == Opcode::kTurn;
-  if (!only_waits && !expectation_) NoteNewGarbage(world_);
+  if (!OnlyWaits(action) && !expectation_) NoteNewGarbage(world_);
+  world_.action = action;
+  line_runs_script_ = line_runs_script_ || RunsScript(action) || action.opcode == Opcode::kTurn;
+  AllowForUnseen();
   ApplyEffects(world_, world_.frames.back());
+}
+
+// An engine collects only while it runs JavaScript or its event loop, and a loop that is not held
+// runs only after a script.
+void Model::AllowForUnseen() {
+  if (!line_runs_script_) return;
+  if (!world_.Has(Capability::kSeenCollections)) {
+    for (auto& [id, runtime] : world_.runtimes) {
+      if (runtime.live()) Collect(world_, runtime, world_.place, Thoroughness::kUnseen);
+    }
+  }
+  if (!world_.Has(Capability::kHeldLoop)) MayHaveTurned(world_);
 }
 
 void Model::Observe(const Event& event) {
   if (world_.failure) return;
+  AllowForUnseen();
   std::visit([&](const auto& what) { On(what, event.place); }, event.what);
 }
 
@@ -64,17 +80,21 @@ void Model::BeginTurn(Place place) {
 
 void Model::EndTurn(Place place) {
   if (world_.failure) return;
+  AllowForUnseen();
   bridgefuzz::EndTurn(world_, place);
   for (const auto& [id, runtime] : world_.runtimes) {
     if (runtime.home != place) continue;
     CheckTimersFired(world_, runtime);
-    // A worker's loop cannot be seen to be idle, only to have run the tasks posted so far.
-    if (!runtime.is_worker()) CheckFinalizationsDelivered(world_, runtime);
+    // A loop that runs freely, as a worker's does, cannot be seen to be idle.
+    if (!runtime.is_worker() && world_.Has(Capability::kHeldLoop)) {
+      CheckFinalizationsDelivered(world_, runtime);
+    }
   }
 }
 
 void Model::EndLine(Inspector& inspector, bool with_census) {
   if (world_.failure) return;
+  AllowForUnseen();
   CheckCounts(world_, inspector);
   if (with_census) CheckCensus(world_, inspector);
   CheckLoansMade(world_);
@@ -84,7 +104,7 @@ void Model::EndLine(Inspector& inspector, bool with_census) {
 }
 
 void Model::CheckCounters(RuntimeId runtime) {
-  if (world_.failure || !world_.capabilities.Has(Capability::kCounters)) return;
+  if (world_.failure || !world_.Has(Capability::kCounters)) return;
   bridgefuzz::CheckCounters(world_, world_.runtimes.at(runtime));
 }
 
@@ -181,6 +201,8 @@ void Model::On(const Callback& callback, Place /*place*/) {
     case Callback::Kind::kAccessEvent:
       --runtime->access_events_due;
       return;
+    case Callback::Kind::kHandler:
+      return CheckHandler(world_, *runtime, callback.id);
   }
 }
 

@@ -65,11 +65,14 @@ class Model {
   void On(const CounterRead& read, Place place);
   void On(const UncaughtError& error, Place place);
   void On(const LineBoundary& /*boundary*/, Place /*place*/) {}
+  // What an outside bridge may have done since the model last heard from it.
+  void AllowForUnseen();
   // Null, after a failure, if the runtime should no longer run scripts.
   RuntimeState* Running(RuntimeId id);
 
   World world_;
   bool in_group_ = false;
+  bool line_runs_script_ = false;
   std::optional<Action> expectation_;
   std::optional<Sighting> last_seen_;
 };

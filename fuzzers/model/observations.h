@@ -28,7 +28,7 @@ inline constexpr NameId kStranger = -3;
 // What the override of -answer adds to the name that its superclass returns.
 inline constexpr int kOverrideBonus = 10'000;
 
-struct Place {
+struct alignas(uint64_t) Place {
   bool operator==(const Place&) const = default;
 
   Thread thread = Thread::kMain;
@@ -139,11 +139,11 @@ struct Reply {
   std::string text = {};
 };
 
-// A callback ran. `id` counts the runtime's registrations, or its timers, from 0.
+// A callback ran. `id` counts the runtime's registrations, timers or signal handlers, from 0.
 struct Callback {
-  enum class Kind : uint8_t { kFinalized, kTimer, kAccessEvent };
+  enum class Kind : uint8_t { kFinalized, kTimer, kAccessEvent, kHandler };
   static constexpr auto kKindNames =
-      std::to_array<std::string_view>({"finalized", "timer", "access-event"});
+      std::to_array<std::string_view>({"finalized", "timer", "access-event", "handler"});
 
   RuntimeId runtime;
   Kind kind;

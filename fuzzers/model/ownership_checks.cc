@@ -23,13 +23,17 @@ void ForEachBinding(World& world, NameId name, Visitor visit) {
 // An embedder cannot reach the runtime of a worker.
 bool CanInspect(const RuntimeState& runtime) { return runtime.live() && !runtime.is_worker(); }
 
-bool HasCensus(const World& world) { return world.capabilities.Has(Capability::kCensus); }
+bool HasCensus(const World& world) { return world.Has(Capability::kCensus); }
 
 // A release that waits is made by the runtime's own thread, in a turn, only if that is promised.
 bool MayHaveLetGo(const World& world, const Binding& binding) {
   return binding.holds.Has(Hold::kNone) ||
          (binding.holds.Has(Hold::kQueued) &&
           world.promises.release_thread == Promises::ReleaseThread::kAny);
+}
+
+bool Exists(const RuntimeState& runtime, NodeId node) {
+  return node != kNoNode && runtime.nodes[node].exists == Truth::kYes;
 }
 
 Verdict ReleasedOffThread(const World& world, NameId name, Place place) {
@@ -47,15 +51,6 @@ Verdict QueuedNeedlessly(const World& world, NameId name) {
           fmt::format("the release of {} was queued, but was due on {}", world.NameOf(name),
                       ThreadName(world.place.thread)),
           std::nullopt, fmt::format("released on {}", ThreadName(world.place.thread))};
-}
-
-Verdict WrapperLost(const World& world, NameId name) {
-  return {Check::kState,
-          "wrapper retired while it had to survive",
-          fmt::format("the wrapper of {} was retired while it had to survive", world.NameOf(name)),
-          name,
-          "the same wrapper, with its properties",
-          false};
 }
 
 Verdict WrapperKept(const World& world, NameId name) {
@@ -83,6 +78,11 @@ void ExplainCount(World& world, Inspector& inspector, NameId name, Range retains
   const bool too_low = object.count < object.Owners() + retains.low;
   if (world.project_call != nullptr) return BlameProject(world, name, too_low, retains);
   ForEachBinding(world, name, [&](const RuntimeState& runtime, const Binding& binding) {
+    // Without a census, a retain that goes in a collection or a turn is taken for the wrapper's.
+    if (!HasCensus(world) && too_low && OnlyWaits(world.action) && binding.holds == kOnlyWrapped &&
+        binding.variable != binding.wrapper) {
+      world.Fail(WrapperLost(world, name));
+    }
     if (!HasCensus(world) || !CanInspect(runtime)) return;
     const RuntimeHoldings holdings = inspector.Holdings(runtime.id);
     const Range wrappers = runtime.wrappers;
@@ -112,9 +112,10 @@ void ExplainCount(World& world, Inspector& inspector, NameId name, Range retains
 void CheckCount(World& world, Inspector& inspector, NameId name) {
   Object& object = world.objects[name];
   Range retains;
-  ForEachBinding(world, name, [&](const RuntimeState&, const Binding& binding) {
-    retains.Add(!MayHaveLetGo(world, binding), binding.holds != kOnlyNone,
-                world.promises.retains_per_wrapper);
+  ForEachBinding(world, name, [&](const RuntimeState& runtime, const Binding& binding) {
+    const int each = world.promises.retains_per_wrapper;
+    retains.Add(!MayHaveLetGo(world, binding), binding.holds != kOnlyNone, each);
+    for (const NodeId other : binding.others) retains.Add(Exists(runtime, other), true, each);
   });
   for (const NameId buffer : object.buffers) {
     const Truth retained = world.objects[buffer].retains_data;
@@ -189,6 +190,15 @@ void CheckValues(World& world, const ProcessHoldings& holdings) {
 
 }  // namespace
 
+Verdict WrapperLost(const World& world, NameId name) {
+  return {Check::kState,
+          "wrapper retired while it had to survive",
+          fmt::format("the wrapper of {} was retired while it had to survive", world.NameOf(name)),
+          name,
+          "the same wrapper, with its properties",
+          false};
+}
+
 void CheckDealloc(World& world, NameId name, Place place) {
   const Object& object = world.objects[name];
   const bool collected = !world.frames.empty() && world.frames.back().collected;
@@ -203,6 +213,9 @@ void CheckDealloc(World& world, NameId name, Place place) {
   };
   if (object.Owners() > 0) fail("died with a native owner", "native code");
   ForEachBinding(world, name, [&](const RuntimeState& runtime, const Binding& binding) {
+    for (const NodeId other : binding.others) {
+      if (Exists(runtime, other)) fail("died with a wrapper", "a wrapper");
+    }
     if (MayHaveLetGo(world, binding)) return;
     if (binding.holds.Has(Hold::kQueued) && place != runtime.home) {
       world.Fail(ReleasedOffThread(world, name, place));

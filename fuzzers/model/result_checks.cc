@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "fuzzers/model/checks.h"
 
@@ -34,6 +35,7 @@ class ReplyCheck {
         return CheckUse(world_, runtime_, runtime_.bindings[x_].alias, Use::kReceiver, reply_);
       case kPass:
       case kPassProxy:
+      case kPassConsumed:
         return Held(Use::kArgument);
       case kReturn:
         return Held(Use::kReturnValue);
@@ -56,10 +58,13 @@ class ReplyCheck {
       }
       case kGive:
         Returned();
-        return Expect(world_.objects[x_].shape != Shape::kFunction || reply_.object == x_,
+        return Expect(world_.objects[x_].shape != Shape::kFunction || reply_.object == x_ ||
+                          !world_.Has(Capability::kBlocks),
                       "the block that is alive already");
       case kUse:
         return Value();
+      case kEmit:
+        return Emitted();
       case kInvoke:
       case kScript:
         if (reply_.status == Status::kRaised && world_.project_call->raises) return;
@@ -113,6 +118,8 @@ class ReplyCheck {
       case kAutorelease:
       case kReuseAddresses:
       case kValue:
+      case kListen:
+      case kUnlisten:
       case kCreateBlock:
       case kStackBlock:
       case kFoundation:
@@ -162,6 +169,15 @@ class ReplyCheck {
 
   void Held(Use use) { CheckUse(world_, runtime_, runtime_.bindings[x_].variable, use, reply_); }
 
+  void Emitted() {
+    for (const Handler& handler : runtime_.handlers) {
+      if (handler.source != x_ || !handler.certain || handler.called) continue;
+      world_.Fail({Check::kState, "signal handler lost",
+                   fmt::format("a handler of {} was not called", world_.NameOf(x_)), std::nullopt,
+                   "a call of each handler"});
+    }
+  }
+
   // Native code has called the block or read the adapter.
   void Value() {
     const Object& object = world_.objects[x_];
@@ -204,6 +220,17 @@ void CheckTimer(World& world, RuntimeState& runtime, int id) {
   } else {
     world.Fail({Check::kResult, "task not due", "a timer fired twice, or after it was cleared"});
   }
+}
+
+void CheckHandler(World& world, RuntimeState& runtime, int id) {
+  const auto handler = std::ranges::find(runtime.handlers, id, &Handler::id);
+  if (handler != runtime.handlers.end() && handler->connected &&
+      world.action.opcode == Opcode::kEmit && world.action.arguments[0] == handler->source &&
+      !std::exchange(handler->called, true)) {
+    return;
+  }
+  world.Fail({Check::kResult, "signal handler not due",
+              "a handler was called twice, for another object, or after it was disconnected"});
 }
 
 void CheckTimersFired(World& world, const RuntimeState& runtime) {

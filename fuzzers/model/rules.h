@@ -16,8 +16,6 @@ namespace bridgefuzz {
 
 // Empty if the operation applies.
 std::string WhySkipped(const World& world, const Frame& frame);
-// The reason for a line that the bridge cannot do.
-std::string Lacks(Capability capability);
 
 // ---- conflicts.cc ----
 
@@ -32,6 +30,10 @@ inline bool IsScript(const Action& action) {
   const OperationSpec& spec = action.spec();
   return spec.traits.Has(Trait::kAddressable) && !spec.traits.Has(Trait::kAssertion) &&
          spec.opcode != Opcode::kOnDealloc;
+}
+
+inline bool OnlyWaits(const Action& action) {
+  return action.opcode == Opcode::kGc || action.opcode == Opcode::kTurn;
 }
 
 // ---- effects.cc ----
@@ -70,6 +72,9 @@ void Wrap(World& world, RuntimeState& runtime, NameId name, int serial, Place pl
 // Ends the mirroring of a canary wrapper that is being released.
 void Unmirror(RuntimeState& runtime, NodeId node);
 
+// Every handler of the signal of `source`.
+void Disconnect(World& world, RuntimeState& runtime, NameId source);
+
 // What follows from a death.
 void Deallocate(World& world, NameId name);
 
@@ -84,8 +89,8 @@ void TearDown(World& world, RuntimeState& runtime);
 // ---- collector.cc ----
 
 // An exact collection is a forced full one with nothing else going on: it must find all garbage.
-// Any other may find any part of it.
-enum class Thoroughness : uint8_t { kYoung, kFull, kExact };
+// Any other may find any part of it. An unseen one may not have happened at all.
+enum class Thoroughness : uint8_t { kYoung, kFull, kExact, kUnseen };
 void Collect(World& world, RuntimeState& runtime, Place place, Thoroughness thoroughness);
 
 // Something may just have become garbage. Where finding that may take several collections, only the

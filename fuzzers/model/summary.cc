@@ -45,38 +45,23 @@ ObjectStatus StatusOf(const World& world, NameId name, RuntimeId runtime) {
           .wrapper = wrapper};
 }
 
-Prediction PredictionOf(const World& world, NameId name) {
-  const Binding* binding = FindBinding(world, name, kFirstRuntime);
-  Prediction predicted = {.name = world.NameOf(name),
-                          .wrapper = WrapperOf(binding),
-                          .count = world.objects[name].Owners()};
-  if (binding == nullptr) return predicted;
-  if (!binding->holds.Has(Hold::kNone)) {
-    ++*predicted.count;
-  } else if (binding->holds != kOnlyNone) {
-    predicted.count.reset();
+bool HasLatitude(const World& world) {
+  for (const auto& [id, runtime] : world.runtimes) {
+    for (const auto& [name, binding] : runtime.bindings) {
+      const NodeId weak = binding.weak_target;
+      if (binding.holds.size() > 1 || world.objects[name].retains_data == Truth::kMaybe ||
+          (binding.variable != kNoNode && runtime.nodes[binding.variable].unspecified) ||
+          (weak != kNoNode && runtime.nodes[weak].release == Node::Release::kCollected &&
+           runtime.nodes[weak].exists != Truth::kNo)) {
+        return true;
+      }
+    }
+    const bool finalizes_late = runtime.is_worker() && !runtime.registrations.empty();
+    if (finalizes_late || std::ranges::count(runtime.nodes, Truth::kMaybe, &Node::exists) > 0) {
+      return true;
+    }
   }
-  const RuntimeState& runtime = world.runtimes.at(kFirstRuntime);
-  const Facts facts = CarriedFacts(runtime, *binding);
-  predicted.value = facts.value;
-  predicted.linked = facts.link != kNoNode;
-  predicted.in_weak_map = facts.in_weak_map;
-  predicted.in_weak_set = facts.in_weak_set;
-  if (binding->weak_target != kNoNode) {
-    const Node& target = runtime.nodes[binding->weak_target];
-    predicted.weak_ref_holds =
-        binding->weak_target == binding->state
-            ? predicted.count > 0
-            : target.exists == Truth::kYes && target.release == Node::Release::kNone;
-  }
-  for (const Registration& registration : runtime.registrations) {
-    const Node& target = runtime.nodes[registration.target];
-    if (target.name != name) continue;
-    ++predicted.registrations;
-    predicted.finalized_at_least += target.exists == Truth::kNo;
-    predicted.finalized_at_most += target.exists != Truth::kYes;
-  }
-  return predicted;
+  return false;
 }
 
 StateSummary Summarise(const World& world, NameId name, RuntimeId runtime) {

@@ -13,7 +13,8 @@ namespace bridgefuzz {
 // Its wrapper is the one in `runtime`, or else in the first runtime that has one.
 ObjectStatus StatusOf(const World& world, NameId name, RuntimeId runtime);
 
-Prediction PredictionOf(const World& world, NameId name);
+// Whether the contract leaves the bridge a choice that the next observations may show.
+bool HasLatitude(const World& world);
 
 // Equal for states in which the bridge should behave alike.
 struct StateSummary {

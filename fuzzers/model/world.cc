@@ -18,6 +18,17 @@ std::string_view KindOf(Shape shape) {
   return IsValue(shape) ? "adapter" : "object";
 }
 
+// The operation, with the words that say who owns what: "wrap retained".
+std::string Convention(const Action& action) {
+  const OperationSpec& spec = action.spec();
+  std::string words(spec.keyword);
+  if (action.opcode == Opcode::kNew || action.opcode == Opcode::kGc) return words;
+  const size_t position = action.opcode == Opcode::kReturn ? 2 : 1;
+  if (!spec.arguments[position].IsWord()) return words;
+  const std::string_view word = spec.arguments[position].ChoiceWord(action.arguments[position]);
+  return word.empty() ? words : fmt::format("{} {}", words, word);
+}
+
 }  // namespace
 
 void RuntimeState::Count(Counter counter, Truth happened) {
@@ -73,7 +84,7 @@ std::string World::Describe(NameId found) const {
 }
 
 bool World::InScope(NameId name) const {
-  return IsNativeObject(objects[name].shape) && promises.Covers(objects[name].extended);
+  return IsNativeObject(objects[name].shape) && promises.Covers(objects[name].kind);
 }
 
 bool World::IsLive(RuntimeId id) const {
@@ -92,6 +103,10 @@ void World::AddOwners(NameId name, int direct, int owning_objects) {
   object.direct_owners += direct;
   object.owning_objects += owning_objects;
   Touch(name);
+  if (object.Owners() == 0 && promises.notice_time == Promises::ReleaseTime::kByNextTurn &&
+      (place.thread != Thread::kMain || IsValue(object.shape))) {
+    object.release_unnoticed = true;
+  }
   if (!IsValue(object.shape) || object.alive == (object.Owners() > 0)) return;
   object.alive = !object.alive;
   (object.shape == Shape::kFunction ? live_functions : live_adapters) += object.alive ? 1 : -1;
@@ -101,7 +116,12 @@ void World::Fail(Verdict verdict) {
   if (failure) return;
   std::string signature(verdict.rule);
   failed_object = verdict.about;
-  if (verdict.about) {
+  if (verdict.about && !Has(Capability::kSeenCollections)) {
+    signature += fmt::format(" / {}", KindOf(objects[*verdict.about].shape));
+    if (verdict.check == Check::kRetainCount || verdict.check == Check::kEarlyDealloc) {
+      signature += " in " + Convention(action);
+    }
+  } else if (verdict.about) {
     const Object& object = objects[*verdict.about];
     const bool merged = !verdict.by_crossing && object.cause <= Cause::kRewrap;
     signature += fmt::format(" / {} after {}", KindOf(object.shape),

@@ -92,6 +92,9 @@ struct Node {
 struct Binding {
   Holds holds = kOnlyNone;   // Changed by RuntimeState::SetHolds() alone.
   NodeId wrapper = kNoNode;  // Valid exactly while `holds` has kWrapped.
+  // Earlier wrappers that may still have their retains, where the promises allow that. kNoNode is
+  // one that has died, and whose release is due by the next turn.
+  std::vector<NodeId> others = {};
   Truth home_bound = Truth::kNo;
   int retired_in_line = -1;
   Truth rooted = Truth::kMaybe;  // At the last exact collection.
@@ -115,6 +118,18 @@ struct Timer {
   NameId name;
   NodeId node;
   bool clearable;
+};
+
+// A function that is connected to the signal of `source`, and holds `node`.
+struct Handler {
+  int id;
+  NameId source;
+  NodeId node;
+  bool connected = true;  // If not, the bridge may not have noticed yet.
+  // It lasts while native code owns its source, or scripts reach that. After a collection at which
+  // neither held, it may be gone.
+  bool certain = true;
+  bool called = false;  // By the latest `emit`.
 };
 
 // The counter must be at least `low` in all. It may be `room` above the last reading.
@@ -155,6 +170,8 @@ struct RuntimeState {
   std::vector<Registration> registrations = {};
   std::deque<Timer> timers = {};  // In the order posted.
   int timers_posted = 0;
+  std::vector<Handler> handlers = {};
+  int handlers_made = 0;
   int access_events_due = 0;
   std::array<CounterBounds, kCounterNames.size()> counters = {};
   std::vector<StateLossCandidate> candidates = {};
@@ -169,14 +186,16 @@ struct RuntimeState {
 // One name, on the native side. A value is there while native code owns its block or adapter.
 struct Object {
   int Owners() const { return direct_owners + owning_objects; }
+  bool extended() const { return kind != ObjectClass::kPlain; }
 
   Shape shape = Shape::kUncreated;
   bool alive = false;
-  bool extended = false;
+  ObjectClass kind = ObjectClass::kPlain;
   RuntimeId maker = kFirstRuntime;  // The runtime of its class, or of the value or view.
   int direct_owners = 0;
   int owning_objects = 0;
   int owned_since_line = 0;
+  bool release_unnoticed = false;  // The bridge may think it owned until the next turn.
   std::set<NameId> owned = {};
   Cause cause = Cause::kUse;
   int count = 0;  // As last read.
@@ -229,6 +248,7 @@ struct World {
   bool Resurrects() const { return promises.keeping == Promises::Keeping::kByResurrection; }
   bool Roots() const { return promises.keeping == Promises::Keeping::kByRooting; }
   bool Mirrors() const { return promises.keeping == Promises::Keeping::kByMirroring; }
+  bool Has(Capability capability) const { return capabilities.Has(capability); }
   bool InScope(NameId name) const;
   bool IsLive(RuntimeId id) const;
   bool MustAdmit(RuntimeId id) const { return IsLive(id) && !overlap.ending.contains(id); }
@@ -239,7 +259,8 @@ struct World {
   void Touch(NameId name, Cause cause);
   void AddOwners(NameId name, int direct, int objects);
 
-  // Keeps the first failure. The signature is `rule`, then the kind and cause of `about`.
+  // Keeps the first failure. The signature is `rule`, then the kind and cause of `about`. Where
+  // collections go unseen the cause is a guess, so a wrong count names its operation instead.
   struct Verdict {
     Check check;
     std::string_view rule;
@@ -270,6 +291,7 @@ struct World {
   // Of the current line.
   int line = 0;
   Place place;
+  Action action;  // The latest to begin.
   std::set<NameId> touched;
   std::set<NameId> loans_due;
   bool met_stray_collection = false;

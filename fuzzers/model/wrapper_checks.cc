@@ -110,6 +110,12 @@ class SightingCheck {
 
   // Native code handed the object over: it comes as its one wrapper, or as a new one if none.
   NodeId FromNative() {
+    // An unseen collection may take an object on its way.
+    if (sighting_.serial == 0 && !world_.objects[name_].alive &&
+        !world_.Has(Capability::kSeenCollections) && world_.action.opcode != Opcode::kNew &&
+        world_.action.opcode != Opcode::kObtain) {
+      return kNoNode;
+    }
     if (sighting_.serial == 0) return FailIdentity("handed over as nothing", "reached JS as null");
     if (!AnsweredRightly()) return kNoNode;
     if (binding_.wrapper != kNoNode &&
@@ -120,8 +126,17 @@ class SightingCheck {
       world_.Touch(name_, took_over ? Cause::kTakeOver : Cause::kRewrap);
       return binding_.wrapper;
     }
+    for (const NodeId other : binding_.others) {
+      if (other != kNoNode && runtime_.nodes[other].serial == sighting_.serial) return Again(other);
+    }
     if (!is_new_) return FailIdentity("retired wrapper came back", "got a retired wrapper back");
-    if (binding_.holds == kOnlyWrapped) return FailIdentity("two wrappers", "got a second wrapper");
+    if (binding_.holds == kOnlyWrapped && world_.promises.one_wrapper) {
+      // With a census, the loss of a wrapper shows when it happens.
+      if (!world_.Has(Capability::kCensus) && binding_.variable != binding_.wrapper) {
+        world_.Fail(WrapperLost(world_, name_));
+      }
+      return FailIdentity("two wrappers", "got a second wrapper");
+    }
     Wrap(world_, runtime_, name_, sighting_.serial, place_);
     return binding_.wrapper;
   }

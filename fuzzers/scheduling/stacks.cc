@@ -1,13 +1,18 @@
 #include "fuzzers/scheduling/stacks.h"
 
+#include <cxxabi.h>
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <cstdlib>
+#include <memory>
+#include <span>
 #include <thread>
 
 namespace bridgefuzz {
@@ -37,8 +42,21 @@ std::vector<std::string> Symbolize(void* address) {
   }
   Dl_info info = {};
   if (dladdr(address, &info) == 0) return {""};
-  return {
-      fmt::format("in {} ({})", info.dli_sname != nullptr ? info.dli_sname : "?", info.dli_fname)};
+  const char* symbol = info.dli_sname != nullptr ? info.dli_sname : "?";
+  const std::unique_ptr<char, void (*)(void*)> demangled(
+      abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr), std::free);
+  return {fmt::format("in {} ({})", demangled ? demangled.get() : symbol, info.dli_fname)};
+}
+
+std::string Describe(std::span<void* const> stack) {
+  std::string text;
+  for (size_t i = 0; i < stack.size(); ++i) {
+    // A return address may already belong to the next line.
+    for (const std::string& line : Symbolize(static_cast<char*>(stack[i]) - 1)) {
+      text += fmt::format("    #{} {} {}\n", i, stack[i], line);
+    }
+  }
+  return text;
 }
 
 }  // namespace
@@ -46,6 +64,11 @@ std::vector<std::string> Symbolize(void* address) {
 std::string DescribeCaller(void* address) {
   const std::string line = Symbolize(static_cast<char*>(address) - 1).front();
   return line.substr(line.find(' ') + 1);
+}
+
+std::string CaptureOwnStack() {
+  std::array<void*, 64> own = {};
+  return Describe(std::span(own).first(backtrace(own.data(), own.size())).subspan(1));
 }
 
 std::string CaptureOtherStacks() {
@@ -65,12 +88,7 @@ std::string CaptureOtherStacks() {
     }
     const int count = depth;
     stacks += fmt::format("Thread {}:{}\n", thread, count == kNoAnswer ? " did not answer" : "");
-    for (int i = 0; i < count; ++i) {
-      // A return address may already belong to the next line.
-      for (const std::string& line : Symbolize(static_cast<char*>(frames[i]) - 1)) {
-        stacks += fmt::format("    #{} {} {}\n", i, frames[i], line);
-      }
-    }
+    stacks += Describe(std::span(frames).first(std::max(count, 0)));
   }
   return stacks;
 }

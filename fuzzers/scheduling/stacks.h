@@ -10,6 +10,9 @@ namespace bridgefuzz {
 // The stack of every thread but the caller's, symbolised if a sanitizer is linked.
 std::string CaptureOtherStacks();
 
+// The same for the caller's own.
+std::string CaptureOwnStack();
+
 // "-[Cache purge] Sources/Cache.m:42:3" for a return address, as far as a sanitizer can tell.
 std::string DescribeCaller(void* address);
 

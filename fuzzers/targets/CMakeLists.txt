@@ -7,9 +7,23 @@ function(bridgefuzz_fuzzer name)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 endfunction()
 
-bridgefuzz_library(supervisor_link SOURCES supervisor_link.cc LINK worker_protocol executor builtin_bridge)
-bridgefuzz_fuzzer(fuzz_cases SOURCES fuzz_cases.cc case_fuzzer.cc LINK supervisor_link)
-bridgefuzz_executable(replay_cases SOURCES replay_cases.cc LINK supervisor_link sanitizer_defects)
+# Each worker is its main part and a subject. Those for outside bridges have no V8 in them.
+foreach(part "fuzz;fuzz_cases.cc;case_fuzzer.cc" "replay;replay_cases.cc" "common;supervisor_link.cc")
+  list(POP_FRONT part name)
+  add_library(${name}_worker OBJECT ${part})
+  target_link_libraries(${name}_worker PUBLIC worker_protocol executor)
+endforeach()
+add_library(builtin_subject OBJECT builtin_subject.cc)
+target_link_libraries(builtin_subject PUBLIC builtin_bridge)
+bridgefuzz_fuzzer(fuzz_cases LINK fuzz_worker common_worker builtin_subject)
+bridgefuzz_executable(replay_cases LINK replay_worker common_worker builtin_subject sanitizer_defects)
+if(TARGET external_bridge)
+  add_library(external_subject OBJECT external_subject.cc)
+  target_link_libraries(external_subject PUBLIC external_bridge)
+  bridgefuzz_fuzzer(fuzz_external LINK fuzz_worker common_worker external_subject)
+  bridgefuzz_executable(replay_external
+    LINK replay_worker common_worker external_subject sanitizer_defects)
+endif()
 
 # These compile their parsers again, with coverage of comparisons too.
 get_target_property(case_sources case_format SOURCES)

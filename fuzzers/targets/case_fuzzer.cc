@@ -5,13 +5,11 @@
 #include <span>
 #include <utility>
 
-#include "bridges/builtin/builtin_bridge.h"
 #include "fuzzers/case/mutator.h"
 #include "fuzzers/case/parser.h"
 #include "fuzzers/case/printer.h"
 #include "fuzzers/executor/transitions.h"
-#include "project/loader.h"
-#include "sanitizers/edge_counters.h"
+#include "fuzzers/targets/subject.h"
 #include "sanitizers/instrumentation.h"
 
 namespace bridgefuzz {
@@ -44,7 +42,7 @@ __attribute__((no_sanitize("address", "thread", "undefined"))) void ListSet(
 }
 
 // libFuzzer has cleared the counters before the case.
-protocol::CaseEnded Describe(const Case& input, const Outcome& outcome) {
+protocol::CaseEnded Describe(const Case& input, const Outcome& outcome, const Bridge& bridge) {
   protocol::CaseEnded ended{.lines = outcome.LinesRun(input.operations.size()),
                             .peak_memory = sanitizers::PeakResidentBytes(),
                             .reported_mode = outcome.reported_mode};
@@ -54,8 +52,11 @@ protocol::CaseEnded Describe(const Case& input, const Outcome& outcome) {
     ended.transitions.push_back({counter, OriginOfTransition(counter)});
   }
   for (const auto& line : outcome.skipped) ended.skipped.push_back(line.operation);
-  ListSet(sanitizers::OwnEdgeCounters(), 0, ended.edges);
-  ListSet(ProjectEdgeCounters(), sanitizers::OwnEdgeCounters().size(), ended.edges);
+  ended.edges = bridge.OutsideEdges();
+  size_t first = 0;
+  for (const std::span<const uint8_t> counters : subject::EdgeCounters()) {
+    ListSet(counters, std::exchange(first, first + counters.size()), ended.edges);
+  }
   return ended;
 }
 
@@ -67,7 +68,7 @@ CaseFuzzer::CaseFuzzer(const TargetSpec& target, std::vector<Mode> modes, Superv
       modes_(std::move(modes)),
       link_(link),
       blind_(blind),
-      executor_(StartBuiltinBridge(target.options),
+      executor_(subject::Start(target.options),
                 {.on_hang = [link](const Failure& failure, const std::string& stacks) {
                   ExitWithFailure(link, failure, stacks);
                 }}) {}
@@ -85,6 +86,7 @@ std::string CaseFuzzer::NextInput(std::string_view input, std::string_view other
   const std::optional<Case> parent = Parse(stacks ? input : request.parent);
   CaseSpace space = SpaceOf(*FindTarget(request.target));
   space.options = target_.options;
+  space.capabilities = executor_.bridge().ContractOf(request.mode).capabilities;
   space.max_bytes = std::min(space.max_bytes, max_bytes - std::min(max_bytes, kModeLineBytes));
 
   Case child = parent && !parent->operations.empty()
@@ -97,7 +99,7 @@ std::string CaseFuzzer::NextInput(std::string_view input, std::string_view other
 
 protocol::Mutate CaseFuzzer::ChooseAlone(std::string_view input, std::string_view other,
                                          Random& random) {
-  const auto runs = [this](Mode mode) { return runs_by_mode_[static_cast<size_t>(mode)]; };
+  const auto runs = [this](Mode mode) { return runs_by_mode_[mode]; };
   protocol::Mutate request{std::string(target_.name), std::ranges::min(modes_, {}, runs)};
   const std::optional<Case> parent = Parse(input);
   if (parent && !blind_ && !DrawsFreshCase(target_, random)) {
@@ -109,7 +111,7 @@ protocol::Mutate CaseFuzzer::ChooseAlone(std::string_view input, std::string_vie
       request.mode = parent->modes[0];
     }
   }
-  ++runs_by_mode_[static_cast<size_t>(request.mode)];
+  ++runs_by_mode_[request.mode];
   return request;
 }
 
@@ -137,12 +139,12 @@ bool CaseFuzzer::Test(std::string_view input) {
 }
 
 bool CaseFuzzer::Run(const Case& input, Mode mode) {
-  const Outcome outcome = executor_.Run(input, mode);
+  const Outcome outcome = RunOrRefuse(link_, executor_, input, mode);
   if (outcome.failure) {
     if (link_ == nullptr || !outcome.reusable) ExitWithFailure(link_, *outcome.failure);
     link_->Send(protocol::CaseFailed{*outcome.failure, true});
   }
-  if (link_ != nullptr) link_->Send(Describe(input, outcome));
+  if (link_ != nullptr) link_->Send(Describe(input, outcome, executor_.bridge()));
   return !outcome.failure;
 }
 

@@ -1,8 +1,8 @@
 #ifndef FUZZERS_TARGETS_CASE_FUZZER_H_
 #define FUZZERS_TARGETS_CASE_FUZZER_H_
 
-#include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -47,7 +47,7 @@ class CaseFuzzer {
   SupervisorLink* const link_;
   const bool blind_;
   Executor executor_;
-  std::array<uint64_t, kAllModes.size()> runs_by_mode_ = {};
+  std::map<Mode, uint64_t> runs_by_mode_;
   std::string last_target_;  // Of `last_mutant_`.
   std::string last_mutant_;
 };

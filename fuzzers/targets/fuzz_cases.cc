@@ -13,12 +13,11 @@
 #include <string>
 #include <vector>
 
-#include "bridges/builtin/builtin_bridge.h"
 #include "fuzzers/case/words.h"
 #include "fuzzers/executor/transitions.h"
 #include "fuzzers/targets/arguments.h"
 #include "fuzzers/targets/case_fuzzer.h"
-#include "project/loader.h"
+#include "fuzzers/targets/subject.h"
 
 extern "C" void __sanitizer_cov_8bit_counters_init(uint8_t* begin, uint8_t* end);
 extern "C" void __sanitizer_cov_pcs_init(const uintptr_t* begin, const uintptr_t* end);
@@ -47,11 +46,12 @@ std::vector<Mode> ChosenModes(std::span<char*> arguments) {
   for (const std::string_view name : ArgumentValues(arguments, "--mode=")) {
     const std::optional<Mode> mode = ParseMode(name);
     if (!mode) ExitWithUsageError(UnknownModeMessage(name));
-    if (!BuiltinSupports(*mode)) ExitWithUsageError("this V8 lacks the mode " + Quote(name));
+    if (std::ranges::count(subject::Modes(), *mode) == 0) {
+      ExitWithUsageError("this V8 lacks the mode " + Quote(name));
+    }
     modes.push_back(*mode);
   }
-  if (modes.empty()) std::ranges::copy_if(kAllModes, std::back_inserter(modes), BuiltinSupports);
-  return modes;
+  return modes.empty() ? subject::Modes() : modes;
 }
 
 // libFuzzer's section for extra counters does nothing on macOS, so the model's counters pose as
@@ -80,7 +80,7 @@ CALLBACK int LLVMFuzzerInitialize(int* count, char*** values) {
   const std::span arguments(*values, *count);
   const bool supervised = !ArgumentValues(arguments, "--supervised").empty();
   RegisterTransitionCounters();
-  LoadProject();
+  subject::Load(arguments);
   fuzzer = new CaseFuzzer(ChosenTarget(arguments), ChosenModes(arguments),
                           supervised ? new SupervisorLink : nullptr,
                           !ArgumentValues(arguments, "--blind").empty());

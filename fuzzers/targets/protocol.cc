@@ -21,10 +21,7 @@ FIELDS(Failure, x.check, x.title, x.signature, x.expected, x.operation)
 FIELDS(SkippedLine, x.operation, x.reason, x.conflicts)
 FIELDS(LedgerEntry, x.kind, x.object, x.thread, x.js_stack)
 FIELDS(ObjectStatus, x.name, x.alive, x.count, x.wrapper)
-FIELDS(Prediction, x.name, x.wrapper, x.count, x.value, x.linked, x.in_weak_map, x.in_weak_set,
-       x.weak_ref_holds, x.registrations, x.finalized_at_least, x.finalized_at_most)
-FIELDS(Step, x.operation, x.thread, x.text, x.skipped, x.failed, x.note, x.objects, x.ledger,
-       x.predictions)
+FIELDS(Step, x.operation, x.thread, x.text, x.skipped, x.failed, x.note, x.objects, x.ledger)
 FIELDS(Stint::Passage, x.point, x.could_yield)
 FIELDS(Stint, x.thread, x.passages, x.end)
 FIELDS(Outcome, x.failure, x.skipped, x.interleavings, x.forced_collections, x.disturbed,
@@ -34,6 +31,7 @@ namespace protocol {
 
 FIELDS(Hello, x.engine_version, x.sanitizer, x.modes)
 FIELDS(Mutate, x.target, x.mode, x.parent, x.partner)
+FIELDS(Refusal, x.reason)
 FIELDS(Execute, x.text)
 FIELDS(CaseBegan, x.text)
 FIELDS(CaseFailed, x.failure, x.reusable)

@@ -26,6 +26,11 @@ struct Hello {
   std::vector<Mode> modes;
 };
 
+// An outside bridge is not as it was described. The worker then exits.
+struct Refusal {
+  std::string reason;
+};
+
 // ---- To fuzz_cases, which answers one request at a time ----
 
 // The worker makes a case and runs it. With no parent the case is generated afresh.
@@ -94,7 +99,7 @@ struct Replayed {
 };
 
 using Message = std::variant<Hello, Mutate, Execute, CheckLeaks, CaseBegan, CaseFailed, CaseEnded,
-                             Replay, StepReport, Rerun, Replayed>;
+                             Replay, StepReport, Rerun, Replayed, Refusal>;
 
 std::string Encode(const Message& message);
 

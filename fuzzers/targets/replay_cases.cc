@@ -11,12 +11,11 @@
 #include <span>
 #include <utility>
 
-#include "bridges/builtin/builtin_bridge.h"
 #include "fuzzers/case/parser.h"
 #include "fuzzers/executor/executor.h"
 #include "fuzzers/targets/arguments.h"
+#include "fuzzers/targets/subject.h"
 #include "fuzzers/targets/supervisor_link.h"
-#include "project/loader.h"
 #include "sanitizers/defects.h"
 
 namespace bridgefuzz {
@@ -36,7 +35,7 @@ class Replayer {
           }};
       if (hang_milliseconds > 0)
         options.hang_timeout = std::chrono::milliseconds(hang_milliseconds);
-      executor_.emplace(StartBuiltinBridge(options_), std::move(options));
+      executor_.emplace(subject::Start(options_), std::move(options));
     }
     if (input.options != options_) ExitWithUsageError("one process cannot change its options");
     return *executor_;
@@ -63,8 +62,8 @@ void Serve() {
     Executor& executor = replayer.ExecutorFor(input, request.hang_milliseconds);
 
     protocol::Replayed reply;
-    reply.outcome = executor.Run(
-        input, input.modes.at(0),
+    reply.outcome = RunOrRefuse(
+        &link, executor, input, input.modes.at(0),
         {.trace = request.trace,
          .batched = request.batched,
          .on_step_begin = [&](const Step& step) { link.Send(protocol::StepReport{step, false}); },
@@ -83,8 +82,8 @@ void RunFiles(std::span<char*> paths) {
   Replayer replayer(nullptr);
   for (const char* path : paths) {
     const Case input = Checked(ReadCase(path, Strictness::kStrict));
-    for (const Mode mode : kAllModes) {
-      if (!input.RunsIn(mode) || !BuiltinSupports(mode)) continue;
+    for (const Mode mode : subject::Modes()) {
+      if (!input.RunsIn(mode)) continue;
       std::fprintf(stderr, "%s, %s\n", path, std::string(ModeName(mode)).c_str());
       const Outcome outcome = replayer.ExecutorFor(input).Run(
           input, mode, {.trace = true, .on_step_begin = [](const Step& step) {
@@ -101,10 +100,9 @@ void RunFiles(std::span<char*> paths) {
 int main(int count, char** values) {
   const std::span arguments = std::span(values, count).subspan(1);
   if (arguments.empty()) bridgefuzz::ExitWithUsageError("usage: replay_cases CASE...");
-  bridgefuzz::LoadProject();
+  bridgefuzz::subject::Load(arguments);
   if (!bridgefuzz::ArgumentValues(arguments, "--check-project").empty()) {
-    const auto started = bridgefuzz::StartBuiltinBridge();
-    bridgefuzz::CheckProjectScripts();
+    bridgefuzz::subject::CheckProject();
   } else if (const auto defects = bridgefuzz::ArgumentValues(arguments, "--defect=");
              !defects.empty()) {
     sanitizers::CommitDefect(defects.front());

@@ -10,7 +10,8 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "bridges/builtin/builtin_bridge.h"
+#include "base/errors.h"
+#include "fuzzers/targets/subject.h"
 #include "sanitizers/instrumentation.h"
 
 namespace bridgefuzz {
@@ -20,11 +21,8 @@ SupervisorLink::SupervisorLink() : output_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC,
   // Ctrl-C reaches the whole process group, and it is the supervisor's to handle.
   std::signal(SIGINT, SIG_IGN);
 
-  protocol::Hello hello{BuiltinEngineVersion(), std::string(sanitizers::kSanitizer), {}};
-  for (const Mode mode : kAllModes) {
-    if (BuiltinSupports(mode)) hello.modes.push_back(mode);
-  }
-  Send(hello);
+  Send(protocol::Hello{subject::EngineVersion(), std::string(sanitizers::kSanitizer),
+                       subject::Modes()});
 }
 
 void SupervisorLink::Send(const protocol::Message& message) {
@@ -44,6 +42,17 @@ std::optional<protocol::Message> SupervisorLink::Receive() {
     const ssize_t size = read(STDIN_FILENO, chunk.data(), chunk.size());
     if (size == 0 || (size < 0 && errno != EINTR)) return std::nullopt;
     if (size > 0) received_.append(chunk.data(), size);
+  }
+}
+
+Outcome RunOrRefuse(SupervisorLink* link, Executor& executor, const Case& input, Mode mode,
+                    const RunOptions& options) {
+  try {
+    return executor.Run(input, mode, options);
+  } catch (const InputError& error) {
+    if (link == nullptr) throw;
+    link->Send(protocol::Refusal{error.what()});
+    std::_Exit(EXIT_FAILURE);
   }
 }
 

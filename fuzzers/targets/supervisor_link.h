@@ -6,6 +6,7 @@
 #include <string>
 
 #include "fuzzers/case/outcome.h"
+#include "fuzzers/executor/executor.h"
 #include "fuzzers/targets/protocol.h"
 
 namespace bridgefuzz {
@@ -27,6 +28,10 @@ class SupervisorLink {
   int output_;
   std::string received_;
 };
+
+// Executor::Run(), which ends the process after a Refusal.
+Outcome RunOrRefuse(SupervisorLink* link, Executor& executor, const Case& input, Mode mode,
+                    const RunOptions& options = {});
 
 // Prints the failure and `details`, tells the supervisor if there is one, and ends the process.
 // Alone it aborts, so that libFuzzer saves the input and a debugger stops.

@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "fuzzers/case/words.h"
+#include "supervisor/build/outside_launch.h"
 #include "supervisor/build/project_build.h"
 #include "supervisor/project_file.h"
 #include "supervisor/workspace.h"
@@ -18,6 +19,14 @@ namespace bridgefuzz {
 namespace {
 
 namespace fs = std::filesystem;
+
+// "fuzz_external" for "fuzz_cases"
+std::string OutsideCounterpart(const std::string& name) {
+  return name.substr(0, name.find('_')) + "_external";
+}
+
+// Those binaries have no V8 in them, so they are built beside the command line.
+Variant ToolsVariant() { return {"14", "none"}; }
 
 }  // namespace
 
@@ -56,11 +65,13 @@ fs::path Binaries::Folder(const Variant& variant) const {
   return Root() / (IsArchive() ? "prebuilt" : "build") / variant.Tree() / "bin";
 }
 
-void Binaries::Build(const Variant& variant, const std::vector<std::string>& arguments) {
+void Binaries::Build(const Variant& variant, const std::vector<std::string>& arguments,
+                     bool with_faults) {
   EndProgress();
   Launch launch{{Root() / "setup" / "build"}};
-  for (const Fault& fault : faults_)
-    launch.arguments.insert(launch.arguments.end(), {"--patch", fault.patch});
+  for (const Fault& fault : faults_) {
+    if (with_faults) launch.arguments.insert(launch.arguments.end(), {"--patch", fault.patch});
+  }
   launch.arguments.insert(launch.arguments.end(), arguments.begin(), arguments.end());
   const int status = RunAttached(launch);
   if (status == 2) throw InputError("could not plant the fault");
@@ -91,6 +102,47 @@ void Binaries::PrepareProject(const Variant& variant) {
 void Binaries::Prepare(const std::vector<Variant>& variants,
                        const std::vector<std::string>& names) {
   const std::scoped_lock lock(mutex_);
+  std::vector<Variant> builtin = variants;
+  std::erase_if(builtin, [](const Variant& variant) { return variant.outside(); });
+  PrepareBuiltin(builtin, names);
+  for (const Variant& variant : variants) {
+    if (variant.outside()) {
+      PrepareOutside(variant, names);
+    } else if (CurrentProject().exists()) {
+      PrepareProject(variant);
+    }
+  }
+}
+
+fs::path Binaries::OutsideTools() const {
+  return may_build_ ? pinned_.path() / "outside" : Folder(ToolsVariant());
+}
+
+void Binaries::PrepareOutside(const Variant& variant, const std::vector<std::string>& names) {
+  const OutsideBridge& bridge = *variant.outside();
+  std::vector<std::string> targets;
+  for (const std::string& name : names) targets.push_back(OutsideCounterpart(name));
+  if (!FixtureTargetOf(bridge).empty()) targets.push_back(FixtureTargetOf(bridge));
+  std::erase_if(targets, [&](const std::string& name) { return ready_.contains(OutsideTools() / name); });
+  if (may_build_ && !targets.empty()) {
+    std::vector<std::string> arguments = {"--into", OutsideTools(), ToolsVariant().Tree()};
+    arguments.insert(arguments.end(), targets.begin(), targets.end());
+    Build(ToolsVariant(), arguments, false);
+  }
+  for (const std::string& name : targets) ready_.insert(OutsideTools() / name);
+  if (plans_.contains(variant)) return;
+
+  if (bridge.is_self()) PrepareBuiltin({variant}, {kHostBinary});
+  plans_[variant] = PlanLaunch(
+      bridge, {.sanitizer = variant.sanitizer,
+               .tools = OutsideTools(),
+               .host = bridge.is_self() ? Folder(variant) / kHostBinary : fs::path(),
+               .agent = pinned_.path() / fmt::format("agent-{}.js", plans_.size()),
+               .may_build = may_build_});
+}
+
+void Binaries::PrepareBuiltin(const std::vector<Variant>& variants,
+                              const std::vector<std::string>& names) {
   // Planting a fault compiles a file or two, which leaves the other cores idle.
   ParallelFor(variants.size(), faults_.empty() ? 1 : jobs_, [&](size_t i) {
     const fs::path folder = Folder(variants[i]);
@@ -107,14 +159,23 @@ void Binaries::Prepare(const std::vector<Variant>& variants,
       if (!fs::exists(folder / name)) throw HarnessError((folder / name).string() + " is missing");
       ready_.insert(folder / name);
     }
-    if (CurrentProject().exists()) PrepareProject(variant);
   }
 }
 
 Launch Binaries::LaunchOf(const Variant& variant, const std::string& name,
-                          const std::vector<std::string>& arguments) {
+                          const std::vector<std::string>& arguments, const PlanEdit& edit) {
   Prepare({variant}, {name});
-  return LaunchAsItIs(variant, name, arguments);
+  if (!variant.outside()) return LaunchAsItIs(variant, name, arguments);
+
+  const std::scoped_lock lock(mutex_);
+  LaunchPlan plan = plans_.at(variant);
+  if (edit) edit(plan);
+  const std::string bytes = PrintLaunchPlan(plan);
+  const fs::path file = pinned_.path() / (Fingerprint(bytes) + ".plan");
+  if (!fs::exists(file)) WriteFile(file, bytes);
+  Launch launch{{OutsideTools() / OutsideCounterpart(name), "--plan=" + file.string()}};
+  launch.arguments.insert(launch.arguments.end(), arguments.begin(), arguments.end());
+  return launch;
 }
 
 Launch Binaries::LaunchAsItIs(const Variant& variant, const std::string& name,

@@ -2,6 +2,8 @@
 #define SUPERVISOR_BUILD_BINARIES_H_
 
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <mutex>
 #include <set>
 #include <string>
@@ -10,6 +12,7 @@
 
 #include "base/process.h"
 #include "base/scratch.h"
+#include "bridges/external/launch_plan.h"
 #include "supervisor/build/matrix.h"
 #include "supervisor/options.h"
 
@@ -42,9 +45,11 @@ class Binaries {
   // binary cannot be had.
   void Prepare(const std::vector<Variant>& variants, const std::vector<std::string>& names);
 
-  // Prepares it if need be.
+  // Prepares it if need be. For an outside bridge it is the binary that does the same job there,
+  // and `edit` may change how that runs the bridge.
+  using PlanEdit = std::function<void(LaunchPlan&)>;
   Launch LaunchOf(const Variant& variant, const std::string& name,
-                  const std::vector<std::string>& arguments);
+                  const std::vector<std::string>& arguments, const PlanEdit& edit = {});
 
   // The fixture library that the binary loads. It must have been prepared.
   std::filesystem::path FixturesOf(const Variant& variant, const std::string& name) const;
@@ -56,7 +61,12 @@ class Binaries {
 
  private:
   std::filesystem::path Folder(const Variant& variant) const;
-  void Build(const Variant& variant, const std::vector<std::string>& arguments);
+  void Build(const Variant& variant, const std::vector<std::string>& arguments,
+             bool with_faults = true);
+  void PrepareBuiltin(const std::vector<Variant>& variants, const std::vector<std::string>& names);
+
+  std::filesystem::path OutsideTools() const;
+  void PrepareOutside(const Variant& variant, const std::vector<std::string>& names);
 
   std::filesystem::path ProjectFolder(const Variant& variant) const;
   void PrepareProject(const Variant& variant);
@@ -69,6 +79,7 @@ class Binaries {
   ScratchFolder pinned_;
   std::mutex mutex_;
   std::set<std::filesystem::path> ready_;
+  std::map<Variant, LaunchPlan> plans_;
   bool project_checked_ = false;
 };
 

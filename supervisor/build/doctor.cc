@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "supervisor/project_file.h"
 #include "supervisor/session/worker.h"
+#include "supervisor/suites/bridge_probes.h"
 #include "supervisor/suites/self_test.h"
 #include "supervisor/workspace.h"
 
@@ -84,11 +85,13 @@ void ExamineArchive(Examination& examination, Session& session) {
 }  // namespace
 
 int ExamineMachine(const Options& options) {
-  const std::vector<Configuration> configurations = Select(options, Everything());
+  const std::vector<Configuration> configurations = 
+      Select(options, FindBridge(options.bridge) ? Defaults{} : Everything());
   Session session(options, "doctor", Session::Purpose::kCheck);
   const Environment environment = session.Snapshot().environment;
   Print(DescribeEnvironment(environment));
 
+  if (configurations[0].variant.outside()) return ExamineBridge(session, configurations);
   Examination examination;
   if (CurrentProject().exists()) {
     // Select() has probed its engines, and this checks its classes and scripts.

@@ -1,10 +1,12 @@
 #include "supervisor/build/matrix.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "base/errors.h"
+#include "bridges/builtin/contracts.h"
 #include "supervisor/values.h"
 
 namespace bridgefuzz {
@@ -25,6 +27,37 @@ std::string CheckedEngine(std::string_view name) {
   return ParseChoice(name, "engine", choices);
 }
 
+std::vector<std::string> SanitizersFor(const OutsideBridge* bridge, const Options& options,
+                                       const Defaults& defaults) {
+  if (bridge == nullptr) return options.sanitizers.empty() ? defaults.sanitizers : options.sanitizers;
+  const auto has = [&](const std::string& name) {
+    return std::ranges::count(bridge->sanitizers, name) > 0;
+  };
+  for (const std::string& name : options.sanitizers) {
+    if (has(name)) continue;
+    throw InputError(fmt::format("--sanitizer: the bridge {} runs under {}", bridge->label,
+                                 fmt::join(bridge->sanitizers, " or ")));
+  }
+  if (!options.sanitizers.empty()) return options.sanitizers;
+  return {has(defaults.sanitizers[0]) ? defaults.sanitizers[0] : bridge->sanitizers[0]};
+}
+
+std::vector<Configuration> SelectWithoutModes(const OutsideBridge& bridge, const Options& options,
+                                              const Defaults& defaults) {
+  const bool any_mode = options.modes.empty() || options.modes.size() == kAllModes.size() ||
+                        options.modes == std::vector{Mode::kOnly};
+  if (!any_mode || !(options.engine.empty() || options.engine == "all") || !options.faults.empty()) {
+    throw InputError(fmt::format(
+        "--mode, --engine and --fault are for the bridges builtin and self, and not for {}",
+        bridge.label));
+  }
+  std::vector<Configuration> configurations;
+  for (const std::string& sanitizer : SanitizersFor(&bridge, options, defaults)) {
+    configurations.push_back({Mode::kOnly, {"", sanitizer, bridge.label}});
+  }
+  return configurations;
+}
+
 }  // namespace
 
 std::string Variant::Tree() const {
@@ -32,10 +65,22 @@ std::string Variant::Tree() const {
 }
 
 std::string Variant::Preset() const {
+  if (engine.empty()) return fmt::format("{} ({})", bridge, sanitizer);
   return fmt::format("{}-{}", sanitizer == "none" ? "release" : sanitizer, engine);
 }
 
+Cell Configuration::cell() const {
+  return {std::string(ModeName(mode)), variant.engine, variant.sanitizer,
+          variant.bridge.empty() ? std::string(kBuiltinBridge) : variant.bridge};
+}
+
+Contract Configuration::contract() const {
+  return variant.outside() ? variant.outside()->ContractOf(mode) : BuiltinContract(mode);
+}
+
 Case Configuration::Pin(Case input) const {
+  input.bridge = variant.outside() ? variant.outside()->HeaderName() : "";
+  if (variant.outside()) input.options = {};
   input.modes = {mode};
   input.engine = variant.engine;
   input.sanitizer = variant.sanitizer == "coverage" ? "" : variant.sanitizer;
@@ -44,15 +89,24 @@ Case Configuration::Pin(Case input) const {
 
 std::optional<Configuration> ConfigurationOf(const Cell& cell) {
   const std::optional<Mode> mode = ParseMode(cell.mode);
+  const OutsideBridge* bridge = FindBridge(cell.bridge);
+  if (bridge != nullptr && !bridge->is_self()) {
+    return Configuration{Mode::kOnly, {"", cell.sanitizer, bridge->label}};
+  }
   const Engine* engine = FindEngine(cell.engine);
-  if (!mode || engine == nullptr || !engine->Supports(*mode) ||
+  if (!mode || mode == Mode::kOnly || engine == nullptr || !engine->Supports(*mode) ||
       std::ranges::count(kSanitizerNames, cell.sanitizer) == 0) {
     return std::nullopt;
   }
-  return Configuration{*mode, {cell.engine, cell.sanitizer}};
+  return Configuration{*mode, {cell.engine, cell.sanitizer, bridge ? bridge->label : ""}};
 }
 
 std::vector<Configuration> Select(const Options& options, const Defaults& defaults) {
+  const OutsideBridge* bridge = FindBridge(options.bridge.empty() ? defaults.bridge : options.bridge);
+  if (bridge != nullptr && !bridge->is_self()) return SelectWithoutModes(*bridge, options, defaults);
+  if (std::ranges::count(options.modes, Mode::kOnly) > 0) {
+    throw InputError("--mode: `default` is the mode of a bridge that has no others");
+  }
   const bool named = !options.engine.empty();
   const std::string wanted = named ? CheckedEngine(options.engine) : defaults.engine;
   const bool exact_modes = !options.modes.empty() && options.modes.size() < kAllModes.size();
@@ -62,14 +116,13 @@ std::vector<Configuration> Select(const Options& options, const Defaults& defaul
       wanted));
 
   std::vector<Configuration> configurations;
-  for (const auto& sanitizer :
-       options.sanitizers.empty() ? defaults.sanitizers : options.sanitizers) {
+  for (const std::string& sanitizer : SanitizersFor(bridge, options, defaults)) {
     for (const Mode mode : options.modes.empty() ? defaults.modes : options.modes) {
       std::vector<std::string_view> engines = EnginesFor(mode, wanted);
       if (engines.empty() && !named) engines = EnginesFor(mode, "");
       if (engines.empty() && exact_modes) throw InputError(impossible);
       for (const std::string_view engine : engines) {
-        configurations.push_back({mode, {std::string(engine), sanitizer}});
+        configurations.push_back({mode, {std::string(engine), sanitizer, bridge ? bridge->label : ""}});
       }
     }
   }

@@ -12,24 +12,30 @@
 #include "fuzzers/case/case.h"
 #include "reports/report.h"
 #include "supervisor/build/engines.h"
+#include "supervisor/build/outside_bridges.h"
 #include "supervisor/options.h"
 
 namespace bridgefuzz {
 
-// One build of the runtime.
+// One build of the runtime, or of an outside bridge.
 struct Variant {
+  // For an outside bridge that is not runtime/, this is only a name for messages.
   std::string Preset() const;
   // The name of its folder in build/, which for a built-in engine is the preset's.
   std::string Tree() const;
+  // Null for the built-in bridge.
+  const OutsideBridge* outside() const { return FindBridge(bridge); }
   auto operator<=>(const Variant&) const = default;
 
-  std::string engine;
-  std::string sanitizer;  // Or "coverage".
+  std::string engine;       // Empty if an outside bridge brings its own.
+  std::string sanitizer;    // Or "coverage".
+  std::string bridge = {};  // The label of an outside one.
 };
 
 struct Configuration {
-  Cell cell() const { return {std::string(ModeName(mode)), variant.engine, variant.sanitizer}; }
-  // The case, with header lines that name just this configuration.
+  Cell cell() const;
+  Contract contract() const;
+  // The case, with header lines that name just this configuration. An outside bridge has no options.
   Case Pin(Case input) const;
   bool operator==(const Configuration&) const = default;
 
@@ -37,7 +43,7 @@ struct Configuration {
   Variant variant;
 };
 
-// Nothing if this version lacks the cell's mode or engine.
+// Nothing if this version lacks the cell's bridge, mode or engine.
 std::optional<Configuration> ConfigurationOf(const Cell& cell);
 
 // What a command runs unless flags say otherwise.
@@ -45,10 +51,11 @@ struct Defaults {
   std::vector<Mode> modes = {kAllModes.begin(), kAllModes.end()};
   std::vector<std::string> sanitizers = {"asan"};
   std::string engine = {};  // A name, "all", or empty for the newest that has each mode.
+  std::string bridge = {};
 };
 
 // With a named engine, default modes that it lacks are left out. Throws InputError if a mode was
-// asked for that it lacks, or if nothing is left.
+// asked for that it lacks, or if nothing is left. An outside bridge gets one sanitizer by default.
 std::vector<Configuration> Select(const Options& options, const Defaults& defaults);
 
 // Every mode, engine and sanitizer.

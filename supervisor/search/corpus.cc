@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "supervisor/build/outside_bridges.h"
 #include "supervisor/project_file.h"
 #include "supervisor/workspace.h"
 
@@ -24,7 +25,12 @@ Corpus::Corpus(const fs::path& folder) : folder_(fs::absolute(folder)) {
 
 Corpus Corpus::Working(const Options& options) {
   if (!options.corpus.empty()) return Corpus(options.corpus);
-  return Corpus(CurrentProject().exists() ? CurrentProject().corpus : OutFolder() / "corpus");
+  fs::path folder = CurrentProject().exists() ? CurrentProject().corpus : OutFolder() / "corpus";
+  // Bridges keep cases for different features, and set different ones aside.
+  if (const OutsideBridge* bridge = FindBridge(options.bridge)) {
+    folder = (folder / "").parent_path().concat("-" + bridge->spec.name);
+  }
+  return Corpus(folder);
 }
 
 std::vector<fs::path> Corpus::Entries() const {

@@ -1,5 +1,7 @@
 #include "supervisor/search/fuzz.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>
 #include <random>
@@ -14,10 +16,17 @@ namespace {
 
 constexpr double kParserShare = 0.02;  // Of the time.
 
+CapabilitySet Lacking(const Options& options, const TargetSpec& target) {
+  const OutsideBridge* bridge = FindBridge(options.bridge);
+  if (bridge == nullptr) return {};
+  return target.needs - bridge->ContractOf(bridge->Modes()[0]).capabilities;
+}
+
 std::vector<const TargetSpec*> ChosenTargets(const Options& options) {
   std::vector<const TargetSpec*> targets;
   for (const TargetSpec& target : kTargets) {
-    const bool applies = target.name != kProjectTarget || !TheCatalog().empty();
+    const bool applies =
+        (target.name != kProjectTarget || !TheCatalog().empty()) && Lacking(options, target).empty();
     if (options.targets.empty() ? applies : std::ranges::count(options.targets, target.name) > 0) {
       targets.push_back(&target);
     }
@@ -31,7 +40,7 @@ std::vector<const ParserTarget*> ChosenParsers(const Options& options) {
       options.faults, [](const std::string& name) { return FindFault(name).built_in; });
   const bool by_default =
       options.targets.empty() && options.modes.empty() && options.engine.empty() &&
-      !has_built_in_fault && !options.runs &&
+      !has_built_in_fault && !options.runs && FindBridge(options.bridge) == nullptr &&
       (options.sanitizers.empty() || std::ranges::count(options.sanitizers, "asan") > 0);
   std::vector<const ParserTarget*> parsers;
   for (const ParserTarget& parser : kParserTargets) {
@@ -56,6 +65,12 @@ void CheckFuzzFlags(const Options& options) {
   for (const TargetSpec& target : kTargets) names.push_back(target.name);
   for (const ParserTarget& parser : kParserTargets) names.push_back(parser.name);
   for (const std::string& name : options.targets) ParseChoice(name, "target", names);
+  for (const std::string& name : options.targets) {
+    const TargetSpec* target = FindTarget(name);
+    const CapabilitySet lacking = target == nullptr ? CapabilitySet{} : Lacking(options, *target);
+    if (lacking.empty()) continue;
+    throw InputError(fmt::format("the target `{}` cannot run: {}", name, Lacks(lacking.First())));
+  }
   if (TheCatalog().empty() && std::ranges::count(options.targets, kProjectTarget) > 0) {
     throw InputError(
         "the target `project` needs a project file with classes or scripts; `init` writes one");

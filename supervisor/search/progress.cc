@@ -74,7 +74,7 @@ void Progress::Sample(double seconds) {
   bool too_long = false;
   for (auto& [variant, build] : builds_) {
     if (build.cases == 0) continue;
-    build.series.name = fmt::format("V8 {} {}", variant.engine, variant.sanitizer);
+    build.series.name = DescribeBuild(Configuration{kDefaultMode, variant}.cell());
     build.series.samples.push_back({seconds, features.CountCovered(workers_.SpaceOf(variant)),
                                     features.CountCovered(Feature::kModelSpace),
                                     build.cases / build.seconds, build.peak_memory});

@@ -77,7 +77,7 @@ class Pruner {
 
 void PruneCorpus(Session& session, const Corpus& corpus) {
   const Options& options = session.options();
-  const std::vector<Configuration> configurations = Select({}, {});
+  const std::vector<Configuration> configurations = Select({}, {.bridge = options.bridge});
   session.binaries().Prepare(VariantsOf(configurations), {kFuzzBinary, kReplayBinary});
   const Clock::time_point deadline =
       options.seconds ? SecondsFromNow(*options.seconds) : Clock::time_point::max();

@@ -17,6 +17,13 @@ constexpr size_t kSpareWorkers = 4;
 // For a case that no target could have made.
 constexpr size_t kUnknownCasesPerProcess = 250;
 
+// A project's own bridge may have none, whatever its sanitizer.
+bool HasEdges(const Variant& variant) {
+  const OutsideBridge* bridge = variant.outside();
+  return variant.sanitizer != "none" &&
+         (bridge == nullptr || bridge->is_self() || !bridge->builder().empty());
+}
+
 size_t CasesPerProcess(const Case& input) {
   const auto* const target = std::ranges::find_if(
       kTargets, [&input](const TargetSpec& each) { return CanGenerate(each, input); });
@@ -38,8 +45,8 @@ uint32_t WorkerPool::SpaceOf(const Variant& variant) const {
 }
 
 Execution WorkerPool::Execute(const Configuration& configuration, Case input) {
-  input.modes = {configuration.mode};
-  input.engine = input.sanitizer = "";
+  input = configuration.Pin(WithoutForeignAssertions(std::move(input), configuration));
+  input.bridge = input.engine = input.sanitizer = "";
   input.strict = false;
   return Run(configuration, input.options, nullptr, protocol::Execute{PrintCase(input)},
              CasesPerProcess(input));
@@ -70,7 +77,7 @@ Execution WorkerPool::Run(const Configuration& configuration, OptionSet options,
   } else if (ended.reported_mode != ModeName(configuration.mode)) {
     throw HarnessError(fmt::format("{} was asked for {}, but ran in another mode", variant.Preset(),
                                    ModeName(configuration.mode)));
-  } else if (ended.edges.empty() && variant.sanitizer != "none") {
+  } else if (ended.edges.empty() && HasEdges(variant)) {
     throw HarnessError(variant.Preset() + " has lost its coverage instrumentation");
   } else {
     Reached& reached = execution.reached;

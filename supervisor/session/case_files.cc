@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "fuzzers/case/parser.h"
 #include "fuzzers/case/printer.h"
+#include "fuzzers/case/targets.h"
 #include "fuzzers/case/words.h"
 
 namespace bridgefuzz {
@@ -106,14 +107,29 @@ bool AppliesTo(const Case& input, const Options& options) {
 
 bool Allows(const Case& input, const Configuration& configuration) {
   const Engine* engine = FindEngine(input.engine);
+  const Variant& variant = configuration.variant;
+  if (!input.bridge.empty() && FamilyOf(input.bridge) != FamilyOf(variant.bridge)) return false;
+  if (variant.outside() && AreasOf(input).Has(Area::kProject)) return false;
   return input.RunsIn(configuration.mode) &&
-         (engine == nullptr || engine->name == configuration.variant.engine);
+         (engine == nullptr || variant.engine.empty() || engine->name == variant.engine);
+}
+
+Case WithoutForeignAssertions(Case input, const Configuration& configuration) {
+  if (!configuration.variant.outside() || !input.bridge.empty()) return input;
+  input.strict = false;
+  std::erase_if(input.operations,
+                [](const Operation& line) { return line.spec().traits.Has(Trait::kAssertion); });
+  RemoveOrphans(input);
+  return input;
 }
 
 std::vector<Configuration> ConfigurationsFor(const CaseFile& file, Session& session) {
   const Case& input = file.parsed;
   Defaults defaults;
-  if (!input.modes.empty()) defaults.modes = input.modes;
+  defaults.bridge = input.bridge;
+  if (!input.modes.empty() && std::ranges::count(input.modes, Mode::kOnly) == 0) {
+    defaults.modes = input.modes;
+  }
   if (!input.sanitizer.empty()) defaults.sanitizers = {input.sanitizer};
   if (FindEngine(input.engine) != nullptr) {
     defaults.engine = input.engine;
@@ -121,7 +137,11 @@ std::vector<Configuration> ConfigurationsFor(const CaseFile& file, Session& sess
     session.AddWarning(fmt::format("{} names the engine {}, which is absent; using the default",
                                    file.path.string(), Quote(input.engine)));
   }
-  return Select(session.options(), defaults);
+  std::vector<Configuration> configurations = Select(session.options(), defaults);
+  if (configurations[0].variant.outside() && AreasOf(input).Has(Area::kProject)) {
+    throw InputError(file.path.string() + " has a project's lines, which only the built-in bridge runs");
+  }
+  return configurations;
 }
 
 Provenance CurrentProvenance(const Environment& environment, const std::string& engine) {
@@ -130,14 +150,15 @@ Provenance CurrentProvenance(const Environment& environment, const std::string& 
           version == environment.engines.end() ? engine : version->second};
 }
 
-std::string PrintSavedCase(const Case& saved, const Failure& failure,
-                           const Provenance& provenance) {
+std::string PrintSavedCase(Case saved, const Failure& failure, const Provenance& provenance) {
+  std::erase(saved.modes, Mode::kOnly);
   std::string title = Printable(failure.title.substr(0, 300));
   std::ranges::replace_if(
       title, [](unsigned char byte) { return byte == '\n' || byte > '~'; }, ' ');
   std::string text = PrintCase(saved) + fmt::format("\n# {}: {}\n", failure.check, title);
   for (const ProvenanceField& field : kProvenanceFields) {
-    text += CommentPrefix(field) + provenance.*field.member + "\n";
+    const std::string& value = provenance.*field.member;
+    if (!value.empty()) text += CommentPrefix(field) + value + "\n";
   }
   return text;
 }
@@ -147,7 +168,7 @@ void WarnOfDifferences(const CaseFile& file, const std::string& engine, Session&
   const Provenance current = CurrentProvenance(session.Snapshot().environment, engine);
   for (const auto& [label, member] : kProvenanceFields) {
     const std::string& found = (*file.provenance).*member;
-    if (found.empty() || found == current.*member) continue;
+    if (found.empty() || found == current.*member || (current.*member).empty()) continue;
     session.AddWarning(fmt::format("{} was found with {} {}, but this is {}", file.path.string(),
                                    label, found, current.*member));
   }

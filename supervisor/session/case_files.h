@@ -41,16 +41,20 @@ std::vector<Case> LoadEarlierCases(const std::filesystem::path& folder);
 // Whether any of the case's modes is among those that --mode and --engine leave.
 bool AppliesTo(const Case& input, const Options& options);
 
-// Whether the case's `mode` and `engine` lines let it run there.
+// Whether the case's `bridge`, `mode` and `engine` lines let it run there. No outside bridge runs a
+// project's lines.
 bool Allows(const Case& input, const Configuration& configuration);
 
-// The case's own modes, engine and sanitizer, unless flags override them.
+// A case that names no bridge asserts what the built-in one does. This is the rest of it.
+Case WithoutForeignAssertions(Case input, const Configuration& configuration);
+
+// The case's own bridge, modes, engine and sanitizer, unless flags override them.
 std::vector<Configuration> ConfigurationsFor(const CaseFile& file, Session& session);
 
 Provenance CurrentProvenance(const Environment& environment, const std::string& engine);
 
 // The text of a case, with comments that say how it failed and where.
-std::string PrintSavedCase(const Case& saved, const Failure& failure, const Provenance& provenance);
+std::string PrintSavedCase(Case saved, const Failure& failure, const Provenance& provenance);
 
 // Warns of each way in which this run differs from the one that found the case.
 void WarnOfDifferences(const CaseFile& file, const std::string& engine, Session& session);

@@ -32,6 +32,7 @@ struct ReplaySettings {
   bool batched = false;
   bool impatient = false;  // Calls a line a hang after a second or two.
   std::map<std::string, std::string> environment = {};
+  Binaries::PlanEdit edit_plan = {};
 };
 
 // Runs cases in one process of a variant, and starts another when that one dies or does not fit.

@@ -1,6 +1,7 @@
 #include "supervisor/session/session.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,6 +14,7 @@
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "fuzzers/case/checks_off.h"
 #include "reports/measurements.h"
 #include "reports/report_json.h"
 #include "reports/writers.h"
@@ -121,6 +123,7 @@ int Session::ConductAndSummarise(const std::function<void()>& work) {
     if (const std::string lines = DescribeLines(report); !lines.empty()) Print(lines);
   }
   if (report.corpus) Print("corpus: " + DescribeCorpus(*report.corpus));
+  for (const std::string& line : DescribeChecksOff(report)) Print("off: " + line);
   for (const GoneFinding& gone : report.gone) {
     Print(fmt::format("gone: {} {}: {}", gone.id, gone.check, gone.title));
   }
@@ -167,6 +170,28 @@ void Session::AddWarning(const std::string& message) {
   if (std::ranges::count(report_.warnings, message) > 0) return;
   report_.warnings.push_back(message);
   Note("warning: " + message);
+}
+
+void Session::NoteBridge(const Variant& variant) {
+  const OutsideBridge& bridge = *variant.outside();
+  const Contract contract = bridge.ContractOf(bridge.Modes()[0]);
+  std::vector<Omission> omissions = ChecksOff(contract);
+  if (variant.sanitizer == "none") {
+    omissions.push_back({Check::kSanitizer, "no sanitizer saw the bridge"});
+  } else if (!bridge.is_self()) {
+    omissions.push_back({Check::kSanitizer, "LSan is off, as the engine never frees all that it has"});
+  }
+  std::vector<std::string_view> unclaimed;
+  for (size_t i = 0; i < kCapabilities.size(); ++i) {
+    if (!kCapabilities[i].key.empty() && !contract.capabilities.Has(static_cast<Capability>(i))) {
+      unclaimed.push_back(kCapabilities[i].key);
+    }
+  }
+  omissions.push_back(
+      {"operations", fmt::format("no case has a race, or needs {}", fmt::join(unclaimed, ", "))});
+  Edit([&](Report& report) {
+    for (const auto& [check, reason] : omissions) AddOnce(report.checks_off, {bridge.label, check, reason});
+  });
 }
 
 void Session::NoteEngine(const std::string& name, const std::string& version) {

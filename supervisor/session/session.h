@@ -49,6 +49,8 @@ class Session {
   void AddRun(const Run& run);
   void AddError(const std::string& message);
   void AddWarning(const std::string& message);
+  // Lists the checks that are off for an outside bridge.
+  void NoteBridge(const Variant& variant);
   void NoteEngine(const std::string& name, const std::string& version);
 
   // Counts a sighting. True for the first of an ID, whose caller must then Record() it, or

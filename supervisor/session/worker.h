@@ -21,7 +21,8 @@ class Worker {
 
   void Send(const protocol::Message& message);
 
-  // Nothing if the process has ended, or is stuck: ask Wait() why.
+  // Nothing if the process has ended, or is stuck: ask Wait() why. Throws InputError if an outside
+  // bridge cannot be used.
   std::optional<protocol::Message> Receive();
 
   // Closes its input, and says what went wrong, if anything did. Throws HarnessError if someone
@@ -35,6 +36,7 @@ class Worker {
  private:
   std::filesystem::path log_path() const { return scratch_.path() / "log"; }
 
+  const Variant variant_;
   const std::string name_;
   const ScratchFolder scratch_;
   Process process_;
@@ -42,8 +44,12 @@ class Worker {
   bool stuck_ = false;
 };
 
+// `message`, and what the process printed, if anything.
+std::string WithLog(const std::string& message, std::string_view log);
+
 // Why a process that was meant to succeed did not. Throws HarnessError if someone killed it.
-Failure ExplainExit(const Completed& completed, const std::string& name);
+Failure ExplainExit(const Completed& completed, const std::string& name,
+                    const Variant& variant = {});
 
 }  // namespace bridgefuzz
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
 #include "base/console.h"
 #include "base/files.h"
@@ -101,7 +102,10 @@ std::vector<CaseJob> JobsFor(const std::vector<CaseFile>& files,
 }
 
 void RunCommittedCases(Session& session, const std::vector<Configuration>& configurations) {
-  const std::vector<CaseFile> files = LoadCases(CommittedCases());
+  std::vector<CaseFile> files = LoadCases(CommittedCases());
+  for (CaseFile& file : files) {
+    file.parsed = WithoutForeignAssertions(std::move(file.parsed), configurations.front());
+  }
   for (const Configuration& configuration : configurations) {
     session.AddRun({.suite = "corpus", .cell = configuration.cell()});
   }

@@ -37,9 +37,25 @@ void RequireEveryCell(Session& session, std::initializer_list<std::string_view> 
   }
 }
 
+// The stages that any bridge can have.
+void RunCasesAndStress(Session& session, const std::vector<Configuration>& configurations) {
+  Note("gate: seeds and regressions");
+  RunCommittedCases(session, configurations);
+  Note("gate: fuzzing");
+  Fuzz(session, configurations, kDefaultGateSeconds);
+  Note("gate: stress");
+  RunStress(session, FindScenarios({}, configurations[0].variant), configurations,
+            kStressShare * session.options().seconds.value_or(kDefaultGateSeconds));
+  RequireEveryCell(session, {"corpus", "fuzz", "stress"}, configurations);
+}
+
 }  // namespace
 
 void RunGate(Session& session, const std::vector<Configuration>& configurations) {
+  if (configurations[0].variant.outside()) {
+    RunCasesAndStress(session, configurations);
+    return RecheckBaseline(session);
+  }
   const std::vector<Variant> variants = VariantsOf(configurations);
   const std::vector<std::filesystem::path> project_specs = ProjectSpecs();
   session.binaries().Prepare(variants, {kFuzzBinary, kReplayBinary, kHostBinary, kStressBinary});
@@ -61,19 +77,13 @@ void RunGate(Session& session, const std::vector<Configuration>& configurations)
   Note("gate: specs");
   RunSpecs(session, OwnSpecs(), configurations, false);
   if (!project_specs.empty()) RunSpecs(session, project_specs, configurations, false);
-  Note("gate: seeds and regressions");
-  RunCommittedCases(session, configurations);
-  Note("gate: fuzzing");
-  Fuzz(session, configurations, kDefaultGateSeconds);
-  Note("gate: stress");
-  RunStress(session, FindScenarios({}), configurations,
-            kStressShare * session.options().seconds.value_or(kDefaultGateSeconds));
+  RunCasesAndStress(session, configurations);
   Note("gate: exhaustive search");
   std::vector<Configuration> under_asan = configurations;
   std::erase_if(under_asan, [](const Configuration& x) { return x.variant.sanitizer != "asan"; });
   Explore(session, under_asan, session.options().depth);
 
-  RequireEveryCell(session, {"self-test", "spec", "corpus", "fuzz", "stress"}, configurations);
+  RequireEveryCell(session, {"self-test", "spec"}, configurations);
   RequireEveryCell(session, {"explore"}, under_asan);
   RecheckBaseline(session);
 }

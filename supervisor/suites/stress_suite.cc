@@ -22,9 +22,15 @@ namespace fs = std::filesystem;
 
 // The runner's own watchdog fires long before this.
 constexpr double kStressOvertimeSeconds = 1800;
-constexpr int kStressReruns = 3;
+// A finding's rate is from so many reruns: the fewest, and for an outside bridge, whose races no
+// case can replay, more while there is time.
+constexpr int kFewestReruns = 3;
+constexpr int kMostReruns = 10;
+constexpr double kRerunSeconds = 20;
 
-fs::path ScenarioFolder() { return Root() / "stress" / "scenarios"; }
+fs::path ScenarioFolder(const Variant& variant) {
+  return Root() / "stress" / (variant.outside() ? "external" : "scenarios");
+}
 
 // One scenario in one configuration.
 class StressRun {
@@ -43,6 +49,10 @@ class StressRun {
     const Result result = Attempt();
     const Cell cell = configuration_.cell();
     const bool failed = result.failure.has_value();
+    if (result.inapplicable) {
+      session_.AddWarning(fmt::format("{} lacks what the scenario {} needs", cell.bridge, name()));
+      return true;
+    }
     session_.AddRun({"stress", cell, name(), result.rounds + failed, SecondsSince(start), failed});
     if (failed) Record(result);
     return failed || result.hazards > 0;
@@ -52,6 +62,7 @@ class StressRun {
   struct Result {
     uint64_t rounds = 0;
     uint64_t hazards = 0;
+    bool inapplicable = false;
     std::optional<Failure> failure;
     std::string log;
   };
@@ -77,7 +88,7 @@ class StressRun {
     if (text.empty()) throw HarnessError("the stress runner did not start:\n" + completed.log);
     for (const std::string_view line : Lines(text)) Read(line, result);
     if (!result.failure && completed.status != 0) {
-      result.failure = ExplainExit(completed, kStressBinary);
+      result.failure = ExplainExit(completed, kStressBinary, configuration_.variant);
     }
     return result;
   }
@@ -93,8 +104,13 @@ class StressRun {
       result.hazards += std::strtoull(fields.at(1).c_str(), nullptr, 10);
     } else if (fields.at(0) == "failed") {
       result.failure = {fields.at(1), fields.at(3), fields.at(2) + " / " + name(), ""};
+    } else if (fields.at(0) == "refused") {
+      throw InputError(WithLog(fields.at(1), result.log));
+    } else if (fields.at(0) == "inapplicable") {
+      result.inapplicable = true;
     } else if (fields.at(1) == cell.mode && fields.at(3) == cell.sanitizer) {
-      session_.NoteEngine(cell.engine, fields.at(2));
+      const Variant& variant = configuration_.variant;
+      variant.outside() ? session_.NoteBridge(variant) : session_.NoteEngine(cell.engine, fields.at(2));
     } else {
       throw HarnessError(fmt::format("stress was asked for {} under {}, but ran in {} under {}",
                                      cell.mode, cell.sanitizer, fields[1], fields.at(3)));
@@ -107,26 +123,31 @@ class StressRun {
     Finding finding = {.id = FindingId(*result.failure),
                        .failure = *result.failure,
                        .cell = cell,
-                       .suite = "stress",
-                       .attempts = kStressReruns};
+                       .suite = "stress"};
     if (!session_.Sight(finding.id, cell)) return;
     finding.failure.title = fmt::format("{}, in {}", finding.failure.title, name());
     finding.log = fmt::format("scenario {}, seed {}, {} threads, round {}\n\n{}", name(), seed_,
                               options.threads, result.rounds + 1, result.log);
-    const bool built_in = scenario_.parent_path() == ScenarioFolder();
+    const bool built_in = scenario_.parent_path() == ScenarioFolder(configuration_.variant);
     finding.arguments = {"stress",      built_in ? name() : Shorten(scenario_).string(),
                          "--seed",      std::to_string(seed_),
                          "--threads",   std::to_string(options.threads),
                          "--time",      fmt::format("{}ms", milliseconds_),
-                         "--mode",      cell.mode,
-                         "--engine",    cell.engine,
                          "--sanitizer", cell.sanitizer};
+    if (!cell.engine.empty()) {
+      finding.arguments.insert(finding.arguments.end(), {"--mode", cell.mode, "--engine", cell.engine});
+    }
+    if (configuration_.variant.outside()) {
+      finding.arguments.insert(finding.arguments.end(), {"--bridge", cell.bridge});
+    }
     if (options.objects) {
       finding.arguments.insert(finding.arguments.end(),
                                {"--objects", std::to_string(*options.objects)});
     }
     session_.Record(finding, {}, true);
-    for (int i = 0; i < kStressReruns; ++i) {
+    const Clock::time_point deadline = SecondsFromNow(configuration_.variant.outside() ? kRerunSeconds : 0);
+    while (finding.attempts < (Clock::now() < deadline ? kMostReruns : kFewestReruns)) {
+      ++finding.attempts;
       const std::optional<Failure> again = Attempt().failure;
       finding.reproduced += again && FindingId(*again) == finding.id;
     }
@@ -142,8 +163,8 @@ class StressRun {
 
 }  // namespace
 
-std::vector<fs::path> FindScenarios(const std::vector<std::string>& operands) {
-  std::vector<fs::path> built_in = FindFiles(ScenarioFolder(), ".js");
+std::vector<fs::path> FindScenarios(const std::vector<std::string>& operands, const Variant& variant) {
+  std::vector<fs::path> built_in = FindFiles(ScenarioFolder(variant), ".js");
   if (operands.empty()) return built_in;
   std::vector<std::string> stems;
   for (const fs::path& path : built_in) stems.push_back(path.stem());
@@ -152,7 +173,7 @@ std::vector<fs::path> FindScenarios(const std::vector<std::string>& operands) {
   for (const std::string& operand : operands) {
     AddOnce(chosen, fs::is_regular_file(operand)
                         ? fs::absolute(operand)
-                        : ScenarioFolder() / (ParseChoice(operand, "scenario", names) + ".js"));
+                        : ScenarioFolder(variant) / (ParseChoice(operand, "scenario", names) + ".js"));
   }
   return chosen;
 }

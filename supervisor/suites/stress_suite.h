@@ -9,9 +9,10 @@
 
 namespace bridgefuzz {
 
-// Each operand is the name of a scenario in stress/scenarios, or a file. None means all of those.
-// Throws InputError for any other.
-std::vector<std::filesystem::path> FindScenarios(const std::vector<std::string>& operands);
+// Each operand is the name of a scenario in stress/scenarios, or for an outside bridge in
+// stress/external, or a file. None means all of those. Throws InputError for any other.
+std::vector<std::filesystem::path> FindScenarios(const std::vector<std::string>& operands,
+                                                 const Variant& variant);
 
 // Shares `seconds` between the scenarios and the configurations. They run one at a time, so that
 // their threads have every core.

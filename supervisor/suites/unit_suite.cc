@@ -58,7 +58,8 @@ void RunProgram(Session& session, Program program) {
   const Clock::time_point start = Clock::now();
   const Completed completed = RunLogged(program.launch, kUnitTimeoutSeconds);
 
-  const auto& [engine, sanitizer] = program.variant;
+  const std::string& engine = program.variant.engine;
+  const std::string& sanitizer = program.variant.sanitizer;
   Run run{"unit", {std::string(kAnyMode), engine, sanitizer}, program.name, 0, SecondsSince(start)};
   const auto fail = [&](const Failure& failure) {
     if (run.failures++ == 0) Print(completed.log);

@@ -7,7 +7,7 @@ namespace bridgefuzz {
 
 // Runs the case that the operand names in each of its modes, and writes it as a spec.
 // Returns the exit code, or throws InputError or HarnessError.
-int ExportFile(const Options& options);
+int ExportCases(const Options& options);
 
 }  // namespace bridgefuzz
 

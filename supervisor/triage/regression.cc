@@ -61,7 +61,8 @@ int SaveRegression(const Options& options) {
   regression.engine = regression.sanitizer = "";
   regression.strict = false;
   if (!options.modes.empty()) regression.modes = options.modes;
-  Defaults defaults{.engine = "all"};
+  Defaults defaults{.engine = "all", .bridge = regression.bridge};
+  std::erase(regression.modes, Mode::kOnly);
   if (!regression.modes.empty()) defaults.modes = regression.modes;
 
   std::set<size_t> skipped;
@@ -86,7 +87,8 @@ int SaveRegression(const Options& options) {
                     PrintOperation(regression, regression.operations[operation])));
   }
   if (failure) {
-    Print(fmt::format("`test` will fail until this is fixed: {}: {}", failure->check,
+    Print(fmt::format("`{}` will fail until this is fixed: {}: {}",
+                      regression.bridge.empty() ? "test" : "gate --bridge " + regression.bridge, failure->check,
                       failure->title));
   }
   return 0;

@@ -79,6 +79,9 @@ void ReplayAlone(Session& session, const CaseJob& job, std::vector<Case> cases) 
 }
 
 int Debug(Session& session, const CaseJob& job, std::vector<Case> cases) {
+  if (job.configuration.variant.outside()) {
+    throw InputError("--debugger is for the built-in bridge; an outside one prints its own stacks");
+  }
   const fs::path gdb = FindProgram("gdb");
   const fs::path lldb = FindProgram("lldb");
   if (gdb.empty() && lldb.empty()) throw HarnessError("--debugger needs gdb or lldb on PATH");

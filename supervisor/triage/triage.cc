@@ -17,15 +17,22 @@ constexpr size_t kMostSavedEarlierCases = 200;
 
 std::string InFolder(std::string_view name) { return fmt::format("{}/{}", kFindingFolder, name); }
 
+bool Implies(const Case& input, const Cell& cell) {
+  return (input.bridge.empty() ? kBuiltinBridge : input.bridge) == cell.bridge;
+}
+
 // With only the flags that the case's own lines do not imply.
 std::vector<std::string> InPlaceArguments(const CaseFile& file,
                                           const Configuration& configuration) {
   std::vector<std::string> arguments = {"replay", Shorten(file.path)};
   const Cell cell = configuration.cell();
-  if (file.parsed.modes != std::vector{configuration.mode}) {
+  if (!Implies(file.parsed, cell)) {
+    arguments.insert(arguments.end(), {"--bridge", cell.bridge});
+  }
+  if (file.parsed.modes != std::vector{configuration.mode} && configuration.mode != Mode::kOnly) {
     arguments.insert(arguments.end(), {"--mode", cell.mode});
   }
-  if (file.parsed.engine != cell.engine)
+  if (file.parsed.engine != cell.engine && !cell.engine.empty())
     arguments.insert(arguments.end(), {"--engine", cell.engine});
   if (cell.sanitizer != (file.parsed.sanitizer.empty() ? "asan" : file.parsed.sanitizer) &&
       cell.sanitizer != "coverage") {
@@ -36,7 +43,10 @@ std::vector<std::string> InPlaceArguments(const CaseFile& file,
 
 void RecheckFinding(Session& session, const Finding& old) {
   const std::filesystem::path& results = session.options().baseline;
-  const std::optional<Configuration> configuration = ConfigurationOf(old.cell);
+  Cell cell = old.cell;
+  // The question is whether it is gone from the version at hand.
+  if (!session.options().bridge.empty()) cell.bridge = session.options().bridge;
+  const std::optional<Configuration> configuration = ConfigurationOf(cell);
   if (!configuration || !old.case_file.ends_with(".case")) {
     throw InputError("it has no case that can run here");
   }
@@ -47,9 +57,9 @@ void RecheckFinding(Session& session, const Finding& old) {
   Reducer reducer(session, configuration->variant);
   const std::optional<Reproducer> again = reducer.Confirm(cases);
   session.AddRun(
-      {.suite = "baseline", .cell = old.cell, .executions = 1, .failures = again.has_value()});
+      {.suite = "baseline", .cell = configuration->cell(), .executions = 1, .failures = again.has_value()});
   if (again) {
-    if (!session.Sight(FindingId(*again->attempt.failure), old.cell)) return;
+    if (!session.Sight(FindingId(*again->attempt.failure), configuration->cell())) return;
     auto [finding, attachments] =
         Compile(session, "baseline", *configuration, *again, reducer.Measure(*again));
     session.Record(std::move(finding), std::move(attachments));
@@ -87,6 +97,9 @@ Dossier Compile(Session& session, const std::string& suite, const Configuration&
                      CurrentProvenance(session.Snapshot().environment, finding.cell.engine));
   for (size_t i = 0; i < finding.earlier_cases; ++i) {
     attachments[fmt::format("earlier/{:05}.case", i + 1)] = PrintCase(reproducer.cases[i]);
+  }
+  if (!Implies(last, finding.cell)) {
+    finding.arguments.insert(finding.arguments.end(), {"--bridge", finding.cell.bridge});
   }
   const bool in_place = file != nullptr && session.folder().empty();
   if (in_place) finding.arguments = InPlaceArguments(*file, configuration);
@@ -157,6 +170,10 @@ void RecheckBaseline(Session& session) {
   if (!session.baseline()) return;
   for (const Finding& old : session.baseline()->findings) {
     if (session.Snapshot().Find(old.id) != nullptr) continue;
+    if (FamilyOf(old.cell.bridge) != FamilyOf(session.options().bridge) &&
+        !session.options().bridge.empty()) {
+      continue;
+    }
     try {
       RecheckFinding(session, old);
     } catch (const InputError& error) {
