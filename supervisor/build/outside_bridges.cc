@@ -6,6 +6,7 @@
 #include <cctype>
 #include <map>
 #include <mutex>
+#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "base/errors.h"
@@ -24,20 +25,33 @@ namespace fs = std::filesystem;
 constexpr auto kAdapterNames = std::to_array<std::string_view>({"self", "nativescript", "node-gtk"});
 constexpr std::string_view kNewestNodeGtk = "4.1.1";
 
-ProjectBridge BuiltInAdapter(const std::string& name) {
-  const fs::path file = Root() / "bridges" / "adapters" / name / kProjectFileName;
-  return ParseProject(ReadFile(file), file).bridges.at(0);
-}
-
 ProjectBridge Overlaid(ProjectBridge own, const ProjectBridge& base) {
   for (const auto member : {&ProjectBridge::objects, &ProjectBridge::frames}) {
     if ((own.*member).empty()) own.*member = base.*member;
   }
+  own.name = base.name;
+  own.environment.insert(base.environment.begin(), base.environment.end());
+  if (own.command.empty()) own.command = base.command;
   if (own.adapter.empty()) own.adapter = base.adapter;
   if (!own.capabilities) own.capabilities = base.capabilities;
   if (own.start_seconds == 0) own.start_seconds = base.start_seconds;
   own.promises.insert(base.promises.begin(), base.promises.end());
   return own;
+}
+
+// An adapter's file may have an entry NAME-MAJOR, with what differs in versions that begin so.
+ProjectBridge BuiltInAdapter(const std::string& name, std::string_view version = {}) {
+  const fs::path file = Root() / "bridges" / "adapters" / name / kProjectFileName;
+  const std::vector<ProjectBridge> entries = ParseProject(ReadFile(file), file).bridges;
+  const auto major = std::ranges::find(
+      entries, fmt::format("{}-{}", name, version.substr(0, version.find('.'))), &ProjectBridge::name);
+  return major == entries.end() ? entries.at(0) : Overlaid(*major, entries.at(0));
+}
+
+std::string VersionOf(const std::string& source) {
+  if (!source.starts_with('/')) return source;
+  const auto package = nlohmann::json::parse(ReadFile(fs::path(source) / "package.json"), nullptr, false);
+  return package.is_object() ? package.value("version", "") : "";
 }
 
 ProjectBridge SpecNamed(const std::string& name) {
@@ -95,6 +109,7 @@ OutsideBridge Resolve(const std::string& name) {
   if (!bridge.builder().empty()) {
     bridge.source = SourceOf(name.substr(std::min(family.size() + 1, name.size())));
     bridge.label += "@" + bridge.source;
+    bridge.spec = BuiltInAdapter(family, VersionOf(bridge.source));
   } else if (name != family) {
     throw InputError(fmt::format("the bridge {} takes no version or folder", family));
   } else if (bridge.is_self()) {

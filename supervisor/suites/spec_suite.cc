@@ -9,6 +9,8 @@
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "bridges/export/spec_writer.h"
+#include "fuzzers/case/targets.h"
 #include "reports/sanitizer_log.h"
 #include "supervisor/project_file.h"
 #include "supervisor/session/case_files.h"
@@ -43,6 +45,9 @@ class SpecRun {
     const fs::path results = scratch.path() / "results";
     std::vector<std::string> arguments = {"spec",  "--mode",    run_.cell.mode, "--jasmine",
                                           jasmine, "--results", results};
+    // An exported case says exactly when garbage is found, as it does to the built-in bridge.
+    const auto is_export = [](const fs::path& file) { return !ModesOfExport(ReadFile(file)).empty(); };
+    if (std::ranges::any_of(files_, is_export)) arguments.push_back("--v8-flags=" + V8Flags({}));
     for (const fs::path& file : files_) arguments.push_back(fs::absolute(file));
     const Launch launch =
         session_.binaries().LaunchOf(configuration_.variant, kHostBinary, arguments);

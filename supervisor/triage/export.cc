@@ -116,6 +116,7 @@ void PrintOmissions(const RecordedCase& recorded) {
 int ExportCases(const Options& given) {
   Options options = given;
   options.bridge = "self";
+  if (options.sanitizers.empty()) options.sanitizers = {"asan"};
   const std::vector<CaseFile> files = LoadCases(ExpandFolders(options.operands, ".case"));
   CheckOutputFile(options.output);
   Session session(options, "export", Session::Purpose::kCheck);
