@@ -40,6 +40,21 @@ function fuzzAgent({ vocabulary, adapter: given, capabilities, workerScript, onQ
     };
   }
   const adapter = Object.setPrototypeOf(guarded, given);
+
+  // A bridge might throw an override's exception again from any later call, or drop it.
+  /** @type {(body: Function) => Function} */
+  const reporting = (body) =>
+    function (...parameters) {
+      try {
+        return body.apply(this, parameters);
+      } catch (error) {
+        link.tell(`threw ${error}`);
+        return null;
+      }
+    };
+  const { subclass } = adapter;
+  guarded.subclass = (name, overrides) =>
+    subclass(name, Object.fromEntries(Object.entries(overrides).map(([method, body]) => [method, reporting(body)])));
   /** @type {(job: () => void) => void} */
   const nextJob = adapter.nextJob ?? ((job) => setTimeout(job, 0));
 
@@ -174,7 +189,7 @@ function fuzzAgent({ vocabulary, adapter: given, capabilities, workerScript, onQ
 
   /** @returns {() => boolean} Says whether some garbage has been found since. */
   function makeGarbage() {
-    if (typeof WeakRef === "function") {
+    if (has("weak-refs")) {
       const references = Array.from({ length: 8 }, () => new WeakRef({}));
       return () => references.some((reference) => reference.deref() === undefined);
     }

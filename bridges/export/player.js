@@ -14,6 +14,7 @@ function explain(line, names) {
   if (verb === "replied") {
     return `the script ${fields[0] < 2 ? "returns" : "throws"} (status ${fields[0]}, ${fields[1]}, ${names[fields[2]] ?? "nil"})`;
   }
+  if (verb === "threw") return `an override throws ${fields.join(" ")}`;
   if (verb === "called") {
     return `${["finalization callback", "timer", "released-access event"][fields[1]]} ${fields[2]} runs on ${first}`;
   }

@@ -1,58 +1,69 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { bridgefuzz, cases, folder, launcher, read, report, root } from "./support.mjs";
+import { bridgefuzz, cases, folder, read, report, root } from "./support.mjs";
 
 const seeds = path.join(root, "corpora/seeds");
+// Loaded first, it leaves an exported spec with only Foundation and TNSApi, as in NativeScript's runner.
+const withoutLibrary = { "0.spec.js": 'Object.defineProperty(globalThis, "FuzzLink", { value: undefined });' };
 
-// The manual lists the core operations first.
-const core = read(root, "docs/cases.md").split("| `obtain")[0].replaceAll("\\", "");
+test("a folder of seeds passes as one spec in every mode, and its core cases need no library", () => {
+  const cwd = folder(withoutLibrary);
+  const output = bridgefuzz(0, ["export", seeds, "-o", "seeds.spec.js"], { cwd });
+  assert.match(output, new RegExp(`wrote seeds.spec.js: ${cases(seeds).length} cases, of which \\d+ need the fixture library`));
+  assert.match(output, /race-rewrap-against-drain.case: left out: its schedules/);
+  assert.match(output, /left out: line \d+, `start-runtime`, as a spec has no runtimes/);
+  assert.doesNotMatch(output, /`start-worker`|`on-dealloc`|`give`| fails in /);
 
-test("every core seed exports, and passes as a spec in every mode", () => {
-  const cwd = folder();
-  for (const name of cases(seeds)) {
-    const args = ["export", path.join(seeds, name), "-o", `specs/${name}.spec.js`];
-    const { status, stderr } = spawnSync(launcher, args, { cwd, encoding: "utf8" });
-    if (status === 0) continue;
-    const refused = stderr.match(/'(.*)' cannot be exported: (it has no form|a spec)/)?.[1];
-    assert.ok(status === 2 && refused, stderr);
-    assert.ok(!core.includes(`| \`${refused}\``) || /@/.test(read(seeds, name)), stderr);
-  }
-  const exportable = fs.readdirSync(path.join(cwd, "specs"));
-  assert.ok(exportable.length >= 10);
-  bridgefuzz(0, ["spec", "specs", "--mode", "all", "--out", "results"], { cwd });
-  const { runs } = report(cwd, "results");
-  assert.equal(runs.length, 5);
-  for (const { executions } of runs) assert.ok(executions >= 5);
+  const executions = (...files) => {
+    bridgefuzz(0, ["spec", ...files, "--mode", "all", "--out", "results"], { cwd });
+    const { runs } = report(cwd, "results");
+    assert.equal(runs.length, 5);
+    return Math.min(...runs.map((run) => run.executions));
+  };
+  assert.ok(executions("seeds.spec.js") >= 30);
+  assert.ok(executions("0.spec.js", "seeds.spec.js") >= 10);
 });
 
-for (const fault of ["off-thread-release", "defer-everything", "rewrap-retains-again", "rewrap-skips-protect", "weak-key-follows-wrapper"]) {
+const proof = (fault) => read(root, `fuzzers/faults/${fault}.case`);
+const onlyClosingFails = "bridgefuzz 1\nmain new a extended\nbg1 own a a\n";
+for (const [fault, text, mode, ...libraries] of [
+  ["off-thread-release", proof("off-thread-release"), "resurrecting", true, false],
+  ["defer-everything", proof("defer-everything"), "resurrecting", true, false],
+  ["rewrap-retains-again", proof("rewrap-retains-again"), "resurrecting", true, false],
+  ["rewrap-skips-protect", proof("rewrap-skips-protect"), "resurrecting", true, false],
+  ["weak-key-follows-wrapper", proof("weak-key-follows-wrapper"), "canary", true, false],
+  ["protection-outrun", onlyClosingFails, "resurrecting", true, false],
+  ["off-thread-block-release", proof("off-thread-block-release"), "resurrecting", true],
+]) {
   test(`the export of a case that finds ${fault} fails with it`, () => {
-    const cwd = folder();
-    bridgefuzz(0, ["export", path.join(root, `fuzzers/faults/${fault}.case`), "-o", "a.spec.js"], { cwd });
-    const mode = ["--mode", fault.startsWith("weak") ? "canary" : "resurrecting"];
-    bridgefuzz(0, ["spec", "a.spec.js", ...mode], { cwd });
-    bridgefuzz(1, ["spec", "a.spec.js", ...mode, "--fault", fault], { cwd });
+    const cwd = folder({ "a.case": text, ...withoutLibrary });
+    bridgefuzz(0, ["export", "a.case", "-o", "a.spec.js", "--mode", mode], { cwd });
+    for (const hasLibrary of libraries) {
+      const args = ["spec", ...(hasLibrary ? [] : ["0.spec.js"]), "a.spec.js", "--mode", mode];
+      assert.match(bridgefuzz(0, args, { cwd }), /1 passed/);
+      assert.match(bridgefuzz(1, [...args, "--fault", fault], { cwd }), /after `.*`, expected: /);
+    }
   });
 }
 
-test("what has no public form is refused by name", () => {
-  const cwd = folder();
-  for (const [name, refusal] of [
-    ["worker-owns-its-thread", /'start-worker W' cannot be exported/],
-    ["race-rewrap-against-drain", /'together' cannot be exported/],
-  ]) {
-    assert.match(bridgefuzz(2, ["export", path.join(seeds, `${name}.case`), "-o", "a.js"], { cwd }), refusal);
-  }
-  assert.deepEqual(fs.readdirSync(cwd), []);
+test("a case that fails gives a spec that fails", () => {
+  const cwd = folder({ "a.case": "bridgefuzz 1\nmode rooted\nmain new a plain\nmain expect a dead\n" });
+  assert.match(bridgefuzz(0, ["export", "a.case", "-o", "a.spec.js"], { cwd }), /fails in rooted/);
+  assert.match(bridgefuzz(1, ["spec", "a.spec.js"], { cwd }), /expect: a is alive/);
+});
+
+test("a bad case among good ones is named, and nothing is written", () => {
+  const cwd = folder({ "cases/a.case": proof("off-thread-release"), "cases/b.case": "bridgefuzz 1\nmain dorp a\n" });
+  assert.match(bridgefuzz(2, ["export", "cases", "-o", "a.js"], { cwd }), /b.case:2:6: unknown operation/);
+  assert.deepEqual(fs.readdirSync(cwd), ["cases"]);
 });
 
 test("a file's name stays text in the spec", () => {
   const name = "a\"'`${x}<script>\u2028.case";
   const cwd = folder({ [name]: read(seeds, "release-waits-for-main.case") });
-  bridgefuzz(0, ["export", name, "-o", "a.spec.js"], { cwd });
+  bridgefuzz(0, ["export", name, "-o", "a.spec.js", "--mode", "rooted"], { cwd });
   bridgefuzz(0, ["spec", "a.spec.js", "--mode", "rooted"], { cwd });
 });

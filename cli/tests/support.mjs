@@ -71,7 +71,7 @@ export function start(args, cwd) {
 export function workersOf(pid) {
   return run(0, "ps", ["-axo", "pid=,ppid=,args="])
     .split("\n")
-    .filter((line) => /fuzz_cases --supervised/.test(line))
+    .filter((line) => /fuzz_(cases|external) .*--supervised/.test(line))
     .map((line) => line.trim().split(/\s+/, 2).map(Number))
     .filter(([, parent]) => parent === pid)
     .map(([worker]) => worker);

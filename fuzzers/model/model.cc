@@ -32,7 +32,8 @@ void Model::BeginLine(Place place) {
   world_.touched.clear();
   world_.met_stray_collection = world_.ends_worker = false;
   world_.project_call = nullptr;
-  line_runs_script_ = false;
+  world_.uses.clear();
+  world_.waited = line_runs_script_ = false;
   expectation_.reset();
   last_seen_.reset();
 }
@@ -43,8 +44,11 @@ void Model::Begin(const Action& action, RuntimeId runtime, Place place) {
   world_.frames.push_back({action, runtime, place});
   if (world_.failure) return;
   if (action.spec().traits.Has(Trait::kAssertion)) expectation_ = action;
-  if (!OnlyWaits(action) && !expectation_) NoteNewGarbage(world_);
+  const bool only_waits = action.opcode == Opcode::kGc || action.opcode == Opcode::kTurn;
+  if (!only_waits && !expectation_) NoteNewGarbage(world_);
   world_.action = action;
+  world_.waited = world_.waited || only_waits;
+  if (action.spec().arguments[0].IsName()) world_.uses[action.arguments[0]] = action;
   line_runs_script_ = line_runs_script_ || RunsScript(action) || action.opcode == Opcode::kTurn;
   AllowForUnseen();
   ApplyEffects(world_, world_.frames.back());

@@ -36,6 +36,12 @@ bool Exists(const RuntimeState& runtime, NodeId node) {
   return node != kNoNode && runtime.nodes[node].exists == Truth::kYes;
 }
 
+// Without a census, a retain that goes in a collection or a turn is taken for an unheld wrapper's.
+bool SeemsCollected(const World& world, const Binding& binding) {
+  return !HasCensus(world) && world.waited && binding.holds == kOnlyWrapped &&
+         binding.variable != binding.wrapper;
+}
+
 Verdict ReleasedOffThread(const World& world, NameId name, Place place) {
   return {Check::kDeallocThread, "home-bound, but released off its thread",
           fmt::format("{} was released on {}, but first reached JS on main", world.NameOf(name),
@@ -78,11 +84,7 @@ void ExplainCount(World& world, Inspector& inspector, NameId name, Range retains
   const bool too_low = object.count < object.Owners() + retains.low;
   if (world.project_call != nullptr) return BlameProject(world, name, too_low, retains);
   ForEachBinding(world, name, [&](const RuntimeState& runtime, const Binding& binding) {
-    // Without a census, a retain that goes in a collection or a turn is taken for the wrapper's.
-    if (!HasCensus(world) && too_low && OnlyWaits(world.action) && binding.holds == kOnlyWrapped &&
-        binding.variable != binding.wrapper) {
-      world.Fail(WrapperLost(world, name));
-    }
+    if (too_low && SeemsCollected(world, binding)) world.Fail(WrapperLost(world, name));
     if (!HasCensus(world) || !CanInspect(runtime)) return;
     const RuntimeHoldings holdings = inspector.Holdings(runtime.id);
     const Range wrappers = runtime.wrappers;
@@ -217,6 +219,7 @@ void CheckDealloc(World& world, NameId name, Place place) {
       if (Exists(runtime, other)) fail("died with a wrapper", "a wrapper");
     }
     if (MayHaveLetGo(world, binding)) return;
+    if (SeemsCollected(world, binding)) world.Fail(WrapperLost(world, name));
     if (binding.holds.Has(Hold::kQueued) && place != runtime.home) {
       world.Fail(ReleasedOffThread(world, name, place));
     }

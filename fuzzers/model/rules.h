@@ -32,10 +32,6 @@ inline bool IsScript(const Action& action) {
          spec.opcode != Opcode::kOnDealloc;
 }
 
-inline bool OnlyWaits(const Action& action) {
-  return action.opcode == Opcode::kGc || action.opcode == Opcode::kTurn;
-}
-
 // ---- effects.cc ----
 
 // What an operation does whatever the bridge answers. It counts from the moment the operation

@@ -22,7 +22,7 @@ std::string_view KindOf(Shape shape) {
 std::string Convention(const Action& action) {
   const OperationSpec& spec = action.spec();
   std::string words(spec.keyword);
-  if (action.opcode == Opcode::kNew || action.opcode == Opcode::kGc) return words;
+  if (action.opcode == Opcode::kNew) return words;
   const size_t position = action.opcode == Opcode::kReturn ? 2 : 1;
   if (!spec.arguments[position].IsWord()) return words;
   const std::string_view word = spec.arguments[position].ChoiceWord(action.arguments[position]);
@@ -119,7 +119,8 @@ void World::Fail(Verdict verdict) {
   if (verdict.about && !Has(Capability::kSeenCollections)) {
     signature += fmt::format(" / {}", KindOf(objects[*verdict.about].shape));
     if (verdict.check == Check::kRetainCount || verdict.check == Check::kEarlyDealloc) {
-      signature += " in " + Convention(action);
+      const auto use = uses.find(*verdict.about);
+      if (use != uses.end()) signature += " in " + Convention(use->second);
     }
   } else if (verdict.about) {
     const Object& object = objects[*verdict.about];

@@ -291,7 +291,9 @@ struct World {
   // Of the current line.
   int line = 0;
   Place place;
-  Action action;  // The latest to begin.
+  Action action;      // The latest to begin.
+  bool waited = false;  // Some action was a collection or a turn.
+  std::map<NameId, Action> uses;  // The latest action that named each.
   std::set<NameId> touched;
   std::set<NameId> loans_due;
   bool met_stray_collection = false;
