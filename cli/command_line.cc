@@ -135,7 +135,8 @@ void Declare(std::string name, CLI::App& parser, Options& options) {
   const Flag& flag = kFlags.at(std::ranges::find(kFlags, name, &Flag::name) - kFlags.begin());
   const std::string help(flag.help);
   if (flag.value.empty()) {
-    parser.add_flag_callback(name.substr(0, name.find('?')), [&] { flag.store(options, ""); }, help);
+    parser.add_flag_callback(
+        name.substr(0, name.find('?')), [&] { flag.store(options, ""); }, help);
     return;
   }
   const auto store = [&flag, &options](const CLI::results_t& values) {

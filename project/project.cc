@@ -221,7 +221,8 @@ class Reader {
     }
     for (const Entry& entry : list.Members()) {
       const auto capability = FindWord<Capability>(entry.Text(), keys);
-      if (!capability) entry.Refuse(Quote(entry.Text()) + " is no capability" + Suggest(entry.Text(), keys));
+      if (!capability)
+        entry.Refuse(Quote(entry.Text()) + " is no capability" + Suggest(entry.Text(), keys));
       capabilities.Add(*capability);
     }
     return capabilities;
@@ -244,12 +245,14 @@ class Reader {
                             .frames = entry["frames"].Text()};
     if (entry["adapter"].given()) bridge.adapter = Existing(entry["adapter"]);
     if (entry["startSeconds"].given()) bridge.start_seconds = entry["startSeconds"].value;
-    if (entry["capabilities"].given()) bridge.capabilities = ReadCapabilities(entry["capabilities"]);
+    if (entry["capabilities"].given())
+      bridge.capabilities = ReadCapabilities(entry["capabilities"]);
     for (const Entry& variable : entry["environment"].Members()) {
       bridge.environment[variable.key] = variable.Text();
     }
     for (const Entry& promise : entry["promises"].Members()) {
-      bridge.promises[promise.key] = promise.value.is_string() ? promise.Text() : promise.value.dump();
+      bridge.promises[promise.key] =
+          promise.value.is_string() ? promise.Text() : promise.value.dump();
     }
     project_.bridges.push_back(std::move(bridge));
   }

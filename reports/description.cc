@@ -252,7 +252,8 @@ std::string DescribeEntry(const Matrix::Entry& entry) {
 std::string DescribeMatrix(const Matrix& matrix) {
   size_t width = 18;
   for (const std::string& column : matrix.columns) width = std::max(width, column.size() + 2);
-  std::string text = fmt::format("{:<22}{:>{}}\n", "executions", fmt::join(matrix.columns, ""), width);
+  std::string text =
+      fmt::format("{:<22}{:>{}}\n", "executions", fmt::join(matrix.columns, ""), width);
   for (const Matrix::Row& row : matrix.rows) {
     text += fmt::format("{:<22}", row.mode);
     for (const Matrix::Entry& entry : row.entries)

@@ -142,9 +142,9 @@ std::optional<Opening> ParseOpening(std::string_view line) {
       Contains(line, "hard rss limit exhausted")) {
     return Opening{Check::kCrash, "out of memory"};
   }
-  for (const std::string_view marker : {"ERROR: AddressSanitizer: ", "ERROR: ThreadSanitizer: ",
-                                        "WARNING: ThreadSanitizer: ", "ERROR: libFuzzer: ",
- "ERROR: bridgefuzz: "}) {
+  for (const std::string_view marker :
+       {"ERROR: AddressSanitizer: ", "ERROR: ThreadSanitizer: ", "WARNING: ThreadSanitizer: ",
+        "ERROR: libFuzzer: ", "ERROR: bridgefuzz: "}) {
     const auto message = After(line, marker);
     if (!message) continue;
     const std::string kind(

@@ -44,16 +44,16 @@ std::string PlayRound(BridgeProcess& process, const Rounds& rounds, uint32_t see
 void Run(std::span<char*> arguments) {
   const LaunchPlan plan = ReadLaunchPlan(Flag(arguments, "plan", ""));
   const Mode mode = ParseMode(Flag(arguments, "mode", "")).value();
-  BridgeProcess process(
-      plan, mode,
-      fmt::format("globalThis.fuzzKeptKind = {:?};\n{{\n{}\n}}\n", KeptKind(plan.contracts.at(mode)),
-                  ReadFile(arguments.back())));
+  BridgeProcess process(plan, mode,
+                        fmt::format("globalThis.fuzzKeptKind = {:?};\n{{\n{}\n}}\n",
+                                    KeptKind(plan.contracts.at(mode)), ReadFile(arguments.back())));
   Watchdog watchdog(kHangTimeout, [&](const Failure& /*failure*/, const std::string& /*stacks*/) {
     fmt::print(stderr, "{}", process.Stacks());
     Fail(Check::kHang, "the scenario made no progress");
   });
-  SendResult({"started", mode == Mode::kOnly ? std::string(ModeName(mode)) : process.reported_mode(),
-              "", plan.sanitizer});
+  SendResult({"started",
+              mode == Mode::kOnly ? std::string(ModeName(mode)) : process.reported_mode(), "",
+              plan.sanitizer});
   const Rounds rounds(arguments);
   rounds.Play([&](uint32_t seed) {
     watchdog.Watch("round", std::nullopt);

@@ -22,7 +22,8 @@ namespace bridgefuzz::stress {
 // Draining a million releases under TSan is one step.
 inline constexpr auto kHangTimeout = std::chrono::seconds(60);
 
-inline std::string Flag(std::span<char*> arguments, std::string_view name, std::string_view otherwise) {
+inline std::string Flag(std::span<char*> arguments, std::string_view name,
+                        std::string_view otherwise) {
   const auto values = ArgumentValues(arguments, fmt::format("--{}=", name));
   return std::string(values.empty() ? otherwise : values.back());
 }

@@ -48,7 +48,7 @@ void BuiltinRun::RunAt(Place place, const std::function<void()>& work) {
 void BuiltinRun::StartOnWorker(RuntimeId id, std::function<void()> work,
                                std::function<void()> on_idle) {
   DriverOf(id).thread().Start([&] { first().Call(Command::kPost, id); }, std::move(work),
-                             std::move(on_idle));
+                              std::move(on_idle));
 }
 
 void BuiltinRun::Perform(const Action& action, RuntimeId runtime) {
@@ -105,7 +105,8 @@ void BuiltinRun::AwaitStragglers() {
   AwaitProjectWork();
   for (const auto& [id, driver] : others_) {
     if (setup_.world.failure || !driver->is_worker()) continue;
-    if (setup_.world.runtimes.at(id).phase == RuntimeState::Phase::kGone) driver->thread().AwaitExit();
+    if (setup_.world.runtimes.at(id).phase == RuntimeState::Phase::kGone)
+      driver->thread().AwaitExit();
   }
 }
 

@@ -32,7 +32,8 @@ std::string Literal(const Json& value) {
 std::string Program(const RecordedRun& run) {
   std::string text = fmt::format("failure: {}, steps: [\n", Literal(run.failure));
   for (const Exchange& exchange : run.exchanges) {
-    Json step = {{"line", exchange.label}, {"requests", exchange.requests}, {"answer", exchange.digest}};
+    Json step = {
+        {"line", exchange.label}, {"requests", exchange.requests}, {"answer", exchange.digest}};
     if (exchange.has_latitude) step["open"] = true;
     if (exchange.release_waits) step["releaseWaits"] = true;
     text += fmt::format("      {},\n", Literal(step));
@@ -43,12 +44,14 @@ std::string Program(const RecordedRun& run) {
 // Modes of which the model expects the same share their steps.
 std::string CaseLiteral(const RecordedCase& recorded) {
   std::map<std::string, std::vector<std::string_view>> modes_by_program;
-  for (const auto& [mode, run] : recorded.runs) modes_by_program[Program(run)].push_back(ModeName(mode));
+  for (const auto& [mode, run] : recorded.runs)
+    modes_by_program[Program(run)].push_back(ModeName(mode));
   std::vector<std::string> names;
   for (const Name& name : recorded.input.names) names.push_back(name.text);
-  std::string text = fmt::format(
-      "  {{ title: {}, names: {}, needsLibrary: {}, leftOut: {}, programs: [\n", Literal(recorded.title),
-      Literal(names), NeedsFixtureLibrary(recorded.input), Literal(recorded.left_out));
+  std::string text =
+      fmt::format("  {{ title: {}, names: {}, needsLibrary: {}, leftOut: {}, programs: [\n",
+                  Literal(recorded.title), Literal(names), NeedsFixtureLibrary(recorded.input),
+                  Literal(recorded.left_out));
   for (const auto& [program, modes] : modes_by_program) {
     text += fmt::format("    {{ modes: {}, {} }},\n", Literal(modes), program);
   }
@@ -59,9 +62,9 @@ std::string CaseLiteral(const RecordedCase& recorded) {
 
 bool NeedsFixtureLibrary(const Case& input) {
   using enum Opcode;
-  constexpr std::array kOnlyScript = {kSetVia,        kUnset,         kUnlink,
-                                      kFollow,        kWeakMapLink,   kWeakMapDelete,
-                                      kWeakSetDelete, kUnregister,    kReleaseProxy};
+  constexpr std::array kOnlyScript = {kSetVia,        kUnset,       kUnlink,
+                                      kFollow,        kWeakMapLink, kWeakMapDelete,
+                                      kWeakSetDelete, kUnregister,  kReleaseProxy};
   return std::ranges::any_of(input.operations, [&](const Operation& line) {
     return line.runtime ||
            (line.spec().area != Area::kCore && std::ranges::count(kOnlyScript, line.opcode) == 0);

@@ -50,7 +50,7 @@ enum class Capability : uint8_t {
 using CapabilitySet = EnumSet<Capability>;
 
 struct CapabilitySpec {
-  std::string_view noun;      // Completes "the bridge has no".
+  std::string_view noun;  // Completes "the bridge has no".
   // In a project file. Those that a bridge cannot claim there have none, and come last.
   std::string_view key = {};
 };

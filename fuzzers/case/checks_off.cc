@@ -18,9 +18,9 @@ std::vector<Omission> ChecksOff(const Contract& contract) {
        "the bridge does not promise which thread releases");
   note(!promises.one_wrapper, Check::kIdentity,
        "the bridge does not promise one wrapper for an object, so a second is no finding");
-  note(promises.scope == Promises::Scope::kNobody ||
-           promises.scope == Promises::Scope::kUnspecified,
-       Check::kState, "the bridge promises nothing for objects that only native code owns");
+  note(
+      promises.scope == Promises::Scope::kNobody || promises.scope == Promises::Scope::kUnspecified,
+      Check::kState, "the bridge promises nothing for objects that only native code owns");
   unless(kWeakRefs, Check::kWeakCollection, ", so only WeakMap and WeakSet are checked");
   unless(kReleasedAccess, Check::kReleasedAccess, ", so none is used");
   unless(kCounters, Check::kStats, "");

@@ -29,7 +29,7 @@ TEST(GeneratorTest, CasesRoundTripAndReachEveryOperationButAssertions) {
 
 // By its text, so as not to depend on NeedsOf().
 TEST(GeneratorTest, DrawsOnlyWhatTheCapabilitiesAllow) {
-  const CaseSpace reduced = {.areas = AreaSet::All(), .capabilities = {Capability::kBlocks}};
+  const CaseSpace reduced = {.areas = AreaSet::All(), .capabilities = {Capability::kCallbacks}};
   std::string all;
   for (uint64_t seed = 0; seed < 600; ++seed) {
     const Case foreign = GenerateCase(kEveryArea, seed);

@@ -194,7 +194,8 @@ class Parser {
 
   bool ParseBridge(std::string_view word) {
     if (!IsBridgeName(word)) {
-      return Fail(word, Quote(word) + " is not a bridge's name, such as node-gtk or node-gtk@4.1.1");
+      return Fail(word,
+                  Quote(word) + " is not a bridge's name, such as node-gtk or node-gtk@4.1.1");
     }
     case_.bridge = word;
     return true;

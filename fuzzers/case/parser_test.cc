@@ -182,8 +182,10 @@ TEST(ParserTest, DamagedTextIsRefusedOrRoundTrips) {
 TEST(BridgeLineTest, NamesABridgeAndAVersionButNoFolder) {
   const std::string text = "bridgefuzz 1\nbridge node-gtk@4.1.1\nmode default\n";
   EXPECT_EQ(PrintCase(ParseCase(text, Strictness::kStrict).parsed.value()), text);
-  for (const char* lines : {"bridge node-gtk@../x", "bridge a@b@c", "bridge a\nbridge b", "bridge"}) {
-    EXPECT_FALSE(ParseCase(std::string("bridgefuzz 1\n") + lines, Strictness::kStrict).parsed) << lines;
+  for (const char* lines :
+       {"bridge node-gtk@../x", "bridge a@b@c", "bridge a\nbridge b", "bridge"}) {
+    EXPECT_FALSE(ParseCase(std::string("bridgefuzz 1\n") + lines, Strictness::kStrict).parsed)
+        << lines;
   }
 }
 

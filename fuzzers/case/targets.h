@@ -26,7 +26,7 @@ struct TargetSpec {
   // Each new runtime registers Objective-C classes, which cannot be unregistered. A target that
   // makes runtimes must get a new process after this many cases. 0 means never.
   size_t cases_per_process = 0;
-  unsigned weight = 1;  // Its share of fuzzing time, before its finds count.
+  unsigned weight = 1;       // Its share of fuzzing time, before its finds count.
   CapabilitySet needs = {};  // Without them it would only repeat another target.
 };
 

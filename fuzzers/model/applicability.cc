@@ -102,9 +102,9 @@ class Requirements {
     return Defined(maker, maker.nodes[maker.bindings.at(x_).value].facts.link);
   }
   bool CanComeBack() {
-    return MadeHere(x_) && Require(ObjectOf(x_).shape != Shape::kFunction ||
-                                       world_.Has(Capability::kBlocks),
-                                   Lacks(Capability::kBlocks));
+    return MadeHere(x_) &&
+           Require(ObjectOf(x_).shape != Shape::kFunction || world_.Has(Capability::kBlocks),
+                   Lacks(Capability::kBlocks));
   }
   bool Alive(NameId name) {
     const bool is_value = IsValue(ObjectOf(name).shape);

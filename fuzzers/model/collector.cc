@@ -101,8 +101,8 @@ class Collection {
       return world_.objects[buffer].retains_data != Truth::kNo;
     });
     // The retain of an earlier wrapper looks like an owner's.
-    const bool in_doubt = has_buffer || object.release_unnoticed ||
-                          !runtime_.bindings.at(name).others.empty();
+    const bool in_doubt =
+        has_buffer || object.release_unnoticed || !runtime_.bindings.at(name).others.empty();
     return AtLeastMaybe(in_doubt ? Truth::kMaybe : Truth::kNo);
   }
 

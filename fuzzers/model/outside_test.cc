@@ -63,8 +63,9 @@ TEST_F(OutsideTest, ADeadWrapperKeepsItsRetainBesideANewOneOnlyUntilTheTurn) {
 TEST_F(OutsideTest, AReleaseOffTheMainThreadMayGoUnnoticedForOneTurn) {
   for (const Promises::ReleaseTime time : {kAtOnce, kByNextTurn}) {
     contract_.promises.notice_time = time;
-    Start("main new a plain\nmain retain a\nmain drop a\nbg1 release a\nmain gc\nmain turn\n"
-          "main gc\nmain turn");
+    Start(
+        "main new a plain\nmain retain a\nmain drop a\nbg1 release a\nmain gc\nmain turn\n"
+        "main gc\nmain turn");
     PlayNew(kA);
     PlayOwned(kA, 2);
     PlayQuietly(1);
@@ -116,7 +117,8 @@ TEST_F(OutsideTest, AConsumedArgumentIsOneMoreOwner) {
     PlayNew(kA);
     counts_[kA] = count;
     EXPECT_EQ(Play({Reply{.object = kA}}), count == 1 ? "retain-count" : "");
-    if (count == 1) EXPECT_EQ(model_->failure()->signature, "count too low / object in pass consumed");
+    if (count == 1)
+      EXPECT_EQ(model_->failure()->signature, "count too low / object in pass consumed");
   }
 }
 

@@ -291,8 +291,8 @@ struct World {
   // Of the current line.
   int line = 0;
   Place place;
-  Action action;      // The latest to begin.
-  bool waited = false;  // Some action was a collection or a turn.
+  Action action;                  // The latest to begin.
+  bool waited = false;            // Some action was a collection or a turn.
   std::map<NameId, Action> uses;  // The latest action that named each.
   std::set<NameId> touched;
   std::set<NameId> loans_due;

@@ -1,7 +1,8 @@
 #ifndef FUZZERS_TARGETS_SUBJECT_H_
 #define FUZZERS_TARGETS_SUBJECT_H_
 
-// The bridge that a worker's binary tests. builtin_subject.cc and external_subject.cc each define it.
+// The bridge that a worker's binary tests. builtin_subject.cc and external_subject.cc each define
+// it.
 
 #include <cstdint>
 #include <memory>

@@ -123,7 +123,8 @@ void Binaries::PrepareOutside(const Variant& variant, const std::vector<std::str
   std::vector<std::string> targets;
   for (const std::string& name : names) targets.push_back(OutsideCounterpart(name));
   if (!FixtureTargetOf(bridge).empty()) targets.push_back(FixtureTargetOf(bridge));
-  std::erase_if(targets, [&](const std::string& name) { return ready_.contains(OutsideTools() / name); });
+  std::erase_if(targets,
+                [&](const std::string& name) { return ready_.contains(OutsideTools() / name); });
   if (may_build_ && !targets.empty()) {
     std::vector<std::string> arguments = {"--into", OutsideTools(), ToolsVariant().Tree()};
     arguments.insert(arguments.end(), targets.begin(), targets.end());
@@ -133,12 +134,12 @@ void Binaries::PrepareOutside(const Variant& variant, const std::vector<std::str
   if (plans_.contains(variant)) return;
 
   if (bridge.is_self()) PrepareBuiltin({variant}, {kHostBinary});
-  plans_[variant] = PlanLaunch(
-      bridge, {.sanitizer = variant.sanitizer,
-               .tools = OutsideTools(),
-               .host = bridge.is_self() ? Folder(variant) / kHostBinary : fs::path(),
-               .agent = pinned_.path() / fmt::format("agent-{}.js", plans_.size()),
-               .may_build = may_build_});
+  plans_[variant] =
+      PlanLaunch(bridge, {.sanitizer = variant.sanitizer,
+                          .tools = OutsideTools(),
+                          .host = bridge.is_self() ? Folder(variant) / kHostBinary : fs::path(),
+                          .agent = pinned_.path() / fmt::format("agent-{}.js", plans_.size()),
+                          .may_build = may_build_});
 }
 
 void Binaries::PrepareBuiltin(const std::vector<Variant>& variants,

@@ -85,7 +85,7 @@ void ExamineArchive(Examination& examination, Session& session) {
 }  // namespace
 
 int ExamineMachine(const Options& options) {
-  const std::vector<Configuration> configurations = 
+  const std::vector<Configuration> configurations =
       Select(options, FindBridge(options.bridge) ? Defaults{} : Everything());
   Session session(options, "doctor", Session::Purpose::kCheck);
   const Environment environment = session.Snapshot().environment;

@@ -29,7 +29,8 @@ std::string CheckedEngine(std::string_view name) {
 
 std::vector<std::string> SanitizersFor(const OutsideBridge* bridge, const Options& options,
                                        const Defaults& defaults) {
-  if (bridge == nullptr) return options.sanitizers.empty() ? defaults.sanitizers : options.sanitizers;
+  if (bridge == nullptr)
+    return options.sanitizers.empty() ? defaults.sanitizers : options.sanitizers;
   const auto has = [&](const std::string& name) {
     return std::ranges::count(bridge->sanitizers, name) > 0;
   };
@@ -46,7 +47,8 @@ std::vector<Configuration> SelectWithoutModes(const OutsideBridge& bridge, const
                                               const Defaults& defaults) {
   const bool any_mode = options.modes.empty() || options.modes.size() == kAllModes.size() ||
                         options.modes == std::vector{Mode::kOnly};
-  if (!any_mode || !(options.engine.empty() || options.engine == "all") || !options.faults.empty()) {
+  if (!any_mode || !(options.engine.empty() || options.engine == "all") ||
+      !options.faults.empty()) {
     throw InputError(fmt::format(
         "--mode, --engine and --fault are for the bridges builtin and self, and not for {}",
         bridge.label));
@@ -102,8 +104,10 @@ std::optional<Configuration> ConfigurationOf(const Cell& cell) {
 }
 
 std::vector<Configuration> Select(const Options& options, const Defaults& defaults) {
-  const OutsideBridge* bridge = FindBridge(options.bridge.empty() ? defaults.bridge : options.bridge);
-  if (bridge != nullptr && !bridge->is_self()) return SelectWithoutModes(*bridge, options, defaults);
+  const OutsideBridge* bridge =
+      FindBridge(options.bridge.empty() ? defaults.bridge : options.bridge);
+  if (bridge != nullptr && !bridge->is_self())
+    return SelectWithoutModes(*bridge, options, defaults);
   if (std::ranges::count(options.modes, Mode::kOnly) > 0) {
     throw InputError("--mode: `default` is the mode of a bridge that has no others");
   }
@@ -122,7 +126,8 @@ std::vector<Configuration> Select(const Options& options, const Defaults& defaul
       if (engines.empty() && !named) engines = EnginesFor(mode, "");
       if (engines.empty() && exact_modes) throw InputError(impossible);
       for (const std::string_view engine : engines) {
-        configurations.push_back({mode, {std::string(engine), sanitizer, bridge ? bridge->label : ""}});
+        configurations.push_back(
+            {mode, {std::string(engine), sanitizer, bridge ? bridge->label : ""}});
       }
     }
   }

@@ -35,7 +35,8 @@ struct Variant {
 struct Configuration {
   Cell cell() const;
   Contract contract() const;
-  // The case, with header lines that name just this configuration. An outside bridge has no options.
+  // The case, with header lines that name just this configuration. An outside bridge has no
+  // options.
   Case Pin(Case input) const;
   bool operator==(const Configuration&) const = default;
 

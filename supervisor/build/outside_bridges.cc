@@ -22,7 +22,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto kAdapterNames = std::to_array<std::string_view>({"self", "nativescript", "node-gtk"});
+constexpr auto kAdapterNames =
+    std::to_array<std::string_view>({"self", "nativescript", "node-gtk"});
 constexpr std::string_view kNewestNodeGtk = "4.1.1";
 
 ProjectBridge Overlaid(ProjectBridge own, const ProjectBridge& base) {
@@ -43,14 +44,16 @@ ProjectBridge Overlaid(ProjectBridge own, const ProjectBridge& base) {
 ProjectBridge BuiltInAdapter(const std::string& name, std::string_view version = {}) {
   const fs::path file = Root() / "bridges" / "adapters" / name / kProjectFileName;
   const std::vector<ProjectBridge> entries = ParseProject(ReadFile(file), file).bridges;
-  const auto major = std::ranges::find(
-      entries, fmt::format("{}-{}", name, version.substr(0, version.find('.'))), &ProjectBridge::name);
+  const auto major =
+      std::ranges::find(entries, fmt::format("{}-{}", name, version.substr(0, version.find('.'))),
+                        &ProjectBridge::name);
   return major == entries.end() ? entries.at(0) : Overlaid(*major, entries.at(0));
 }
 
 std::string VersionOf(const std::string& source) {
   if (!source.starts_with('/')) return source;
-  const auto package = nlohmann::json::parse(ReadFile(fs::path(source) / "package.json"), nullptr, false);
+  const auto package =
+      nlohmann::json::parse(ReadFile(fs::path(source) / "package.json"), nullptr, false);
   return package.is_object() ? package.value("version", "") : "";
 }
 
@@ -58,7 +61,8 @@ ProjectBridge SpecNamed(const std::string& name) {
   const std::vector<ProjectBridge>& listed = CurrentProject().bridges;
   const auto own = std::ranges::find(listed, name, &ProjectBridge::name);
   const bool built_in = std::ranges::count(kAdapterNames, name) > 0;
-  if (own != listed.end() && name == kNativeScriptBridge) return Overlaid(*own, BuiltInAdapter(name));
+  if (own != listed.end() && name == kNativeScriptBridge)
+    return Overlaid(*own, BuiltInAdapter(name));
   if (own != listed.end() && built_in) {
     throw InputError(fmt::format("{}: bridges.{}: that name is built in; choose another",
                                  Shorten(CurrentProject().file).string(), name));
@@ -84,8 +88,8 @@ void CheckCapabilities(const ProjectBridge& spec) {
                                  Quote(SpecOf(impossible.First()).key), spec.objects));
   }
   if (claimed.Has(kWorkers) && !claimed.Has(kBackgroundScripts)) {
-    throw InputError(fmt::format("the bridge {} claims 'workers', which needs 'background-scripts'",
-                                 spec.name));
+    throw InputError(
+        fmt::format("the bridge {} claims 'workers', which needs 'background-scripts'", spec.name));
   }
 }
 
@@ -101,9 +105,10 @@ OutsideBridge Resolve(const std::string& name) {
   const std::string family = FamilyOf(name);
   OutsideBridge bridge = {family, {}, SpecNamed(family), {"asan", "none"}};
   if (bridge.spec.command.empty()) {
-    throw InputError(fmt::format(
-        "the bridge {0} needs a command: give it as bridges.{0}.command in {1}; see docs/bridges.md",
-        family, kProjectFileName));
+    throw InputError(
+        fmt::format("the bridge {0} needs a command: give it as bridges.{0}.command in {1}; see "
+                    "docs/bridges.md",
+                    family, kProjectFileName));
   }
   CheckCapabilities(bridge.spec);
   if (!bridge.builder().empty()) {
@@ -143,7 +148,9 @@ Contract OutsideBridge::ContractOf(Mode mode) const {
   return contract;
 }
 
-std::string OutsideBridge::HeaderName() const { return source.starts_with('/') ? spec.name : label; }
+std::string OutsideBridge::HeaderName() const {
+  return source.starts_with('/') ? spec.name : label;
+}
 
 const OutsideBridge* FindBridge(const std::string& name) {
   if (name.empty() || name == kBuiltinBridge) return nullptr;

@@ -45,7 +45,8 @@ void Build(const OutsideBridge& bridge, const PlanInputs& inputs, LaunchPlan& pl
 }
 
 // The adapter comes first, so that the lines in its errors are those of its own file.
-std::string AgentScript(const OutsideBridge& bridge, const fs::path& agent, const fs::path& library) {
+std::string AgentScript(const OutsideBridge& bridge, const fs::path& agent,
+                        const fs::path& library) {
   return fmt::format(
       "{}\n;function fuzzFixturesPath() {{ return {}; }}\n{}\n"
       "(function (adapter, workerScript, onQuit) {{\n{}}})(fuzzAdapter, () => {}).attend();\n",
@@ -65,18 +66,20 @@ LaunchPlan PlanLaunch(const OutsideBridge& bridge, const PlanInputs& inputs) {
   const bool on_macos = CurrentEnvironment().os == "macOS";
   const fs::path library =
       inputs.tools / fmt::format("lib{}.{}", FixtureTargetOf(bridge), on_macos ? "dylib" : "so");
-  LaunchPlan plan = {.name = bridge.label,
-                     .command = spec.command,
-                     .environment = spec.environment,
-                     .directory = spec.directory,
-                     .agent = inputs.agent,
-                     .start_seconds = spec.start_seconds > 0 ? spec.start_seconds : kUsualStartSeconds,
-                     .sanitizer = inputs.sanitizer,
-                     .ends_by_itself = bridge.is_self(),
-                     .contracts = {}};
+  LaunchPlan plan = {
+      .name = bridge.label,
+      .command = spec.command,
+      .environment = spec.environment,
+      .directory = spec.directory,
+      .agent = inputs.agent,
+      .start_seconds = spec.start_seconds > 0 ? spec.start_seconds : kUsualStartSeconds,
+      .sanitizer = inputs.sanitizer,
+      .ends_by_itself = bridge.is_self(),
+      .contracts = {}};
   for (const Mode mode : bridge.Modes()) plan.contracts[mode] = bridge.ContractOf(mode);
   for (std::string& word : plan.command) word = ReplaceAll(word, "{fixtures}", library.native());
-  for (auto& [name, value] : plan.environment) value = ReplaceAll(value, "{fixtures}", library.native());
+  for (auto& [name, value] : plan.environment)
+    value = ReplaceAll(value, "{fixtures}", library.native());
   WriteFile(inputs.agent, AgentScript(bridge, inputs.agent, library));
 
   if (bridge.is_self()) {

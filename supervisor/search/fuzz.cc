@@ -25,8 +25,8 @@ CapabilitySet Lacking(const Options& options, const TargetSpec& target) {
 std::vector<const TargetSpec*> ChosenTargets(const Options& options) {
   std::vector<const TargetSpec*> targets;
   for (const TargetSpec& target : kTargets) {
-    const bool applies =
-        (target.name != kProjectTarget || !TheCatalog().empty()) && Lacking(options, target).empty();
+    const bool applies = (target.name != kProjectTarget || !TheCatalog().empty()) &&
+                         Lacking(options, target).empty();
     if (options.targets.empty() ? applies : std::ranges::count(options.targets, target.name) > 0) {
       targets.push_back(&target);
     }

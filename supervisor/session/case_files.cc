@@ -139,7 +139,8 @@ std::vector<Configuration> ConfigurationsFor(const CaseFile& file, Session& sess
   }
   std::vector<Configuration> configurations = Select(session.options(), defaults);
   if (configurations[0].variant.outside() && AreasOf(input).Has(Area::kProject)) {
-    throw InputError(file.path.string() + " has a project's lines, which only the built-in bridge runs");
+    throw InputError(file.path.string() +
+                     " has a project's lines, which only the built-in bridge runs");
   }
   return configurations;
 }

@@ -32,7 +32,8 @@ Replayer::Replayer(Session& session, Variant variant, ReplaySettings settings)
 
 Attempt Replayer::Run(const Case& input) {
   if (!worker_ || options_ != input.options) {
-    Launch launch = session_.binaries().LaunchOf(variant_, kReplayBinary, {"--supervised"}, settings_.edit_plan);
+    Launch launch = session_.binaries().LaunchOf(variant_, kReplayBinary, {"--supervised"},
+                                                 settings_.edit_plan);
     launch.environment.insert(settings_.environment.begin(), settings_.environment.end());
     worker_ = std::make_unique<Worker>(session_, variant_, launch);
     options_ = input.options;

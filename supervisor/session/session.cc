@@ -179,7 +179,8 @@ void Session::NoteBridge(const Variant& variant) {
   if (variant.sanitizer == "none") {
     omissions.push_back({Check::kSanitizer, "no sanitizer saw the bridge"});
   } else if (!bridge.is_self()) {
-    omissions.push_back({Check::kSanitizer, "LSan is off, as the engine never frees all that it has"});
+    omissions.push_back(
+        {Check::kSanitizer, "LSan is off, as the engine never frees all that it has"});
   }
   std::vector<std::string_view> unclaimed;
   for (size_t i = 0; i < kCapabilities.size(); ++i) {
@@ -190,7 +191,8 @@ void Session::NoteBridge(const Variant& variant) {
   omissions.push_back(
       {"operations", fmt::format("no case has a race, or needs {}", fmt::join(unclaimed, ", "))});
   Edit([&](Report& report) {
-    for (const auto& [check, reason] : omissions) AddOnce(report.checks_off, {bridge.label, check, reason});
+    for (const auto& [check, reason] : omissions)
+      AddOnce(report.checks_off, {bridge.label, check, reason});
   });
 }
 

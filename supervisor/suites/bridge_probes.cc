@@ -115,13 +115,16 @@ class BridgeExamination {
       }
     }
     if (!unclaimed.empty()) {
-      Print(fmt::format("not tried, as the bridge does not claim them: {}", fmt::join(unclaimed, ", ")));
+      Print(fmt::format("not tried, as the bridge does not claim them: {}",
+                        fmt::join(unclaimed, ", ")));
     }
   }
 
   std::optional<Failure> Try(const PromiseProbe& probe, const Promises& promises) {
     const std::string text = "bridgefuzz 1\n" + ReplaceAll(std::string(probe.lines), ";", "\n");
-    const auto edit = [&](LaunchPlan& plan) { plan.contracts[configuration_.mode].promises = promises; };
+    const auto edit = [&](LaunchPlan& plan) {
+      plan.contracts[configuration_.mode].promises = promises;
+    };
     return Replayer(session_, configuration_.variant, {.trace = false, .edit_plan = edit})
         .Run(configuration_.Pin(ParseCase(text, Strictness::kStrict).parsed.value()))
         .failure;
@@ -144,7 +147,8 @@ class BridgeExamination {
     }
     Print(fmt::format("\n{:<22}{:<24}{}", "promise", "declared", "appears to keep"));
     for (const PromiseSpec& spec : AllPromises()) {
-      Print(fmt::format("{:<22}{:<24}{}", spec.key, spec.WordOf(declared_.promises), spec.WordOf(apparent)));
+      Print(fmt::format("{:<22}{:<24}{}", spec.key, spec.WordOf(declared_.promises),
+                        spec.WordOf(apparent)));
     }
   }
 
@@ -165,8 +169,9 @@ int ExamineBridge(Session& session, const std::vector<Configuration>& configurat
     Print("\nthe bridge is ready to fuzz");
     return 0;
   }
-  Print(fmt::format("\n{} failed. Each is a bug of the bridge or its adapter, or a claim that it does not meet",
-                    Counted(failures, "probe")));
+  Print(fmt::format(
+      "\n{} failed. Each is a bug of the bridge or its adapter, or a claim that it does not meet",
+      Counted(failures, "probe")));
   return 1;
 }
 

@@ -19,9 +19,9 @@ class ProbeWriter {
     std::string earlier;
     if (const std::optional<Opcode> follows = action_.spec().follows) earlier = Line({*follows});
     const std::string last = Line(action_);
-    const std::string text = fmt::format("bridgefuzz 1\n{}{}{} {}\n", preparation_,
-                                         earlier.empty() ? "" : "main " + earlier + "\n",
-                                         ThreadName(thread), last);
+    const std::string text =
+        fmt::format("bridgefuzz 1\n{}{}{} {}\n", preparation_,
+                    earlier.empty() ? "" : "main " + earlier + "\n", ThreadName(thread), last);
     return ParseCase(text, Strictness::kStrict).parsed.value();
   }
 

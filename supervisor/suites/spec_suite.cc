@@ -46,7 +46,9 @@ class SpecRun {
     std::vector<std::string> arguments = {"spec",  "--mode",    run_.cell.mode, "--jasmine",
                                           jasmine, "--results", results};
     // An exported case says exactly when garbage is found, as it does to the built-in bridge.
-    const auto is_export = [](const fs::path& file) { return !ModesOfExport(ReadFile(file)).empty(); };
+    const auto is_export = [](const fs::path& file) {
+      return !ModesOfExport(ReadFile(file)).empty();
+    };
     if (std::ranges::any_of(files_, is_export)) arguments.push_back("--v8-flags=" + V8Flags({}));
     for (const fs::path& file : files_) arguments.push_back(fs::absolute(file));
     const Launch launch =

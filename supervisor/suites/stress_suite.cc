@@ -110,7 +110,8 @@ class StressRun {
       result.inapplicable = true;
     } else if (fields.at(1) == cell.mode && fields.at(3) == cell.sanitizer) {
       const Variant& variant = configuration_.variant;
-      variant.outside() ? session_.NoteBridge(variant) : session_.NoteEngine(cell.engine, fields.at(2));
+      variant.outside() ? session_.NoteBridge(variant)
+                        : session_.NoteEngine(cell.engine, fields.at(2));
     } else {
       throw HarnessError(fmt::format("stress was asked for {} under {}, but ran in {} under {}",
                                      cell.mode, cell.sanitizer, fields[1], fields.at(3)));
@@ -135,7 +136,8 @@ class StressRun {
                          "--time",      fmt::format("{}ms", milliseconds_),
                          "--sanitizer", cell.sanitizer};
     if (!cell.engine.empty()) {
-      finding.arguments.insert(finding.arguments.end(), {"--mode", cell.mode, "--engine", cell.engine});
+      finding.arguments.insert(finding.arguments.end(),
+                               {"--mode", cell.mode, "--engine", cell.engine});
     }
     if (configuration_.variant.outside()) {
       finding.arguments.insert(finding.arguments.end(), {"--bridge", cell.bridge});
@@ -145,7 +147,8 @@ class StressRun {
                                {"--objects", std::to_string(*options.objects)});
     }
     session_.Record(finding, {}, true);
-    const Clock::time_point deadline = SecondsFromNow(configuration_.variant.outside() ? kRerunSeconds : 0);
+    const Clock::time_point deadline =
+        SecondsFromNow(configuration_.variant.outside() ? kRerunSeconds : 0);
     while (finding.attempts < (Clock::now() < deadline ? kMostReruns : kFewestReruns)) {
       ++finding.attempts;
       const std::optional<Failure> again = Attempt().failure;
@@ -163,7 +166,8 @@ class StressRun {
 
 }  // namespace
 
-std::vector<fs::path> FindScenarios(const std::vector<std::string>& operands, const Variant& variant) {
+std::vector<fs::path> FindScenarios(const std::vector<std::string>& operands,
+                                    const Variant& variant) {
   std::vector<fs::path> built_in = FindFiles(ScenarioFolder(variant), ".js");
   if (operands.empty()) return built_in;
   std::vector<std::string> stems;
@@ -171,9 +175,10 @@ std::vector<fs::path> FindScenarios(const std::vector<std::string>& operands, co
   const std::vector<std::string_view> names(stems.begin(), stems.end());
   std::vector<fs::path> chosen;
   for (const std::string& operand : operands) {
-    AddOnce(chosen, fs::is_regular_file(operand)
-                        ? fs::absolute(operand)
-                        : ScenarioFolder(variant) / (ParseChoice(operand, "scenario", names) + ".js"));
+    AddOnce(chosen,
+            fs::is_regular_file(operand)
+                ? fs::absolute(operand)
+                : ScenarioFolder(variant) / (ParseChoice(operand, "scenario", names) + ".js"));
   }
   return chosen;
 }

@@ -31,9 +31,11 @@ class Recorder {
       return recorded;
     }
     for (const Configuration& configuration : ConfigurationsFor(file, session_)) {
-      if (!recorded.runs.contains(configuration.mode)) RecordIn(configuration, file.parsed, recorded);
+      if (!recorded.runs.contains(configuration.mode))
+        RecordIn(configuration, file.parsed, recorded);
     }
-    if (!file.parsed.options.empty()) recorded.left_out.emplace_back("its options, as a spec cannot set V8's flags");
+    if (!file.parsed.options.empty())
+      recorded.left_out.emplace_back("its options, as a spec cannot set V8's flags");
     if (!file.parsed.schedules.empty()) {
       recorded.left_out.emplace_back("its schedules, so the lines of a group run in turn");
     }
@@ -47,14 +49,15 @@ class Recorder {
   Replayer& ReplayerOf(const Variant& variant) {
     const auto edit = [this](LaunchPlan& plan) {
       plan.transcript = transcript();
-      for (auto& [mode, contract] : plan.contracts) contract.capabilities.Add(Capability::kSeenCollections);
+      for (auto& [mode, contract] : plan.contracts)
+        contract.capabilities.Add(Capability::kSeenCollections);
     };
-    return replayers_.try_emplace(variant, session_, variant, ReplaySettings{.trace = false, .edit_plan = edit})
+    return replayers_
+        .try_emplace(variant, session_, variant, ReplaySettings{.trace = false, .edit_plan = edit})
         .first->second;
   }
 
-  void RecordIn(const Configuration& configuration, const Case& original,
- RecordedCase& recorded) {
+  void RecordIn(const Configuration& configuration, const Case& original, RecordedCase& recorded) {
     Case input = configuration.Pin(original);
     input.strict = false;
     // What the author asserts after a line that is left out need no longer hold.
@@ -62,15 +65,17 @@ class Recorder {
     bool whole = original.options.empty();
     std::erase_if(input.operations, [&](const Operation& line) {
       const CapabilitySet lacking =
-          (NeedsOf(line, line.thread) | (line.nested ? NeedsOf(*line.nested, line.thread) : CapabilitySet{})) -
+          (NeedsOf(line, line.thread) |
+           (line.nested ? NeedsOf(*line.nested, line.thread) : CapabilitySet{})) -
           capabilities;
       const bool unfounded = !whole && line.spec().traits.Has(Trait::kAssertion);
       whole = whole && lacking.empty() && !line.group;
       if (lacking.empty() && !unfounded) return false;
-      AddOnce(recorded.left_out,
-              fmt::format("line {}, `{}`, as {}", line.line, line.spec().keyword,
-                          unfounded ? "it may depend on what is left out"
-                                    : fmt::format("a spec has no {}", SpecOf(lacking.First()).noun)));
+      AddOnce(
+          recorded.left_out,
+          fmt::format("line {}, `{}`, as {}", line.line, line.spec().keyword,
+                      unfounded ? "it may depend on what is left out"
+                                : fmt::format("a spec has no {}", SpecOf(lacking.First()).noun)));
       return true;
     });
     // The spec's names are numbered as those of the text that the worker reads.
@@ -80,7 +85,8 @@ class Recorder {
     const Attempt attempt = ReplayerOf(configuration.variant).Run(input);
     const std::string_view mode = ModeName(configuration.mode);
     if (!fs::exists(transcript())) {
-      recorded.left_out.push_back(fmt::format("{}, where it does not end: {}", mode, attempt.failure->title));
+      recorded.left_out.push_back(
+          fmt::format("{}, where it does not end: {}", mode, attempt.failure->title));
       return;
     }
     RecordedRun& run = recorded.runs[configuration.mode];

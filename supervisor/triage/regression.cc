@@ -88,8 +88,8 @@ int SaveRegression(const Options& options) {
   }
   if (failure) {
     Print(fmt::format("`{}` will fail until this is fixed: {}: {}",
-                      regression.bridge.empty() ? "test" : "gate --bridge " + regression.bridge, failure->check,
-                      failure->title));
+                      regression.bridge.empty() ? "test" : "gate --bridge " + regression.bridge,
+                      failure->check, failure->title));
   }
   return 0;
 }

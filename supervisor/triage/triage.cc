@@ -56,8 +56,10 @@ void RecheckFinding(Session& session, const Finding& old) {
 
   Reducer reducer(session, configuration->variant);
   const std::optional<Reproducer> again = reducer.Confirm(cases);
-  session.AddRun(
-      {.suite = "baseline", .cell = configuration->cell(), .executions = 1, .failures = again.has_value()});
+  session.AddRun({.suite = "baseline",
+                  .cell = configuration->cell(),
+                  .executions = 1,
+                  .failures = again.has_value()});
   if (again) {
     if (!session.Sight(FindingId(*again->attempt.failure), configuration->cell())) return;
     auto [finding, attachments] =

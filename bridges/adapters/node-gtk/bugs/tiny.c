@@ -1,8 +1,8 @@
 // The native side of the stand-alone scripts, as the namespace Tiny. It has nothing of bridgefuzz.
 
-#include <glib-object.h>
-
 #include "tiny.h"
+
+#include <glib-object.h>
 
 G_DEFINE_TYPE(TinyThing, tiny_thing, G_TYPE_OBJECT)
 
@@ -25,11 +25,15 @@ static void tiny_thing_class_init(TinyThingClass* cls) {
 }
 
 int tiny_thing_references(TinyThing* self) { return G_OBJECT(self)->ref_count; }
-void tiny_thing_borrow_gift(TinyThing* self) { g_object_unref(TINY_THING_GET_CLASS(self)->gift(self)); }
+void tiny_thing_borrow_gift(TinyThing* self) {
+  g_object_unref(TINY_THING_GET_CLASS(self)->gift(self));
+}
 int tiny_alive(void) { return g_atomic_int_get(&alive); }
 
 void tiny_hold(TinyThing* thing) { held = g_object_ref(thing); }
-void tiny_hold_on_thread(TinyThing* thing) { g_thread_join(g_thread_new(NULL, (GThreadFunc)tiny_hold, thing)); }
+void tiny_hold_on_thread(TinyThing* thing) {
+  g_thread_join(g_thread_new(NULL, (GThreadFunc)tiny_hold, thing));
+}
 void tiny_take(TinyThing* thing) { held = thing; }
 void tiny_hold_weakly(TinyThing* thing) { g_set_weak_pointer(&held, thing); }
 void tiny_create(const char* type) { held = g_object_new(g_type_from_name(type), NULL); }
@@ -37,7 +41,9 @@ TinyThing* tiny_held(void) { return held; }
 void tiny_fire(void) { g_signal_emit_by_name(held, "fired"); }
 
 void tiny_lend(TinyVisitor visitor, gpointer user_data) { visitor(held, user_data); }
-void tiny_bestow(TinyReceiver receiver, gpointer user_data) { receiver(g_object_ref(held), user_data); }
+void tiny_bestow(TinyReceiver receiver, gpointer user_data) {
+  receiver(g_object_ref(held), user_data);
+}
 
 void tiny_on_finalize(TinyTask task, gpointer user_data, GDestroyNotify destroy) {
   on_finalize = task;
