@@ -42,19 +42,19 @@ function fuzzAgent({ vocabulary, adapter: given, capabilities, workerScript, onQ
   const adapter = Object.setPrototypeOf(guarded, given);
 
   // A bridge might throw an override's exception again from any later call, or drop it.
-  /** @type {(body: Function) => Function} */
-  const reporting = (body) =>
+  /** @type {(method: string, body: Function) => Function} */
+  const reporting = (method, body) =>
     function (...parameters) {
       try {
         return body.apply(this, parameters);
       } catch (error) {
         link.tell(`threw ${error}`);
-        return null;
+        return ["answer", "runDeallocHook"].includes(method) ? 0 : null; // Of the type that it must be.
       }
     };
   const { subclass } = adapter;
   guarded.subclass = (name, overrides) =>
-    subclass(name, Object.fromEntries(Object.entries(overrides).map(([method, body]) => [method, reporting(body)])));
+    subclass(name, Object.fromEntries(Object.entries(overrides).map(([method, body]) => [method, reporting(method, body)])));
   /** @type {(job: () => void) => void} */
   const nextJob = adapter.nextJob ?? ((job) => setTimeout(job, 0));
 

@@ -82,7 +82,7 @@ test("self is clean in every mode, and a planted fault shows through its public 
 
 test("the doctor finds the promises of one of our modes from outside", () => {
   const output = bridgefuzz(0, ["doctor", "--bridge", "self", "--mode", "canary"]);
-  const rows = [...output.matchAll(/^(\w+) {2,}(\S+) {2,}(\S+)$/gm)];
+  const rows = [...output.split("appears to keep")[1].matchAll(/^(\w+) {2,}(\S+) {2,}(\S+)$/gm)];
   assert.equal(rows.length, 10);
   for (const [line, , declared, apparent] of rows) assert.equal(apparent, declared, line);
 });

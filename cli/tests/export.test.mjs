@@ -36,7 +36,7 @@ for (const [fault, text, mode, ...libraries] of [
   ["rewrap-skips-protect", proof("rewrap-skips-protect"), "resurrecting", true, false],
   ["weak-key-follows-wrapper", proof("weak-key-follows-wrapper"), "canary", true, false],
   ["protection-outrun", onlyClosingFails, "resurrecting", true, false],
-  ["off-thread-block-release", proof("off-thread-block-release"), "resurrecting", true],
+  ["js-block-never-released", proof("js-block-never-released"), "resurrecting", true],
 ]) {
   test(`the export of a case that finds ${fault} fails with it`, () => {
     const cwd = folder({ "a.case": text, ...withoutLibrary });

@@ -54,7 +54,7 @@ describe("GJS", { skip: !findProgram("gjs") && "it is not installed" }, () => {
   });
 
   test("it fuzzes by the model's states, and the report says that no sanitizer saw it", () => {
-    const { cwd, running } = project("", { capabilities: ["timers", "subclasses"] });
+    const { cwd, running } = project("", { capabilities: ["timers", "native-weak"] });
     bridgefuzz(0, ["fuzz", "--bridge", "gjs", "--no-seeds", "--runs", "60", "--out", "results"], { cwd });
     const { checks_off: off, corpus } = report(cwd, "results");
     assert.ok(off.some(({ reason }) => reason === "no sanitizer saw the bridge"));
