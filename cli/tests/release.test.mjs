@@ -36,6 +36,8 @@ test("an archive works elsewhere, and its gate fails closed", () => {
     assert.equal(report(cwd, "out/latest").verdict, "clean");
     unpacked(0, ["stress", "workers", "--time", "1s", "--mode", "rooted", "--sanitizer", "asan"]);
     unpacked(0, ["doctor", "--self-test", "--engine", "14", "--sanitizer", "asan"]);
+    unpacked(0, ["export", path.join(place, "corpora/seeds/background-object-stays.case"), "-o", "a.spec.js"]);
+    assert.match(unpacked(0, ["spec", "a.spec.js", ...narrow]), /1 passed/);
     if (process.platform === "linux") {
       const output = unpacked(1, ["replay", "a.case"], { LD_DEBUG: "files" });
       const loaded = [...output.matchAll(/calling init: (.*)/g)].map((match) => match[1]);

@@ -25,10 +25,23 @@ std::string OutsideCounterpart(const std::string& name) {
   return name.substr(0, name.find('_')) + "_external";
 }
 
-// Those binaries have no V8 in them, so they are built beside the command line.
-Variant ToolsVariant() { return {"14", "none"}; }
+// The paths inside an archive's binaries are those of the machine that built them.
+void UseArchivedLibraries(const Variant& variant, Launch& launch) {
+  const fs::path prebuilt = Root() / "prebuilt";
+  const std::string libraries =
+      fmt::format("{}:{}", (prebuilt / ("v8-" + variant.engine) / "lib").string(),
+                  (prebuilt / "tools" / "lib").string());
+  launch.environment = {{"LD_LIBRARY_PATH", libraries}, {"DYLD_LIBRARY_PATH", libraries}};
+  for (const char* variable : {"ASAN_OPTIONS", "TSAN_OPTIONS"}) {
+    const char* own = std::getenv(variable);
+    launch.environment[variable] = fmt::format("external_symbolizer_path=\"{}\":{}",
+                                               Tool("llvm-symbolizer").string(), own ? own : "");
+  }
+}
 
 }  // namespace
+
+Variant OutsideToolsVariant() { return {"14", "none"}; }
 
 std::vector<Fault> BuiltInFaults() {
   std::vector<Fault> faults;
@@ -115,7 +128,7 @@ void Binaries::Prepare(const std::vector<Variant>& variants,
 }
 
 fs::path Binaries::OutsideTools() const {
-  return may_build_ ? pinned_.path() / "outside" : Folder(ToolsVariant());
+  return may_build_ ? pinned_.path() / "outside" : Folder(OutsideToolsVariant());
 }
 
 void Binaries::PrepareOutside(const Variant& variant, const std::vector<std::string>& names) {
@@ -126,9 +139,9 @@ void Binaries::PrepareOutside(const Variant& variant, const std::vector<std::str
   std::erase_if(targets,
                 [&](const std::string& name) { return ready_.contains(OutsideTools() / name); });
   if (may_build_ && !targets.empty()) {
-    std::vector<std::string> arguments = {"--into", OutsideTools(), ToolsVariant().Tree()};
+    std::vector<std::string> arguments = {"--into", OutsideTools(), OutsideToolsVariant().Tree()};
     arguments.insert(arguments.end(), targets.begin(), targets.end());
-    Build(ToolsVariant(), arguments, false);
+    Build(OutsideToolsVariant(), arguments, false);
   }
   for (const std::string& name : targets) ready_.insert(OutsideTools() / name);
   if (plans_.contains(variant)) return;
@@ -176,6 +189,7 @@ Launch Binaries::LaunchOf(const Variant& variant, const std::string& name,
   if (!fs::exists(file)) WriteFile(file, bytes);
   Launch launch{{OutsideTools() / OutsideCounterpart(name), "--plan=" + file.string()}};
   launch.arguments.insert(launch.arguments.end(), arguments.begin(), arguments.end());
+  if (IsArchive()) UseArchivedLibraries(variant, launch);  // The bridge inherits them.
   return launch;
 }
 
@@ -183,19 +197,7 @@ Launch Binaries::LaunchAsItIs(const Variant& variant, const std::string& name,
                               const std::vector<std::string>& arguments) const {
   Launch launch{{Folder(variant) / name}};
   launch.arguments.insert(launch.arguments.end(), arguments.begin(), arguments.end());
-  if (IsArchive()) {
-    // The paths inside the binaries are those of the machine that built them.
-    const fs::path prebuilt = Root() / "prebuilt";
-    const std::string libraries =
-        fmt::format("{}:{}", (prebuilt / ("v8-" + variant.engine) / "lib").string(),
-                    (prebuilt / "tools" / "lib").string());
-    launch.environment = {{"LD_LIBRARY_PATH", libraries}, {"DYLD_LIBRARY_PATH", libraries}};
-    for (const char* variable : {"ASAN_OPTIONS", "TSAN_OPTIONS"}) {
-      const char* own = std::getenv(variable);
-      launch.environment[variable] = fmt::format("external_symbolizer_path=\"{}\":{}",
-                                                 Tool("llvm-symbolizer").string(), own ? own : "");
-    }
-  }
+  if (IsArchive()) UseArchivedLibraries(variant, launch);
   if (CurrentProject().exists()) AttachProject(ProjectFolder(variant), launch);
   return launch;
 }

@@ -23,6 +23,9 @@ inline constexpr char kReplayBinary[] = "replay_cases";
 inline constexpr char kHostBinary[] = "bridge_host";
 inline constexpr char kStressBinary[] = "stress_runner";
 
+// The workers for outside bridges have no V8 in them, so they are built beside the command line.
+Variant OutsideToolsVariant();
+
 struct Fault {
   std::string name;
   std::filesystem::path patch;

@@ -101,8 +101,8 @@ std::string SourceOf(std::string typed) {
 }
 
 OutsideBridge Resolve(const std::string& name) {
-  RequireCheckout("--bridge");
   const std::string family = FamilyOf(name);
+  if (family != "self") RequireCheckout("--bridge " + family);
   OutsideBridge bridge = {family, {}, SpecNamed(family), {"asan", "none"}};
   if (bridge.spec.command.empty()) {
     throw InputError(

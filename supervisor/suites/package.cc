@@ -17,11 +17,33 @@ namespace fs = std::filesystem;
 
 void Copy(const fs::path& from, const fs::path& to) {
   fs::create_directories(to.parent_path());
-  fs::copy(from, to, fs::copy_options::recursive);
+  fs::copy(from, to, fs::copy_options::recursive | fs::copy_options::skip_existing);
+}
+
+void Stage(Binaries& binaries, const Variant& variant, const std::vector<std::string>& names,
+           const fs::path& prebuilt) {
+  const fs::path folder = prebuilt / variant.Preset() / "bin";
+  binaries.Prepare({variant}, names);
+  for (const std::string& name : names) {
+    Copy(binaries.LaunchOf(variant, name, {}).arguments[0], folder / name);
+  }
+  const fs::path fixtures = binaries.FixturesOf(variant, names[0]);
+  Copy(fixtures, folder / fixtures.filename());
+}
+
+// `export` records its cases on `self` in every mode, however narrow the archive is.
+void StageSelf(Binaries& binaries, const fs::path& prebuilt) {
+  for (const char* engine : {"10", "14"})
+    Stage(binaries, {engine, "asan"}, {kHostBinary}, prebuilt);
+  for (const char* name : {kFuzzBinary, kReplayBinary, kStressBinary}) {
+    const fs::path worker = binaries.LaunchOf({"14", "asan", "self"}, name, {}).arguments[0];
+    Copy(worker, prebuilt / OutsideToolsVariant().Preset() / "bin" / worker.filename());
+  }
 }
 
 void StageBinaries(const Options& options, const fs::path& prebuilt) {
   Binaries binaries(options);
+  StageSelf(binaries, prebuilt);
   for (const Variant& variant : VariantsOf(Select(options, Everything()))) {
     if (!FindEngine(variant.engine)->built_in()) {
       if (options.engine == variant.engine)
@@ -32,13 +54,7 @@ void StageBinaries(const Options& options, const fs::path& prebuilt) {
     if (variant == kParserVariant) {
       for (const ParserTarget& parser : kParserTargets) names.emplace_back(parser.binary);
     }
-    binaries.Prepare({variant}, names);
-    for (const std::string& name : names) {
-      Copy(binaries.LaunchOf(variant, name, {}).arguments[0],
-           prebuilt / variant.Preset() / "bin" / name);
-    }
-    const fs::path fixtures = binaries.FixturesOf(variant, kFuzzBinary);
-    Copy(fixtures, prebuilt / variant.Preset() / "bin" / fixtures.filename());
+    Stage(binaries, variant, names, prebuilt);
   }
 }
 
@@ -59,7 +75,8 @@ void WritePackage(const Options& options) {
   StageBinaries(options, staged / "prebuilt");
   for (const fs::path& path : std::initializer_list<fs::path>{
            "bridgefuzz", "README.md", "known-findings.txt", "docs", "corpora", "runtime/specs",
-           "stress/scenarios", "stress/support.js", "stress/worker.js",
+           "stress/scenarios", "stress/external", "bridges/adapters/self",
+           "bridges/adapters/nativescript", "stress/support.js", "stress/worker.js",
            "fuzzers/targets/type_encodings", Jasmine().lexically_relative(Root()),
            "node_modules/jasmine-core/LICENSE"}) {
     Copy(Root() / path, staged / path);
