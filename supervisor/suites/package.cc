@@ -20,8 +20,8 @@ void Copy(const fs::path& from, const fs::path& to) {
   fs::copy(from, to, fs::copy_options::recursive | fs::copy_options::skip_existing);
 }
 
-void Stage(Binaries& binaries, const Variant& variant, const std::vector<std::string>& names,
-           const fs::path& prebuilt) {
+void StageWorkers(Binaries& binaries, const Variant& variant, const std::vector<std::string>& names,
+                  const fs::path& prebuilt) {
   const fs::path folder = prebuilt / variant.Preset() / "bin";
   binaries.Prepare({variant}, names);
   for (const std::string& name : names) {
@@ -34,7 +34,7 @@ void Stage(Binaries& binaries, const Variant& variant, const std::vector<std::st
 // `export` records its cases on `self` in every mode, however narrow the archive is.
 void StageSelf(Binaries& binaries, const fs::path& prebuilt) {
   for (const char* engine : {"10", "14"})
-    Stage(binaries, {engine, "asan"}, {kHostBinary}, prebuilt);
+    StageWorkers(binaries, {engine, "asan"}, {kHostBinary}, prebuilt);
   for (const char* name : {kFuzzBinary, kReplayBinary, kStressBinary}) {
     const fs::path worker = binaries.LaunchOf({"14", "asan", "self"}, name, {}).arguments[0];
     Copy(worker, prebuilt / OutsideToolsVariant().Preset() / "bin" / worker.filename());
@@ -54,7 +54,7 @@ void StageBinaries(const Options& options, const fs::path& prebuilt) {
     if (variant == kParserVariant) {
       for (const ParserTarget& parser : kParserTargets) names.emplace_back(parser.binary);
     }
-    Stage(binaries, variant, names, prebuilt);
+    StageWorkers(binaries, variant, names, prebuilt);
   }
 }
 
