@@ -36,7 +36,7 @@ for (const [fault, text, mode, ...libraries] of [
   ["rewrap-skips-protect", proof("rewrap-skips-protect"), "resurrecting", true, false],
   ["weak-key-follows-wrapper", proof("weak-key-follows-wrapper"), "canary", true, false],
   ["protection-outrun", onlyClosingFails, "resurrecting", true, false],
-  ["js-block-never-released", proof("js-block-never-released"), "resurrecting", true],
+  ["pointer-ctor-over-release", proof("pointer-ctor-over-release"), "resurrecting", true],
 ]) {
   test(`the export of a case that finds ${fault} fails with it`, () => {
     const cwd = folder({ "a.case": text, ...withoutLibrary });
