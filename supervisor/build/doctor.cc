@@ -63,7 +63,9 @@ void ExamineCheckout(Examination& examination) {
 void ExamineArchive(Examination& examination, Session& session) {
   const fs::path prebuilt = Root() / "prebuilt";
   for (const Variant& variant : VariantsOf(Select({}, Everything()))) {
-    if (!fs::exists(prebuilt / variant.Preset())) {
+    // The folder of one that was left out may still have a host, for `export`.
+    const fs::path folder = prebuilt / variant.Preset() / "bin";
+    if (!fs::exists(folder / kFuzzBinary) && !fs::exists(folder / kReplayBinary)) {
       Examination::Advise(false, variant.Preset(), "this archive was made without it");
       continue;
     }
