@@ -48,6 +48,20 @@ test("each listed case of node-gtk fails with an ID that is known for its versio
   }
 });
 
+test("a known bug that strikes first in a fresh process hides no other", () => {
+  const cwd = folder({
+    "start/a.case": "bridgefuzz 1\nmain create a extended\nmain wrap a\n",
+    "start/b.case": "bridgefuzz 1\nmain create a extended\nmain wrap a retained-argument\n",
+  });
+  const bridge = ["--bridge", "node-gtk@4.1.1"];
+  const [, alone] = bridgefuzz(1, ["replay", "start/b.case", ...bridge], { cwd }).match(/; ID (\w+)/);
+  fs.writeFileSync(path.join(cwd, "known.txt"), `${alone} 2999-01-01 accepted`);
+  const search = ["--no-seeds", "--corpus", "start", "--runs", "2", "--seed", "1", "--jobs", "1", "--known", "known.txt"];
+  bridgefuzz(1, ["fuzz", ...bridge, ...search, "--out", "results"], { cwd });
+  const [finding] = report(cwd, "results").findings;
+  assert.deepEqual([finding.check, finding.earlier_cases], ["retain-count", 1]);
+});
+
 test("fuzzing node-gtk from nothing finds a bug, and shrinks it", () => {
   const cwd = folder();
   const args = ["fuzz", "--bridge", "node-gtk", "--no-seeds", "--target", "core", "--corpus", "corpus", "--out", "results"];

@@ -37,6 +37,10 @@ std::string Now(const char* format) {
   return text.data();
 }
 
+std::chrono::year_month_day Today() {
+  return std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
+}
+
 KnownFindings LoadKnown(const Options& options) {
   fs::path path = options.known.empty() ? CurrentProject().known : options.known;
   if (path.empty()) path = Root() / "known-findings.txt";
@@ -214,6 +218,13 @@ void Session::Redirect(const std::string& from, const std::string& to) {
   if (!folder_.empty()) fs::remove_all(folder_ / "findings" / from);
 }
 
+bool Session::Accepts(const std::string& id) const {
+  Finding finding;
+  finding.id = id;
+  known_.Apply(finding, Today());
+  return finding.acceptance == Acceptance::kKnown;
+}
+
 // A patch of the user's own travels with the finding.
 void Session::AttachFaults(Finding& finding, Attachments& attachments) const {
   int copies = 0;
@@ -237,7 +248,7 @@ void Session::Record(Finding finding, Attachments attachments, bool provisional)
     folder_ = NewFolder(report_.command);
   }
   AttachFaults(finding, attachments);
-  known_.Apply(finding, std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now()));
+  known_.Apply(finding, Today());
   if (baseline_)
     finding.novelty = baseline_->Find(finding.id) ? Novelty::kSeenBefore : Novelty::kNew;
   finding.log = Abridge(finding.log, kMaxLogBytes);

@@ -57,6 +57,8 @@ class Session {
   // Redirect() it to the ID that it turned out to have, which drops any provisional record.
   bool Sight(const std::string& id, const Cell& cell);
   void Redirect(const std::string& from, const std::string& to);
+  // Whether a finding of this ID would be listed as known, and so not fail the run.
+  bool Accepts(const std::string& id) const;
 
   // A finding of a session with no results gets a folder after all, if its command needs one.
   // Saves a finding, in place of any of the same ID. Unless it is `provisional`, prints it too.

@@ -130,7 +130,12 @@ void Investigate(Session& session, const Suspect& suspect) {
   Reducer reducer(session, suspect.configuration.variant);
   std::optional<Reproducer> confirmed =
       reducer.Confirm(as_seen.cases, suspect.failure.check == Check::kHang);
-  if (!confirmed) confirmed = reducer.ConfirmWithHistory(suspect.history, suspect.failure);
+  // A known bug that strikes first in a fresh process must not excuse the one that was seen.
+  const std::string fresh_id = confirmed ? FindingId(*confirmed->attempt.failure) : "";
+  if (!confirmed || (fresh_id != first_id && session.Accepts(fresh_id))) {
+    std::optional<Reproducer> later = reducer.ConfirmWithHistory(suspect.history, suspect.failure);
+    if (later) confirmed = std::move(later);
+  }
   if (!confirmed) {
     // What ran before it may be all there is to go on.
     const size_t kept = std::min(suspect.history.size(), kMostSavedEarlierCases + 1);
