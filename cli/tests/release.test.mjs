@@ -37,7 +37,7 @@ test("an archive works elsewhere, and its gate fails closed", () => {
     unpacked(0, ["stress", "workers", "--time", "1s", "--mode", "rooted", "--sanitizer", "asan"]);
     unpacked(0, ["doctor", "--self-test", "--engine", "14", "--sanitizer", "asan"]);
     unpacked(0, ["export", path.join(place, "corpora/seeds/background-object-stays.case"), "-o", "a.spec.js"]);
-    assert.match(unpacked(0, ["spec", "a.spec.js", ...narrow]), /1 passed/);
+    assert.match(unpacked(0, ["spec", "a.spec.js", "--mode", "rooted", "--sanitizer", "asan"]), /1 passed/);
     if (process.platform === "linux") {
       const output = unpacked(1, ["replay", "a.case"], { LD_DEBUG: "files" });
       const loaded = [...output.matchAll(/calling init: (.*)/g)].map((match) => match[1]);
