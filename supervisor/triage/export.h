@@ -5,7 +5,7 @@
 
 namespace bridgefuzz {
 
-// Runs the case that the operand names in each of its modes, and writes it as a spec.
+// Runs the cases that the operands name in each of their modes, and writes them as one spec.
 // Returns the exit code, or throws InputError or HarnessError.
 int ExportCases(const Options& options);
 
