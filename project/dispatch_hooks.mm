@@ -57,7 +57,7 @@ void Submit(decltype(dispatch_async_f)* submit, dispatch_queue_t queue, dispatch
 
 }  // namespace
 
-// NOLINTBEGIN(readability-identifier-naming): project_build.cc spells these names.
+// NOLINTBEGIN(readability-identifier-naming): CMakeLists.txt spells these names.
 extern "C" {
 
 void bridgefuzz_dispatch_async(dispatch_queue_t queue, dispatch_block_t block) {

@@ -45,10 +45,6 @@ struct Entry {
   std::string where = {};
 };
 
-bool IsSource(const fs::path& file) {
-  return std::ranges::count(std::array{".m", ".mm", ".c", ".cc", ".cpp"}, file.extension()) > 0;
-}
-
 bridge::Ownership OwnershipOf(const Entry& retained, bridge::Ownership otherwise) {
   if (!retained.given()) return otherwise;
   return retained.Flag() ? bridge::Ownership::kRetained : bridge::Ownership::kNotRetained;
@@ -79,8 +75,10 @@ class Reader {
  public:
   explicit Reader(Project& project) : project_(project) {}
 
-  void Read(const Entry& root) {
+  void Read(const Entry& root, const ApiSource& api_source) {
     ReadNative(root["native"]);
+    if (!project_.headers.empty() && api_source) project_.api = api_source(project_);
+    project_.nativescript_surface = root["surface"].Text() == "nativescript";
     project_.metadata = ReadMetadata(root["metadata"]);
     for (const Entry& entry : root["classes"].Members()) class_names_.push_back(entry.key);
     for (const Entry& entry : root["classes"].Members()) ReadClass(entry);
@@ -111,23 +109,35 @@ class Reader {
     return path;
   }
 
-  void AddSource(const fs::path& file) {
-    if (std::ranges::count(project_.sources, file) == 0) project_.sources.push_back(file);
-  }
-
-  void ReadNative(const Entry& native) {
-    for (const Entry& entry : native["sources"].Members()) {
+  // The files that `list` names, or that are in the folders that it names, each once.
+  std::vector<fs::path> Files(const Entry& list, const std::vector<std::string>& extensions,
+                              std::string_view expected) const {
+    std::vector<fs::path> all;
+    for (const Entry& entry : list.Members()) {
       const fs::path path = Existing(entry);
       std::set<fs::path> files = {path};
       if (fs::is_directory(path)) files = {fs::recursive_directory_iterator(path), {}};
       // An editor's backups and macOS's `._` files are hidden.
-      std::erase_if(files, [](const fs::path& file) {
-        return !IsSource(file) || file.filename().string().starts_with('.');
+      std::erase_if(files, [&](const fs::path& file) {
+        return std::ranges::count(extensions, file.extension().string()) == 0 ||
+               file.filename().string().starts_with('.');
       });
       if (files.empty())
-        entry.Refuse("expected a .m, .mm, .c, .cc or .cpp file, or a folder with one");
-      for (const fs::path& file : files) AddSource(file);
+        entry.Refuse(fmt::format("expected a {} file, or a folder with one", expected));
+      for (const fs::path& file : files) {
+        if (std::ranges::count(all, file) == 0) all.push_back(file);
+      }
     }
+    return all;
+  }
+
+  void ReadNative(const Entry& native) {
+    project_.sources =
+        Files(native["sources"], {".m", ".mm", ".c", ".cc", ".cpp"}, ".m, .mm, .c, .cc or .cpp");
+    project_.headers = Files(native["headers"], {".h"}, ".h");
+    // A file of format 1 has neither key, and means no ARC.
+    project_.arc = native["arc"].Flag(native["headers"].given());
+    project_.sources_without_arc = Files(native["withoutArc"], {".m", ".mm"}, ".m or .mm");
     for (const Entry& entry : native["includes"].Members())
       project_.includes.push_back(Existing(entry));
     project_.flags = native["flags"].Texts();
@@ -263,11 +273,11 @@ class Reader {
 
 }  // namespace
 
-Project ParseProject(std::string text, const fs::path& file) {
+Project ParseProject(std::string text, const fs::path& file, const ApiSource& api_source) {
   Project project;
   project.file = file;
   project.text = std::move(text);
-  Reader(project).Read({ParseAndValidate(project.text)});
+  Reader(project).Read({ParseAndValidate(project.text)}, api_source);
   return project;
 }
 

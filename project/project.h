@@ -4,6 +4,7 @@
 // A project file, bridgefuzz.json. docs/projects.md is its guide.
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <stdexcept>
@@ -13,6 +14,7 @@
 
 #include "fuzzers/case/capabilities.h"
 #include "fuzzers/case/catalog.h"
+#include "project/api.h"
 #include "runtime/include/bridge.h"
 
 namespace bridgefuzz {
@@ -61,6 +63,12 @@ struct Suppression {
   std::string reason;
 };
 
+// A class or method of the headers that cases do not use.
+struct Omission {
+  std::string name;  // "PhotoView", "-[PhotoView log:]"
+  std::string reason;
+};
+
 // Every path is absolute.
 struct Project {
   bool exists() const { return !file.empty(); }
@@ -70,11 +78,17 @@ struct Project {
   std::string text;
 
   std::vector<std::filesystem::path> sources;  // Files, also where folders were given.
+  std::vector<std::filesystem::path> headers;  // Likewise.
   std::vector<std::filesystem::path> includes;
+  bool arc = false;
+  std::vector<std::filesystem::path> sources_without_arc;
   std::vector<std::string> flags;
   std::vector<std::string> link_flags;
-  bridge::Metadata metadata;  // Functions and constants have no address yet.
+  api::Api api;                       // What `headers` declare.
+  bool nativescript_surface = false;  // In JavaScript the headers' properties are accessors.
+  bridge::Metadata metadata;  // The file's own. Functions and constants have no address yet.
   Catalog catalog;
+  std::vector<Omission> omissions;
   std::vector<std::filesystem::path> specs;
   std::vector<ProjectEngine> engines;
   std::vector<ProjectBridge> bridges;
@@ -84,8 +98,12 @@ struct Project {
   std::filesystem::path regressions;
 };
 
+// Says what the headers of a project declare. Only the fields of `native` are filled in by then.
+using ApiSource = std::function<api::Api(const Project&)>;
+
 // `text` is that of `file`, which must be absolute. Throws ProjectError, which does not name it.
-Project ParseProject(std::string text, const std::filesystem::path& file);
+Project ParseProject(std::string text, const std::filesystem::path& file,
+                     const ApiSource& api_source = {});
 
 }  // namespace bridgefuzz
 

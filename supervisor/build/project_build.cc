@@ -47,10 +47,6 @@ void RunCompiler(std::vector<std::string> arguments, std::string_view what) {
 void BuildLibrary(const fs::path& tree, const fs::path& folder, unsigned jobs) {
   const Project& project = CurrentProject();
   std::vector<std::string> flags = ArgumentsFor("compile", tree);
-  for (const char* name :
-       {"dispatch_async", "dispatch_async_f", "dispatch_barrier_async", "dispatch_sync"}) {
-    flags.push_back(fmt::format("-D{0}=bridgefuzz_{0}", name));
-  }
   for (const fs::path& include : project.includes) flags.push_back("-I" + include.string());
   Append(flags, project.flags);
 
