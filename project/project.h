@@ -64,7 +64,7 @@ struct Suppression {
 };
 
 // A class or method of the headers that cases do not use.
-struct Omission {
+struct LeftOut {
   std::string name;  // "PhotoView", "-[PhotoView log:]"
   std::string reason;
 };
@@ -88,7 +88,7 @@ struct Project {
   bool nativescript_surface = false;  // In JavaScript the headers' properties are accessors.
   bridge::Metadata metadata;  // The file's own. Functions and constants have no address yet.
   Catalog catalog;
-  std::vector<Omission> omissions;
+  std::vector<LeftOut> omissions;
   std::vector<std::filesystem::path> specs;
   std::vector<ProjectEngine> engines;
   std::vector<ProjectBridge> bridges;
