@@ -26,7 +26,7 @@ using Text = const std::string&;
 
 struct Flag {
   std::string_view name;
-  std::string_view value;  // Empty for a switch.
+  std::string_view value;  // Empty for a switch. With `...` at its end, several words.
   std::string_view help;
   void (*store)(Options& options, Text value);
 };
@@ -46,6 +46,13 @@ constexpr auto kFlags = std::to_array<Flag>({
      [](Options& options, Text value) { options.bridge = value; }},
     {"--bridge?", "", "Write an adapter for an outside bridge, to fill in",
      [](Options& options, Text) { options.new_bridge = true; }},
+    {"--from", "PATH...", "Make the project from these sources and headers, or folders of them",
+     [](Options& options, Text value) { AddOnce(options.from, value); }},
+    {"--ci", "", "Write a nightly GitHub workflow and a .gitignore; an existing project is kept",
+     [](Options& options, Text) { options.ci = true; }},
+    {"--source", "URL[#COMMIT]|ARCHIVE",
+     "Where that workflow gets bridgefuzz; by default this checkout's remote and commit",
+     [](Options& options, Text value) { options.source = value; }},
     {"--mode", "M[,M...]", "resurrecting, rooted[/all], canary[/all], or all",
      [](Options& options, Text value) { AddEach(options.modes, ParseModes(value)); }},
     {"--sanitizer", "S[,S...]", "asan (with UBSan and LSan), tsan or none",
@@ -153,6 +160,7 @@ void Declare(std::string name, CLI::App& parser, Options& options) {
   parser.add_option(name == "-o" ? "-o,--output" : name, CLI::callback_t(store), help)
       ->type_name(std::string(flag.value))
       ->take_all()
+      ->allow_extra_args(flag.value.ends_with("..."))
       ->required(required);
 }
 

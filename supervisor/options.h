@@ -19,6 +19,9 @@ struct Options {
   std::filesystem::path config;
   std::string bridge;
   bool new_bridge = false;
+  std::vector<std::string> from;
+  bool ci = false;
+  std::string source;
   std::vector<Mode> modes;
   std::vector<std::string> sanitizers;
   std::string engine;
