@@ -38,6 +38,11 @@ std::optional<std::chrono::year_month_day> ParseDate(std::string_view text) {
 
 }  // namespace
 
+std::string FormerId(const Failure& failure) {
+  if (failure.former_signature.empty() || failure.former_signature == failure.signature) return {};
+  return FindingId({failure.check, {}, failure.former_signature, {}});
+}
+
 KnownFindings::KnownFindings(std::string_view text, std::string_view file) {
   if (text.find('\0') != std::string_view::npos) {
     throw InputError(fmt::format("{}: it is UTF-16, or not text; save it as UTF-8", file));
@@ -73,7 +78,8 @@ KnownFindings::KnownFindings(std::string_view text, std::string_view file) {
 }
 
 void KnownFindings::Apply(Finding& finding, std::chrono::year_month_day today) const {
-  const auto found = entries_.find(finding.id);
+  auto found = entries_.find(finding.id);
+  if (found == entries_.end()) found = entries_.find(FormerId(finding.failure));
   if (found == entries_.end()) {
     finding.acceptance = Acceptance::kNone;
     finding.reason = finding.expires = "";

@@ -10,6 +10,9 @@
 
 namespace bridgefuzz {
 
+// The ID that an earlier release gave the failure. Empty if that is still its ID.
+std::string FormerId(const Failure& failure);
+
 // The bugs that a maintainer has accepted for a while. Each line is `ID YYYY-MM-DD reason`.
 class KnownFindings {
  public:
@@ -18,6 +21,7 @@ class KnownFindings {
   KnownFindings(std::string_view text, std::string_view file);
 
   // Sets the acceptance, reason and expiry. An entry holds through the whole of its last day.
+  // One of the finding's former ID counts unless its own ID is listed.
   void Apply(Finding& finding, std::chrono::year_month_day today) const;
 
  private:

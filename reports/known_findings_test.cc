@@ -28,6 +28,21 @@ TEST(KnownFindings, HoldThroughTheirLastDay) {
   EXPECT_EQ(Judge("00000000 2030-01-15 why", 1).acceptance, Acceptance::kNone);
 }
 
+TEST(KnownFindings, AFormerIdAcceptsUntilTheNewOneIsListed) {
+  const auto judge = [](const std::string& text, const std::string& former_signature) {
+    Finding finding{.id = "3f2a91c0", .failure = {"leak", "", "new", ""}, .cell = {}};
+    finding.failure.former_signature = former_signature;
+    KnownFindings(text, "known.txt").Apply(finding, std::chrono::year(2030) / 1 / 15);
+    return finding.acceptance;
+  };
+  const std::string old_line = "35912c64 2030-01-15 why\n";
+  EXPECT_EQ(judge(old_line, "object remains / teardown"), Acceptance::kKnown);
+  EXPECT_EQ(judge(old_line, "another"), Acceptance::kNone);
+  EXPECT_EQ(judge(old_line, ""), Acceptance::kNone);
+  EXPECT_EQ(judge(old_line + "3f2a91c0 2030-01-14 why", "object remains / teardown"),
+            Acceptance::kExpired);
+}
+
 TEST(KnownFindings, ReadAsPeopleSaveThem) {
   for (const char* text :
        {"\xef\xbb\xbf# note\r\n\r\n  3F2A91C0\t2030-01-15\tsee #4, soon \r\n",

@@ -59,7 +59,7 @@ void Fields(auto& io, Finding& x) {
   io("case", x.case_file)("operations", x.operations)("earlier_cases", x.earlier_cases);
   io("shrink_seconds", x.shrink_seconds)("arguments", x.arguments)("timeline", x.timeline);
   io("status", Named{x.acceptance, kAcceptanceNames})("reason", x.reason)("expires", x.expires);
-  io("baseline", Named{x.novelty, kNoveltyNames});
+  io("baseline", Named{x.novelty, kNoveltyNames})("former_signature", x.failure.former_signature);
 }
 void Fields(auto& io, GoneFinding& x) { io("id", x.id)("check", x.check)("title", x.title); }
 void Fields(auto& io, Series::Sample& x) {

@@ -26,6 +26,8 @@ struct Failure {
   std::string expected;  // "queued for main". May be empty.
   // An index into Case::operations. Empty if the failure came while the executor closed the case.
   std::optional<size_t> operation = {};
+  // The signature that an earlier release gave it, if that was another. Stored IDs were made of it.
+  std::string former_signature = {};
 };
 
 struct SkippedLine {

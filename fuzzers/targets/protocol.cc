@@ -17,7 +17,7 @@
 
 namespace bridgefuzz {
 
-FIELDS(Failure, x.check, x.title, x.signature, x.expected, x.operation)
+FIELDS(Failure, x.check, x.title, x.signature, x.expected, x.operation, x.former_signature)
 FIELDS(SkippedLine, x.operation, x.reason, x.conflicts)
 FIELDS(LedgerEntry, x.kind, x.object, x.thread, x.js_stack)
 FIELDS(ObjectStatus, x.name, x.alive, x.count, x.wrapper)

@@ -14,6 +14,7 @@
 #include "reports/report_json.h"
 #include "supervisor/search/corpus.h"
 #include "supervisor/shards/shard_archive.h"
+#include "supervisor/triage/triage.h"
 
 namespace bridgefuzz {
 namespace {
@@ -73,6 +74,7 @@ void MergeReportsAndFindings(Session& session, const Gathered& gathered) {
     }
     session.Sight(finding.id, finding.cell);
     session.Record(finding, ReadTree(from / finding.Folder()));
+    WarnOfFormerId(session, finding.failure);
   }
 }
 

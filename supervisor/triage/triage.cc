@@ -41,6 +41,14 @@ std::vector<std::string> InPlaceArguments(const CaseFile& file,
   return arguments;
 }
 
+// Several bugs may have shared a former ID, so only the baseline's own case tells which it had.
+void MarkSeenBefore(Session& session, const Finding& old, const std::string& id) {
+  session.Edit([&id](Report& report) {
+    if (Finding* finding = report.Find(id)) finding->novelty = Novelty::kSeenBefore;
+  });
+  session.AddWarning(fmt::format("{} of the baseline now has the ID {}", old.id, id));
+}
+
 void RecheckFinding(Session& session, const Finding& old) {
   const std::filesystem::path& results = session.options().baseline;
   Cell cell = old.cell;
@@ -61,10 +69,14 @@ void RecheckFinding(Session& session, const Finding& old) {
                   .executions = 1,
                   .failures = again.has_value()});
   if (again) {
-    if (!session.Sight(FindingId(*again->attempt.failure), configuration->cell())) return;
-    auto [finding, attachments] =
-        Compile(session, "baseline", *configuration, *again, reducer.Measure(*again));
-    session.Record(std::move(finding), std::move(attachments));
+    const Failure& failure = *again->attempt.failure;
+    if (session.Sight(FindingId(failure), configuration->cell())) {
+      auto [finding, attachments] =
+          Compile(session, "baseline", *configuration, *again, reducer.Measure(*again));
+      session.Record(std::move(finding), std::move(attachments));
+      WarnOfFormerId(session, failure);
+    }
+    if (FormerId(failure) == old.id) MarkSeenBefore(session, old, FindingId(failure));
   } else if (old.flaky()) {
     throw InputError("it was flaky, so a pass proves little");
   } else {
@@ -75,6 +87,19 @@ void RecheckFinding(Session& session, const Finding& old) {
 }
 
 }  // namespace
+
+bool IsAccepted(const Session& session, const Failure& failure) {
+  return session.Accepts(FindingId(failure)) || session.Accepts(FormerId(failure));
+}
+
+void WarnOfFormerId(Session& session, const Failure& failure) {
+  const std::string id = FindingId(failure);
+  if (session.Accepts(id) || !session.Accepts(FormerId(failure))) return;
+  session.AddWarning(
+      fmt::format("the known finding {} is a former ID, which other bugs may share; write {} "
+                  "instead, to accept only this one",
+                  FormerId(failure), id));
+}
 
 Dossier Compile(Session& session, const std::string& suite, const Configuration& configuration,
                 const Reproducer& reproducer, Rate rate, const CaseFile* file) {
@@ -132,7 +157,7 @@ void Investigate(Session& session, const Suspect& suspect) {
       reducer.Confirm(as_seen.cases, suspect.failure.check == Check::kHang);
   // A known bug that strikes first in a fresh process must not excuse the one that was seen.
   const std::string fresh_id = confirmed ? FindingId(*confirmed->attempt.failure) : "";
-  if (!confirmed || (fresh_id != first_id && session.Accepts(fresh_id))) {
+  if (!confirmed || (fresh_id != first_id && IsAccepted(session, *confirmed->attempt.failure))) {
     std::optional<Reproducer> later = reducer.ConfirmWithHistory(suspect.history, suspect.failure);
     if (later) confirmed = std::move(later);
   }
@@ -145,7 +170,7 @@ void Investigate(Session& session, const Suspect& suspect) {
           PrintCase(suspect.history[suspect.history.size() - kept + i - 1]);
     }
     session.Record(std::move(dossier.finding), std::move(dossier.attachments));
-    return;
+    return WarnOfFormerId(session, suspect.failure);
   }
 
   // What a fresh process does is what the user will see, so that is the finding.
@@ -163,14 +188,16 @@ void Investigate(Session& session, const Suspect& suspect) {
   dossier.finding.shrink_seconds = seconds;
   dossier.attachments["original.case"] = original.attachments["original.case"];
   session.Record(std::move(dossier.finding), std::move(dossier.attachments));
+  WarnOfFormerId(session, *shrunk.attempt.failure);
 }
 
 void RecordOther(Session& session, Finding finding, Attachments attachments) {
   finding.id = FindingId(finding.failure);
   finding.attempts = finding.reproduced = 1;
   if (!attachments.empty()) finding.case_file = finding.Folder() / attachments.begin()->first;
-  if (session.Sight(finding.id, finding.cell))
-    session.Record(std::move(finding), std::move(attachments));
+  if (!session.Sight(finding.id, finding.cell)) return;
+  session.Record(finding, std::move(attachments));
+  WarnOfFormerId(session, finding.failure);
 }
 
 void RecheckBaseline(Session& session) {

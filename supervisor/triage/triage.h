@@ -26,6 +26,11 @@ struct Suspect {
   std::string_view target = {};    // If it was fuzzed.
 };
 
+// Whether the known findings list it, by its ID or its former one.
+bool IsAccepted(const Session& session, const Failure& failure);
+// If only its former ID accepts it, names the one to write instead.
+void WarnOfFormerId(Session& session, const Failure& failure);
+
 // For the first sighting of an ID: confirms, shrinks, measures and records it. What cannot be
 // confirmed is recorded as flaky, and what an interruption leaves no time for as unconfirmed.
 void Investigate(Session& session, const Suspect& suspect);
