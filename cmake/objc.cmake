@@ -38,3 +38,16 @@ list(TRANSFORM BRIDGEFUZZ_OBJC_HEADERS PREPEND -isystem OUTPUT_VARIABLE BRIDGEFU
 bridgefuzz_write_arguments(objc-compile
   -fblocks ${BRIDGEFUZZ_OBJC_FLAGS} ${BRIDGEFUZZ_OBJC_INCLUDE_FLAGS})
 bridgefuzz_write_arguments(objc-link $<TARGET_FILE:objc_layer> ${beneath_layer})
+
+# A project's sources see the stand-in for Apple's SDK, whose headers wrap the others. The toolchain
+# has a root of its own, so the system's headers and libraries must be named, and they come last.
+set(BRIDGEFUZZ_OBJC_SDK "${PROJECT_SOURCE_DIR}/objc_layer/include/sdk")
+list(PREPEND BRIDGEFUZZ_OBJC_INCLUDE_FLAGS "-isystem${BRIDGEFUZZ_OBJC_SDK}")
+set(multiarch ${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
+set(BRIDGEFUZZ_PROJECT_FLAGS
+    -idirafter/usr/local/include -idirafter/usr/include/${multiarch} -idirafter/usr/include
+    # Darwin declares asprintf and its like unasked.
+    -D_GNU_SOURCE
+    # GNUstep's types are not always Apple's, and Xcode's clang only warns of a mismatch.
+    -Wno-error=incompatible-pointer-types)
+set(BRIDGEFUZZ_PROJECT_LINK_FLAGS -Wl,-L/usr/local/lib -Wl,-L/usr/lib/${multiarch})

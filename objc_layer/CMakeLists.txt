@@ -8,11 +8,14 @@ if(APPLE)
 endif()
 
 add_library(objc_layer SHARED)
+foreach(target objc_layer objc_layer_test)
+  target_include_directories(${target} SYSTEM BEFORE PRIVATE "${BRIDGEFUZZ_OBJC_SDK}")
+endforeach()
 bridgefuzz_sources(objc_layer
-  exceptions.cc loader.cc malloc_zones.cc methods.cc reflection.cc send.cc
+  darwin.cc exceptions.cc loader.cc malloc_zones.cc methods.cc reflection.cc send.cc
   send_${CMAKE_SYSTEM_PROCESSOR}.S
-  arc.mm associated_objects.mm blocks.mm dispatch_objects.mm forwarding.mm immortals.mm
-  lifetime.mm locks.mm pools.mm run_loop.mm weak_hash_table.mm weak_references.mm start.mm)
+  additions.mm arc.mm associated_objects.mm blocks.mm core_foundation.mm dispatch_objects.mm forwarding.mm
+  immortals.mm lifetime.mm locks.mm pools.mm run_loop.mm weak_hash_table.mm weak_references.mm start.mm)
 set_source_files_properties(send_${CMAKE_SYSTEM_PROCESSOR}.S PROPERTIES
   LANGUAGE CXX COMPILE_OPTIONS "-xassembler-with-cpp;-Qunused-arguments")
 

@@ -1,7 +1,6 @@
-// The strong references of ARC, and of CoreFoundation.
+// The strong references of ARC.
 
 #include <Block.h>
-#include <CoreFoundation/CoreFoundation.h>
 #import <Foundation/NSObject.h>
 
 #include <utility>
@@ -29,9 +28,3 @@ id objc_retainAutoreleaseReturnValue(id object) { return objc_retainAutorelease(
 id objc_retainAutoreleasedReturnValue(id object) { return [object retain]; }
 id objc_unsafeClaimAutoreleasedReturnValue(id object) { return object; }
 }
-
-CFTypeRef CFRetain(CFTypeRef object) { return [static_cast<id>(object) retain]; }
-
-void CFRelease(CFTypeRef object) { [static_cast<id>(object) release]; }
-
-CFIndex CFGetRetainCount(CFTypeRef object) { return [static_cast<id>(object) retainCount]; }

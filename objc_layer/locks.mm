@@ -7,10 +7,7 @@
 #include <objc/objc-sync.h>
 
 #include "objc_layer/gnu_runtime.h"
-
-// Null unless the program has TSan.
-extern "C" [[gnu::weak]] void __tsan_acquire(void* address);
-extern "C" [[gnu::weak]] void __tsan_release(void* address);
+#include "objc_layer/sanitizers.h"
 
 namespace objc_layer {
 namespace {
@@ -61,11 +58,11 @@ void StartLocks() {
 
 int objc_sync_enter(id object) {
   const int result = DISPLACED(objc_sync_enter)(object);
-  if (__tsan_acquire != nullptr && object != nil) __tsan_acquire(object);
+  if (object != nil) objc_layer::Acquired(object);
   return result;
 }
 
 int objc_sync_exit(id object) {
-  if (__tsan_release != nullptr && object != nil) __tsan_release(object);
+  if (object != nil) objc_layer::Releasing(object);
   return DISPLACED(objc_sync_exit)(object);
 }

@@ -9,9 +9,6 @@
 // Null unless the program has a sanitizer's allocator.
 extern "C" [[gnu::weak]] const void* __sanitizer_get_allocated_begin(const void* pointer);
 
-extern "C" void* pthread_get_stackaddr_np(pthread_t thread);
-extern "C" size_t pthread_get_stacksize_np(pthread_t thread);
-
 struct _malloc_zone_t {};
 
 namespace objc_layer {

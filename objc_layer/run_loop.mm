@@ -1,19 +1,15 @@
-// The main thread's run loop, as far as it serves the main dispatch queue, and what else Darwin
-// says of threads.
+// The main thread's run loop, as far as it serves the main dispatch queue.
 
 #include <CoreFoundation/CoreFoundation.h>
 #import <Foundation/NSString.h>
 #include <poll.h>
 #include <pthread.h>
 #include <sys/eventfd.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
 #include <climits>
 #include <cmath>
-#include <span>
 
 // libdispatch's interface for CoreFoundation.
 extern "C" int _dispatch_get_main_queue_handle_4CF();
@@ -21,16 +17,6 @@ extern "C" void _dispatch_main_queue_callback_4CF(void* message);
 
 namespace objc_layer {
 namespace {
-
-std::span<char> StackOf(pthread_t thread) {
-  pthread_attr_t attributes;
-  void* lowest = nullptr;
-  size_t size = 0;
-  pthread_getattr_np(thread, &attributes);
-  pthread_attr_getstack(&attributes, &lowest, &size);
-  pthread_attr_destroy(&attributes);
-  return {static_cast<char*>(lowest), size};
-}
 
 // Says whether there was any work within that time.
 bool ServeMainQueue(std::chrono::duration<double, std::milli> patience) {
@@ -47,18 +33,6 @@ bool ServeMainQueue(std::chrono::duration<double, std::milli> patience) {
 
 }  // namespace
 }  // namespace objc_layer
-
-extern "C" {
-
-int pthread_main_np() { return syscall(SYS_gettid) == getpid() ? 1 : 0; }
-
-void* pthread_get_stackaddr_np(pthread_t thread) {
-  return std::to_address(objc_layer::StackOf(thread).end());
-}
-
-size_t pthread_get_stacksize_np(pthread_t thread) { return objc_layer::StackOf(thread).size(); }
-
-}  // extern "C"
 
 const CFRunLoopMode kCFRunLoopDefaultMode = (CFRunLoopMode) @"kCFRunLoopDefaultMode";
 

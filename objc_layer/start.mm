@@ -9,10 +9,7 @@
 #include "objc_layer/dispatch_objects.h"
 #include "objc_layer/gnu_runtime.h"
 #include "objc_layer/locks.h"
-
-// Null unless the program has LSan.
-extern "C" [[gnu::weak]] void __lsan_disable();
-extern "C" [[gnu::weak]] void __lsan_enable();
+#include "objc_layer/sanitizers.h"
 
 extern "C" int _dispatch_get_main_queue_handle_4CF();
 extern "C" const char* _Block_signature(void* block);
@@ -49,7 +46,7 @@ void Start() {
   _dispatch_get_main_queue_handle_4CF();  // Until it exists, work for the main queue wakes nobody.
 
   // GNUstep's +initialize methods drop some of the objects that they make.
-  if (__lsan_disable != nullptr) __lsan_disable();
+  const LeakExemption exemption;
   @autoreleasepool {
     [NSThread currentThread];
     for (const char* name : {"NSArray", "NSData", "NSDate", "NSDictionary", "NSException", "NSNull",
@@ -57,7 +54,9 @@ void Start() {
       [objc_lookUpClass(name) class];
     }
   }
-  if (__lsan_enable != nullptr) __lsan_enable();
+  kCFBooleanTrue = (CFBooleanRef) @YES;
+  kCFBooleanFalse = (CFBooleanRef) @NO;
+  kCFNull = (CFNullRef)[NSNull null];
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+// libdispatch's header for macOS includes this one. There are no Mach messages.
