@@ -32,8 +32,11 @@ enum class TypeKind : uint8_t {
 struct Type {
   TypeKind kind = TypeKind::kOther;
   std::string spelling = {};  // As written, for messages.
-  std::string encoding = {};  // As the bridge reads it: BOOL is B, and a block has its signature.
-  // The class of an object, empty for `id` and a type parameter, or the name of an enum or struct.
+  // As the bridge reads it: BOOL is B, a block has its signature, a dispatch object is a pointer,
+  // and what cannot be passed is `?`.
+  std::string encoding = {};
+  // The class of an object, empty for `id`, or the name of an enum or struct. A type parameter is
+  // its bound.
   std::string name = {};
   bool is_instancetype = false;
   std::vector<std::string> protocols = {};
@@ -60,6 +63,7 @@ struct Property {
   std::string setter = {};  // Empty if it is read-only.
   Holding holding = Holding::kStrong;
   bool is_class_property = false;
+  bool names_holding = false;
 };
 
 // The accessors that a property declares are methods too.
@@ -125,6 +129,12 @@ struct Struct {
   std::vector<std::string> fields = {};
 };
 
+// A header that does not compile. Nothing of it is listed.
+struct Failure {
+  std::string header = {};
+  std::string diagnostics = {};
+};
+
 // Each list is in the order of declaration. `enums` and `protocols` also hold the foreign ones that
 // a listed declaration names.
 struct Api {
@@ -134,6 +144,7 @@ struct Api {
   std::vector<Function> functions = {};
   std::vector<Constant> constants = {};
   std::vector<Struct> structs = {};
+  std::vector<Failure> failures = {};
 };
 
 }  // namespace bridgefuzz::api
