@@ -4,7 +4,9 @@ bridgefuzz_embed(project_file bridgefuzz.schema.json)
 target_compile_options(project_file PRIVATE -O0 -fno-sanitize=undefined)
 set_target_properties(project_file PROPERTIES UNITY_BUILD ON)
 
-bridgefuzz_library(project_loader SOURCES loader.cc LINK project_file ${CMAKE_DL_LIBS})
+add_subdirectory(headers)
+bridgefuzz_library(project_loader SOURCES api_metadata.cc loader.cc
+  LINK project_file project_api ${CMAKE_DL_LIBS})
 
 # The command line builds these two against a project's sources and engines. Here they are linted.
 add_library(dispatch_hooks OBJECT)

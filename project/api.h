@@ -145,6 +145,7 @@ struct Api {
   std::vector<Constant> constants = {};
   std::vector<Struct> structs = {};
   std::vector<Failure> failures = {};
+  std::vector<std::string> inputs = {};  // Every file that was read, the system's too. Sorted.
 };
 
 }  // namespace bridgefuzz::api

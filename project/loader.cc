@@ -6,6 +6,10 @@
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
+#include <tuple>
+
+#include "project/api_json.h"
+#include "project/api_metadata.h"
 
 namespace bridgefuzz {
 namespace {
@@ -24,8 +28,13 @@ Loaded Load() {
 
   Loaded loaded;
   try {
-    const std::ifstream copy(std::filesystem::path(build) / kProjectFileName);
-    loaded.project = ParseProject((std::ostringstream() << copy.rdbuf()).str(), file);
+    const auto built = [build](const char* name) {
+      const std::ifstream copy(std::filesystem::path(build) / name);
+      return (std::ostringstream() << copy.rdbuf()).str();
+    };
+    loaded.project = ParseProject(built(kProjectFileName), file, [&](const Project&) {
+      return api::FromJson(built(api::kFileName));
+    });
   } catch (const ProjectError& error) {
     RefuseProject(error.what());
   }
@@ -58,15 +67,33 @@ void* Exported(const std::string& name) {
   return address;
 }
 
+// A header may declare what no source defines, or what the bridge cannot pass. Declare() refuses
+// those, and scripts do without them.
+template <typename Row>
+void DeclareWhatIsUsable(std::vector<Row> bridge::Metadata::* list, bridge::Metadata& declared) {
+  for (Row& row : declared.*list) {
+    if constexpr (requires { row.address; }) row.address = dlsym(RTLD_DEFAULT, row.name.c_str());
+    bridge::Metadata one;
+    (one.*list).push_back(row);
+    std::ignore = bridge::Declare(one);
+  }
+}
+
 }  // namespace
 
 const Project& LoadProject() { return TheLoaded().project; }
 
 void DeclareProjectMetadata() {
   bridge::Metadata metadata = LoadProject().metadata;
+  bridge::Metadata declared = MetadataOf(LoadProject().api, LoadProject().nativescript_surface);
+  metadata.methods = OverrideMethods(declared.methods, metadata.methods, LoadProject().api);
   for (bridge::FunctionDeclaration& row : metadata.functions) row.address = Exported(row.name);
   for (bridge::ConstantDeclaration& row : metadata.constants) row.address = Exported(row.name);
   if (const auto refusal = bridge::Declare(metadata)) RefuseProject("metadata: " + *refusal);
+  // The first row for a name stands, which is the project file's.
+  DeclareWhatIsUsable(&bridge::Metadata::functions, declared);
+  DeclareWhatIsUsable(&bridge::Metadata::constants, declared);
+  DeclareWhatIsUsable(&bridge::Metadata::structs, declared);
 }
 
 void RefuseProject(std::string_view problem) {

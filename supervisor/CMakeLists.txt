@@ -12,9 +12,10 @@ endfunction()
 
 bridgefuzz_library(supervisor
   SOURCES example_project.cc project_file.cc values.cc workspace.cc
-  LINK reports project_file explorer spec_writer worker_protocol)
+  LINK reports project_api project_file explorer spec_writer worker_protocol)
 supervisor_part(build binaries.cc doctor.cc engines.cc matrix.cc outside_bridges.cc
-  outside_launch.cc platform_probes.cc project_build.cc)
+  outside_launch.cc platform_probes.cc project_build.cc
+  header_map.cc header_reader.cc project_flags.cc)
 supervisor_part(ci ci_files.cc)
 supervisor_part(measure coverage.cc)
 supervisor_part(session case_files.cc replayer.cc session.cc worker.cc)

@@ -4,6 +4,7 @@
 
 #include "base/errors.h"
 #include "base/files.h"
+#include "supervisor/build/header_reader.h"
 
 namespace bridgefuzz {
 namespace {
@@ -20,8 +21,8 @@ void OpenProject(const std::filesystem::path& config) {
   try {
     std::string text = ReadFile(file, kMaxProjectBytes);
     const fs::path absolute = fs::absolute(file);
-    current_project =
-        ParseProject(std::move(text), fs::canonical(absolute.parent_path()) / absolute.filename());
+    current_project = ParseProject(
+        std::move(text), fs::canonical(absolute.parent_path()) / absolute.filename(), ReadApi);
   } catch (const ProjectError& error) {
     throw InputError(fmt::format("{}: {}", file.string(), error.what()));
   }

@@ -10,6 +10,8 @@
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "project/api_json.h"
+#include "supervisor/build/project_flags.h"
 #include "supervisor/project_file.h"
 #include "supervisor/workspace.h"
 
@@ -22,14 +24,6 @@ constexpr double kCompilerSeconds = 1800;
 
 void Append(std::vector<std::string>& arguments, const auto& more) {
   for (const auto& argument : more) arguments.emplace_back(argument);
-}
-
-// project/CMakeLists.txt writes these.
-std::vector<std::string> ArgumentsFor(std::string_view step, const fs::path& tree) {
-  const std::string text = ReadFile(tree / fmt::format("project-{}.txt", step));
-  std::vector<std::string> arguments;
-  Append(arguments, Lines(text));
-  return arguments;
 }
 
 void RunCompiler(std::vector<std::string> arguments, std::string_view what) {
@@ -46,9 +40,7 @@ void RunCompiler(std::vector<std::string> arguments, std::string_view what) {
 // There is no build system to go stale: ccache knows what has changed.
 void BuildLibrary(const fs::path& tree, const fs::path& folder, unsigned jobs) {
   const Project& project = CurrentProject();
-  std::vector<std::string> flags = ArgumentsFor("compile", tree);
-  for (const fs::path& include : project.includes) flags.push_back("-I" + include.string());
-  Append(flags, project.flags);
+  const CompileCommands commands(project, tree);
 
   std::vector<std::string> link = {Tool("clang++"), "-o", folder / kProjectLibrary};
   const size_t first_object = link.size();
@@ -56,10 +48,8 @@ void BuildLibrary(const fs::path& tree, const fs::path& folder, unsigned jobs) {
     link.push_back(folder / fmt::format("{}.o", i));
   ParallelFor(project.sources.size(), jobs, [&](size_t i) {
     const fs::path& source = project.sources[i];
-    const bool is_c = source.extension() == ".m" || source.extension() == ".c";
-    std::vector<std::string> compile = {Tool("ccache"), Tool(is_c ? "clang" : "clang++"),
-                                        "-Qunused-arguments"};
-    Append(compile, flags);
+    std::vector<std::string> compile = {Tool("ccache")};
+    Append(compile, commands.ForSource(source));
     compile.insert(compile.end(), {"-c", source, "-o", link[first_object + i]});
     RunCompiler(std::move(compile), "compile " + Shorten(source).string());
   });
@@ -84,6 +74,7 @@ std::map<std::string, std::string> SuppressionFiles() {
 
 void BuildProject(const fs::path& tree, const fs::path& folder, unsigned jobs) {
   WriteFile(folder / kProjectFileName, CurrentProject().text);
+  WriteFile(folder / api::kFileName, api::ToJson(CurrentProject().api));
   for (const auto& [variable, rules] : SuppressionFiles()) WriteFile(folder / variable, rules);
   if (!CurrentProject().sources.empty()) BuildLibrary(tree, folder, jobs);
 }
