@@ -78,9 +78,9 @@ struct Method {
   bool is_variadic = false;
   bool is_unavailable = false;
   bool is_deprecated = false;
-  bool is_optional = false;    // In a protocol.
-  std::string category = {};   // The one that declares it, if any.
-  std::string location = {};   // FILE:LINE
+  bool is_optional = false;   // In a protocol.
+  std::string category = {};  // The one that declares it, if any.
+  std::string location = {};  // FILE:LINE
 };
 
 // A class with its categories and extensions merged in, or a protocol.

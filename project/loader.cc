@@ -8,6 +8,7 @@
 #include <sstream>
 #include <tuple>
 
+#include "project/advice.h"
 #include "project/api_json.h"
 #include "project/api_metadata.h"
 
@@ -20,6 +21,11 @@ struct Loaded {
   const void* library_base = nullptr;
   std::span<uint8_t> edge_counters = {};
 };
+
+[[noreturn]] void RefuseLibrary(std::string_view error) {
+  const std::string advice = AdviseOnLoading(error);
+  RefuseProject(fmt::format("native: {}{}{}", advice, advice.empty() ? "" : "\n", error));
+}
 
 Loaded Load() {
   const char* file = std::getenv(kProjectVariable);
@@ -43,7 +49,7 @@ Loaded Load() {
 
   void* library =
       dlopen((std::filesystem::path(build) / kProjectLibrary).c_str(), RTLD_NOW | RTLD_GLOBAL);
-  if (library == nullptr) RefuseProject(fmt::format("native: {}", dlerror()));
+  if (library == nullptr) RefuseLibrary(dlerror());
   void* await_work = dlsym(library, "bridgefuzz_await_work");
   loaded.await_work = reinterpret_cast<bool (*)()>(await_work);
   Dl_info info = {};

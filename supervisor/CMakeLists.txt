@@ -15,8 +15,9 @@ bridgefuzz_library(supervisor
   LINK reports project_api project_file explorer spec_writer worker_protocol)
 supervisor_part(build binaries.cc doctor.cc engines.cc matrix.cc outside_bridges.cc
   outside_launch.cc platform_probes.cc project_build.cc
-  header_map.cc header_reader.cc project_flags.cc)
+  compiler.cc header_map.cc header_reader.cc project_flags.cc)
 supervisor_part(ci ci_files.cc)
+supervisor_part(init new_project.cc source_tree.cc trial_build.cc)
 supervisor_part(measure coverage.cc)
 supervisor_part(session case_files.cc replayer.cc session.cc worker.cc)
 supervisor_part(triage export.cc reduction.cc regression.cc replay.cc shrink.cc triage.cc)

@@ -1,5 +1,5 @@
-bridgefuzz_library(project_api SOURCES ../api_json.cc)
-# A worker reads the JSON once, and the templates are slow to instrument.
+bridgefuzz_library(project_api SOURCES ../advice.cc ../api_json.cc LINK fmt::fmt)
+# A worker runs this once, and the templates are slow to instrument.
 target_compile_options(project_api PRIVATE -fno-sanitize=undefined)
 
 # Only the command line runs the reader.

@@ -92,7 +92,8 @@ class DeclarationReader {
       for (const CXCursor declaration : named) {
         const CXCursor definition = clang_getCursorDefinition(declaration);
         if (definition.kind == CXCursor_EnumDecl) AddEnum(definition);
-        if (definition.kind == CXCursor_ObjCProtocolDecl && !Has(api_.protocols, NameOf(definition)))
+        if (definition.kind == CXCursor_ObjCProtocolDecl &&
+            !Has(api_.protocols, NameOf(definition)))
           AddMembers(definition, InterfaceOf(definition, api_.protocols));
       }
     }
@@ -108,15 +109,15 @@ class DeclarationReader {
     const std::string name = NameOf(definition);
     const auto known = std::ranges::find(list, name, &api::Interface::name);
     if (known != list.end()) return *known;
-    return list.emplace_back(api::Interface{
-        .name = name,
-        .is_foreign = true,
-        .is_unavailable = IsUnavailable(definition),
-        .is_final = HasChild(definition, CXCursor_ObjCSubclassingRestricted),
-        .is_main_actor = HasAttribute(definition, "swift_attr(\"@UIActor\")") ||
-                         HasAttribute(definition, "swift_attr(\"@MainActor\")"),
-        .is_sendable = HasAttribute(definition, "swift_attr(\"@Sendable\")"),
-        .location = LocationOf(definition)});
+    return list.emplace_back(
+        api::Interface{.name = name,
+                       .is_foreign = true,
+                       .is_unavailable = IsUnavailable(definition),
+                       .is_final = HasChild(definition, CXCursor_ObjCSubclassingRestricted),
+                       .is_main_actor = HasAttribute(definition, "swift_attr(\"@UIActor\")") ||
+                                        HasAttribute(definition, "swift_attr(\"@MainActor\")"),
+                       .is_sendable = HasAttribute(definition, "swift_attr(\"@Sendable\")"),
+                       .location = LocationOf(definition)});
   }
 
   api::Interface& ClassOf(CXCursor definition) {

@@ -72,7 +72,8 @@ void ReadOneUnit(const std::vector<std::string>& command, Headers& headers,
       for (const std::string& header : std::span(headers.begin(), first_failure))
         files.push_back(clang_getFile(unit.get(), header.c_str()));
       const auto wanted = [&](CXFile file) {
-        return std::ranges::any_of(files, [&](CXFile own) { return clang_File_isEqual(own, file); });
+        return std::ranges::any_of(files,
+                                   [&](CXFile own) { return clang_File_isEqual(own, file); });
       };
       ReadDeclarations(unit.get(), wanted, UsesArc(command), api);
       headers.erase(headers.begin(), first_failure);

@@ -241,8 +241,8 @@ void TypeReader::ReadPointer(CXType pointee, api::Type& described) {
     return;
   }
   const api::Type& target = described.parts.emplace_back(Read(pointee));
-  const bool is_text = target.kind == TypeKind::kInteger &&
-                       (kind == CXType_Char_S || kind == CXType_Char_U);
+  const bool is_text =
+      target.kind == TypeKind::kInteger && (kind == CXType_Char_S || kind == CXType_Char_U);
   if (is_text) described.kind = TypeKind::kCString;
   described.encoding = is_text ? "*" : "^" + target.encoding;
 }

@@ -41,7 +41,8 @@ fs::path BestMatch(const std::string& name, const std::multimap<std::string, fs:
            name.rbegin();
   };
   const auto [begin, end] = headers.equal_range(Lowercase(fs::path(name).filename().string()));
-  return begin == end ? fs::path() : std::ranges::max_element(begin, end, {}, shared_ending)->second;
+  return begin == end ? fs::path()
+                      : std::ranges::max_element(begin, end, {}, shared_ending)->second;
 }
 
 }  // namespace

@@ -2,15 +2,21 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "base/console.h"
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "project/api_json.h"
+#include "supervisor/build/compiler.h"
+#include "supervisor/build/header_reader.h"
 #include "supervisor/build/project_flags.h"
 #include "supervisor/project_file.h"
 #include "supervisor/workspace.h"
@@ -20,21 +26,33 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double kCompilerSeconds = 1800;
-
 void Append(std::vector<std::string>& arguments, const auto& more) {
   for (const auto& argument : more) arguments.emplace_back(argument);
 }
 
-void RunCompiler(std::vector<std::string> arguments, std::string_view what) {
-  const Completed completed = RunLogged({std::move(arguments),
-                                         {{"CCACHE_DIR", Tool("..") / ".." / "ccache"}},
-                                         CurrentProject().folder()},
-                                        kCompilerSeconds);
-  if (completed.status == 0) return;
-  throw InputError(fmt::format("{}: native: could not {}:\n{}",
-                               Shorten(CurrentProject().file).string(), what,
-                               Abridge(completed.log, 6000)));
+[[noreturn]] void RefuseBuild(std::string_view what, const Advice& advice, std::string_view log) {
+  throw InputError(fmt::format("{}: {}", Shorten(CurrentProject().file).string(),
+                               DescribeFailure(what, advice, log)));
+}
+
+// Code that was written for ARC mostly compiles without it, and then crashes or leaks.
+void CheckCountsByHand(const fs::path& source) {
+  const Project& project = CurrentProject();
+  if (!IsObjectiveC(source) || std::ranges::count(project.sources_without_arc, source) > 0) return;
+  static std::mutex mutex;
+  static std::set<fs::path> checked;  // Each sanitizer's build comes here.
+  if (const std::scoped_lock lock(mutex); !checked.insert(source).second) return;
+
+  const headers::SignOfArc sign = ReadSignOfArc(project, source);
+  if (sign.location.empty()) return;
+  const std::string remedy =
+      fmt::format("{}, or list the file in native.withoutArc if it is right as it is", kUseArc);
+  const std::string evidence = sign.location + ": " + sign.reason;
+  if (sign.is_proof) {
+    RefuseBuild("use " + Shorten(source).string(), {Advice::Cause::kNeedsArc, kNeedsArc, remedy},
+                evidence);
+  }
+  Note(fmt::format("warning: {}, so it may need ARC; {}", evidence, remedy));
 }
 
 // There is no build system to go stale: ccache knows what has changed.
@@ -48,14 +66,15 @@ void BuildLibrary(const fs::path& tree, const fs::path& folder, unsigned jobs) {
     link.push_back(folder / fmt::format("{}.o", i));
   ParallelFor(project.sources.size(), jobs, [&](size_t i) {
     const fs::path& source = project.sources[i];
-    std::vector<std::string> compile = {Tool("ccache")};
-    Append(compile, commands.ForSource(source));
-    compile.insert(compile.end(), {"-c", source, "-o", link[first_object + i]});
-    RunCompiler(std::move(compile), "compile " + Shorten(source).string());
+    const auto [succeeded, advice, log] =
+        Compile(project, commands, source, link[first_object + i]);
+    if (!succeeded) RefuseBuild("compile " + Shorten(source).string(), advice, log);
+    if (!commands.UsesArc(source)) CheckCountsByHand(source);
   });
   Append(link, ArgumentsFor("link", tree));
   Append(link, project.link_flags);
-  RunCompiler(std::move(link), "link the sources");
+  const Completed linked = RunCompiler(project, std::move(link));
+  if (linked.status != 0) RefuseBuild("link the sources", AdviseOnLinking(linked.log), linked.log);
   GatherDebugInfo(folder / kProjectLibrary);
 }
 

@@ -16,6 +16,10 @@ std::vector<std::string> ArgumentsFor(std::string_view step, const std::filesyst
 // A folder beside the toolchain, for what is derived from a project and can be made again.
 std::filesystem::path CacheOf(const Project& project);
 
+inline bool IsObjectiveC(const std::filesystem::path& source) {
+  return source.extension() == ".m" || source.extension() == ".mm";
+}
+
 // The compiler and its flags for each file of a project. They are run in the project's folder.
 class CompileCommands {
  public:
