@@ -1,6 +1,8 @@
 bridgefuzz_library(project_api SOURCES ../advice.cc ../api_json.cc LINK fmt::fmt)
 # A worker runs this once, and the templates are slow to instrument.
 target_compile_options(project_api PRIVATE -fno-sanitize=undefined)
+# cereal has a copy of RapidJSON, of another version than the one that checks a project file.
+target_compile_definitions(project_api PRIVATE CEREAL_RAPIDJSON_NAMESPACE=cereal_rapidjson)
 
 # Only the command line runs the reader.
 if(NOT BRIDGEFUZZ_VARIANT STREQUAL "release")
