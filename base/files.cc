@@ -63,6 +63,11 @@ void WriteFile(const fs::path& path, std::string_view contents) {
   throw HarnessError(fmt::format("cannot write {}: {}", path.string(), reason));
 }
 
+void CopyTree(const fs::path& from, const fs::path& to) {
+  fs::create_directories(to.parent_path());
+  fs::copy(from, to, fs::copy_options::recursive | fs::copy_options::skip_existing);
+}
+
 void CheckOutputFile(const fs::path& path) {
   std::error_code ignored;
   // WriteFile() would put a file in the place of a device.

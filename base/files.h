@@ -20,6 +20,9 @@ std::map<std::string, std::string> ReadTree(const std::filesystem::path& folder)
 // this process or the disk's free space. Throws HarnessError.
 void WriteFile(const std::filesystem::path& path, std::string_view contents);
 
+// Copies a file or a folder to the path `to`, making its folder if need be and replacing nothing.
+void CopyTree(const std::filesystem::path& from, const std::filesystem::path& to);
+
 // Throws InputError if no file can be written there. For a command to call before its long work.
 void CheckOutputFile(const std::filesystem::path& path);
 

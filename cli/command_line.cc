@@ -166,7 +166,8 @@ void Declare(std::string name, CLI::App& parser, Options& options) {
 
 void Declare(const Command& command, CLI::App& app, Options& options) {
   CLI::App& parser = *app.add_subcommand(std::string(command.name), std::string(command.summary));
-  parser.footer("Examples:\n" + std::string(command.examples));
+  parser.footer(ReplaceAll("Examples:\n" + std::string(command.examples), "./bridgefuzz ",
+                           ShellCommand({Launcher()}) + " "));
   if (command.operands != Operands::kNone) {
     const auto store = [&options](const CLI::results_t& values) {
       options.operands = values;
@@ -219,6 +220,7 @@ int Dispatch(int count, char** values) {
   app.get_formatter()->column_width(28);
   app.get_formatter()->long_option_alignment_ratio(0.2F);
   app.require_subcommand(1);
+  app.set_version_flag("--version", DescribeVersion, "Print the commit, and what an archive holds");
   app.footer(
       "Exit codes: 0 clean, 1 findings, 2 bad usage or input, 3 the harness could not do its job.\n"
       "`bridgefuzz COMMAND --help` has flags and examples.");

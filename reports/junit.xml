@@ -3,6 +3,9 @@
   <testsuite name="bridgefuzz {{ command }}" timestamp="{{ started }}" tests="{{ totals.tests }}" failures="{{ totals.failures }}" errors="{{ totals.errors }}" skipped="{{ totals.skipped }}">
     <properties>
       <property name="environment" value="{{ environment }}"/>
+      {% if project != "" %}
+      <property name="project" value="{{ project }}"/>
+      {% endif %}
       {% for off in checks_off %}
       <property name="check off" value="{{ off }}"/>
       {% endfor %}
@@ -12,7 +15,7 @@
       {% if finding.known %}
       <skipped message="known: {{ finding.reason }}"/>
       {% else %}
-      <failure type="{{ finding.check }}" message="{{ finding.title }}">{{ finding.description }}</failure>
+      <failure type="{{ finding.check }}" message="{{ finding.title }}">{{ finding.description }}{{ home }}</failure>
       {% endif %}
       <system-err>{{ finding.log }}</system-err>
     </testcase>

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "reports/measurements.h"
+#include "reports/origin.h"
 #include "reports/writers.h"
 
 namespace bridgefuzz {
@@ -79,12 +80,15 @@ std::string Table(const MeasurementTable& table) {
 std::string RenderMarkdown(const Report& report, const Location& location) {
   std::string text = fmt::format("## bridgefuzz {}: {}\n\n{}\n\n", Plain(report.command),
                                  Headline(report), Plain(DescribeEnvironment(report.environment)));
+  if (const std::string project = DescribeProject(report.environment); !project.empty())
+    text += fmt::format("Project: {}\n\n", Plain(project));
   text += List("Errors", report.errors) + List("Warnings", report.warnings) +
           List("Planted faults", report.planted) + Table(Matrix(report));
   if (const auto measurements = TabulateMeasurements(report)) text += Table(*measurements);
   if (const std::string lines = DescribeLines(report); !lines.empty()) text += lines + ".\n\n";
   if (report.corpus) text += fmt::format("Corpus: {}.\n\n", DescribeCorpus(*report.corpus));
 
+  if (!report.findings.empty()) text += Plain(DescribeHome(report.home)) + "\n\n";
   std::vector<std::string> others;
   size_t shown = 0;
   for (const Finding& finding : report.findings) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "reports/origin.h"
+
 namespace bridgefuzz {
 namespace {
 
@@ -34,6 +36,16 @@ void MergeEnvironment(const NamedReport& part, Report& merged) {
     merged.errors.push_back(fmt::format("{} is of commit {:.12}, but the first result is of {:.12}",
                                         part.name, from.commit, into.commit));
   }
+  if (into.project_file.empty()) {
+    into.project_root = from.project_root;
+    into.project_file = from.project_file;
+    into.project_commit = from.project_commit;
+  } else if (!from.project_file.empty() && (from.project_file != into.project_file ||
+                                            from.project_commit != into.project_commit)) {
+    merged.errors.push_back(fmt::format("{} is of the project {}, but an earlier result is of {}",
+                                        part.name, DescribeProject(from), DescribeProject(into)));
+  }
+  into.project_modified |= from.project_modified;
   if (into.os.find(from.os) == std::string::npos) into.os += "+" + from.os;
   if (into.arch.find(from.arch) == std::string::npos) into.arch += "+" + from.arch;
   into.modified |= from.modified;

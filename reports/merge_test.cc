@@ -51,6 +51,18 @@ TEST(Merge, KeepsErrorsAndRefusesAMixOfCommits) {
   EXPECT_EQ(Merged(parts).errors.size(), 2U);
 }
 
+TEST(Merge, KeepsTheProjectAndRefusesAMixOfItsCommits) {
+  std::vector parts = {Part(1, 3), Part(2, 3), Part(3, 3)};
+  for (const size_t i : {1, 2}) {
+    parts[i].report.environment.project_file = "ios/bridgefuzz.json";
+    parts[i].report.environment.project_commit = "abc";
+  }
+  EXPECT_EQ(Merged(parts).environment.project_commit, "abc");
+  EXPECT_EQ(Merged(parts).verdict(), Verdict::kClean);
+  parts[2].report.environment.project_commit = "def";
+  EXPECT_EQ(Merged(parts).verdict(), Verdict::kError);
+}
+
 TEST(Merge, KeepsTheBestCaseOfABug) {
   std::vector parts = {Part(1, 3), Part(2, 3), Part(3, 3)};
   const auto found = [](int reproduced, size_t operations) {

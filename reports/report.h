@@ -50,6 +50,18 @@ struct Environment {
   std::map<std::string, std::string> engines;  // The exact V8 behind each name that ran.
   std::vector<std::string> suppressions;
   std::map<std::string, std::string> sanitizer_options;  // From environment variables.
+
+  // These are empty if there was no project.
+  std::string project_root;    // Of its repository, or else its folder, on the machine of the run.
+  std::string project_file;    // From that root.
+  std::string project_commit;  // Also empty if it has none.
+  bool project_modified = false;
+};
+
+// The folder from which a report's commands work.
+struct Home {
+  std::string path;  // On the machine of the run.
+  std::string role;  // What it is on any machine, such as "the project's folder".
 };
 
 struct Run {
@@ -69,6 +81,13 @@ enum class Novelty : uint8_t { kNoBaseline, kNew, kSeenBefore };
 // Stands for the finding's own folder in Finding::arguments, so that results can move.
 inline constexpr std::string_view kFindingFolder = "{finding}";
 
+struct SourceLine {
+  bool operator==(const SourceLine&) const = default;
+
+  std::string file;  // From Environment::project_root.
+  int line = 0;
+};
+
 struct Finding {
   bool flaky() const { return reproduced < attempts; }
   // "findings/ID"
@@ -86,9 +105,10 @@ struct Finding {
   size_t operations = 0;
   size_t earlier_cases = 0;  // That must run before it in the same process.
   double shrink_seconds = 0;
-  std::vector<std::string> arguments = {};  // With which bridgefuzz reproduces it.
+  std::vector<std::string> arguments = {};  // With which bridgefuzz reproduces it, from Home.
   std::vector<Step> timeline = {};
   std::string log = {};
+  std::vector<SourceLine> source_lines = {};  // Of the project, the most telling first.
 
   Acceptance acceptance = Acceptance::kNone;
   std::string reason = {};  // This and `expires` come from the file of known findings.
@@ -182,6 +202,7 @@ struct Report {
   std::string command;
   std::string started;  // "2026-01-31T02:00:00Z"
   Environment environment;
+  Home home;
   std::optional<uint64_t> seed;
   std::optional<Shard> shard;
   std::vector<std::string> planted;  // The faults given with --fault.

@@ -31,8 +31,11 @@ void Fields(auto& io, CheckOff& x) { io("bridge", x.bridge)("check", x.check)("r
 void Fields(auto& io, Environment& x) {
   io("os", x.os)("arch", x.arch)("commit", x.commit)("modified", x.modified);
   io("compiler", x.compiler)("engines", x.engines)("suppressions", x.suppressions);
-  io("sanitizer_options", x.sanitizer_options);
+  io("sanitizer_options", x.sanitizer_options)("project_root", x.project_root);
+  io("project_file", x.project_file)("project_commit", x.project_commit);
+  io("project_modified", x.project_modified);
 }
+void Fields(auto& io, Home& x) { io("path", x.path)("role", x.role); }
 void Fields(auto& io, Run& x) {
   Fields(io, x.cell);
   io("suite", x.suite)("target", x.target)("executions", x.executions)("seconds", x.seconds);
@@ -51,6 +54,7 @@ void Fields(auto& io, Step& x) {
   io("skipped", x.skipped)("failed", x.failed)("note", x.note)("objects", x.objects);
   io("ledger", x.ledger);
 }
+void Fields(auto& io, SourceLine& x) { io("file", x.file)("line", x.line); }
 void Fields(auto& io, Finding& x) {
   Fields(io, x.cell);
   io("id", x.id)("check", x.failure.check)("title", x.failure.title);
@@ -60,6 +64,7 @@ void Fields(auto& io, Finding& x) {
   io("shrink_seconds", x.shrink_seconds)("arguments", x.arguments)("timeline", x.timeline);
   io("status", Named{x.acceptance, kAcceptanceNames})("reason", x.reason)("expires", x.expires);
   io("baseline", Named{x.novelty, kNoveltyNames})("former_signature", x.failure.former_signature);
+  io("source_lines", x.source_lines);
 }
 void Fields(auto& io, GoneFinding& x) { io("id", x.id)("check", x.check)("title", x.title); }
 void Fields(auto& io, Series::Sample& x) {
@@ -95,7 +100,7 @@ void Fields(auto& io, Report& x) {
   io("command", x.command)("started", x.started)("environment", x.environment)("seed", x.seed);
   io("shard", x.shard)("planted", x.planted)("corpus", x.corpus)("runs", x.runs);
   io("findings", x.findings)("gone", x.gone)("progress", x.progress)("errors", x.errors);
-  io("warnings", x.warnings)("checks_off", x.checks_off);
+  io("warnings", x.warnings)("checks_off", x.checks_off)("reproduce_from", x.home);
 }
 
 struct Writer {

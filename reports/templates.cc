@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "reports/measurements.h"
+#include "reports/origin.h"
 #include "reports/page_data.h"
 #include "reports/writers.h"
 
@@ -84,6 +85,8 @@ Json ReportData(const Report& report, const Location& location) {
                {"verdict", VerdictName(report.verdict())},
                {"headline", Headline(report)},
                {"environment", DescribeEnvironment(report.environment)},
+               {"project", DescribeProject(report.environment)},
+               {"home", DescribeHome(report.home)},
                {"suppressions", report.environment.suppressions},
                {"seed", report.seed ? std::to_string(*report.seed) : ""},
                {"corpus", report.corpus ? DescribeCorpus(*report.corpus) : ""},

@@ -17,6 +17,9 @@ std::string RenderMarkdown(const Report& report, const Location& location);
 // One page that loads nothing else.
 std::string RenderHtml(const Report& report, const Location& location);
 
+// For code scanning. It has a result for each finding.
+std::string RenderSarif(const Report& report, const Location& location);
+
 }  // namespace bridgefuzz
 
 #endif  // REPORTS_WRITERS_H_

@@ -2,12 +2,15 @@
 
 #include <gtest/gtest.h>
 
+#include <nlohmann/json.hpp>
+
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "base/scratch.h"
 #include "base/text.h"
 #include "reports/report_json.h"
+#include "reports/source_lines.h"
 
 namespace bridgefuzz {
 namespace {
@@ -17,6 +20,7 @@ constexpr char kHostile[] = "<script>\"'&]]> ``` {{ x }} \x1b[2J \xff";
 Report HostileReport() {
   Report report;
   report.command = "fuzz";
+  report.environment.project_file = report.home.path = kHostile;
   report.errors = report.warnings = report.planted = {kHostile};
   report.AddRun({"fuzz", {"rooted/all", "14", "asan"}, "core", 10, 1});
   report.findings.push_back({.id = "3f2a91c0",
@@ -75,6 +79,39 @@ TEST(Writers, JsonReadsBack) {
   const std::string json = RenderJson(HostileReport(), {});
   WriteFile(folder.path() / "report.json", json);
   EXPECT_EQ(RenderJson(ReadReport(folder.path()), {}), json);
+}
+
+TEST(Writers, SarifHasALocationForEachFindingAndNoLinkOrPlaceholder) {
+  Report report = HostileReport();
+  report.environment.project_file = "bridgefuzz.json";
+  report.findings.push_back(report.findings[0]);
+  report.findings[0].failure.title = "[click](x) {0}";
+  report.findings[0].source_lines = {{"My Sources/a#1.m", 7}, {"b.m", 9}};
+  report.findings[1].acceptance = Acceptance::kKnown;
+  const nlohmann::json run = nlohmann::json::parse(RenderSarif(report, {}))["runs"][0];
+  const auto at = [&run](const char* path) { return run.at(nlohmann::json::json_pointer(path)); };
+  EXPECT_TRUE(Has(at("/results/0/message/text").get<std::string>(), "[click] (x) {{0}}"));
+  EXPECT_EQ(at("/results/0/locations/0/physicalLocation/artifactLocation/uri"),
+            "My%20Sources/a%231.m");
+  EXPECT_EQ(at("/results/0/relatedLocations/0/physicalLocation/region/startLine"), 9);
+  EXPECT_EQ(at("/results/1/locations/0/physicalLocation/artifactLocation/uri"), "bridgefuzz.json");
+  EXPECT_EQ(at("/results/0/level"), "error");
+  EXPECT_EQ(at("/results/1/suppressions/0/status"), "accepted");
+  EXPECT_EQ(at("/tool/driver/rules").size(), 1U);
+  EXPECT_EQ(at("/invocations/0/executionSuccessful"), false);
+}
+
+TEST(SourceLines, AreTheUsersOwnWithThoseOfTheTitleFirst) {
+  const ScratchFolder scratch;
+  const std::filesystem::path root = scratch.path() / "a b:1";
+  const std::vector<std::filesystem::path> sources = {root / "x/Job.m", root / "y/Job.m"};
+  for (const auto& file : {sources[0], sources[1], root / "tool/host.cc"}) WriteFile(file, "");
+  Finding finding;
+  finding.failure.title = "a data race in -[Job run] (Job.m:12)";
+  for (const char* frame : {"tool/host.cc:5", "x/Job.m:3:9", "y/Job.m:12:1", "gone.m:4"})
+    finding.log += "  #0 in f " + (root / frame).string() + "\n";
+  EXPECT_EQ(FindSourceLines(finding, {root, root / "tool", sources}),
+            (std::vector<SourceLine>{{"y/Job.m", 12}, {"x/Job.m", 3}}));
 }
 
 TEST(Writers, AReportCannotPointOutsideItsFolder) {

@@ -11,15 +11,16 @@ function(supervisor_part folder)
 endfunction()
 
 bridgefuzz_library(supervisor
-  SOURCES example_project.cc project_file.cc values.cc workspace.cc
+  SOURCES example_project.cc git.cc manifest.cc project_file.cc values.cc workspace.cc
   LINK reports project_api project_file explorer spec_writer worker_protocol)
 supervisor_part(build binaries.cc doctor.cc engines.cc matrix.cc outside_bridges.cc
   outside_launch.cc platform_probes.cc project_build.cc
-  compiler.cc header_map.cc header_reader.cc project_flags.cc)
-supervisor_part(ci ci_files.cc)
+  build_trees.cc compiler.cc header_map.cc header_reader.cc project_flags.cc)
+supervisor_part(ci ci_files.cc tool_source.cc workflow.cc)
+bridgefuzz_embed(supervisor ci/workflow.yml)
 supervisor_part(init new_project.cc source_tree.cc trial_build.cc)
 supervisor_part(measure coverage.cc)
-supervisor_part(session case_files.cc replayer.cc session.cc worker.cc)
+supervisor_part(session case_files.cc locations.cc replayer.cc session.cc worker.cc)
 supervisor_part(triage export.cc reduction.cc regression.cc replay.cc shrink.cc triage.cc)
 supervisor_part(search
   admission.cc backlog.cc campaign.cc campaign_corpus.cc corpus.cc corpus_stats.cc features.cc
@@ -28,7 +29,7 @@ supervisor_part(shards carried_baseline.cc merge_results.cc shard_archive.cc)
 supervisor_part(suites
   bridge_probes.cc case_suite.cc explore_suite.cc fault_proofs.cc gate_suite.cc operation_probes.cc
   package.cc score_suite.cc script_run.cc self_test.cc spec_suite.cc stress_suite.cc test_stages.cc unit_suite.cc)
-set_source_files_properties(example_project.cc project_file.cc values.cc workspace.cc
+set_source_files_properties(example_project.cc git.cc manifest.cc project_file.cc values.cc workspace.cc
   PROPERTIES UNITY_GROUP build)
 set_target_properties(supervisor PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_compile_definitions(supervisor PRIVATE "BRIDGEFUZZ_TOOLCHAIN=\"${BRIDGEFUZZ_TOOLCHAIN}\"")

@@ -28,22 +28,14 @@ utsname System() {
   return system;
 }
 
-void ReadRevision(Environment& environment) {
-  environment.commit = "unknown";
-  if (IsArchive()) {
-    const std::string revision = ReadFile(Root() / "prebuilt" / "revision");
-    environment.commit = Lines(revision).at(0);
-    environment.modified = revision.find("modified") != std::string::npos;
-  } else if (fs::exists(Root() / ".git") && !FindProgram("git").empty()) {
-    const auto git = [](std::vector<std::string> arguments) {
-      arguments.insert(arguments.begin(), {"git", "--no-optional-locks", "-C", Root()});
-      return RunLogged({arguments}, 60);
-    };
-    const Completed head = git({"rev-parse", "HEAD"});
-    if (head.status != 0) return;
-    environment.commit = Trim(head.log);
-    environment.modified = !git({"status", "--porcelain", "--untracked-files=no"}).log.empty();
-  }
+void NoteProject(const Project& project, Environment& environment) {
+  const fs::path root = RepositoryRoot(project.folder());
+  environment.project_root = root;
+  environment.project_file = project.file.lexically_relative(root);
+  const Revision revision = RevisionOf(root);
+  if (revision.commit == Revision().commit) return;
+  environment.project_commit = revision.commit;
+  environment.project_modified = revision.modified || !IsTracked(root, project.file);
 }
 
 }  // namespace
@@ -54,6 +46,22 @@ const fs::path& Root() {
 }
 
 bool IsArchive() { return fs::is_directory(Root() / "prebuilt"); }
+
+const Manifest* OwnManifest() {
+  if (!IsArchive()) return nullptr;
+  static const Manifest manifest = ReadManifest(Root());
+  return &manifest;
+}
+
+Revision OwnRevision() { return IsArchive() ? OwnManifest()->revision : RevisionOf(Root()); }
+
+std::string DescribeVersion() {
+  const Revision revision = OwnRevision();
+  std::string text =
+      fmt::format("bridgefuzz {:.12}{}", revision.commit, revision.modified ? " (modified)" : "");
+  if (const Manifest* archive = OwnManifest()) text += "\nan archive of " + archive->Describe();
+  return text;
+}
 
 void RequireCheckout(std::string_view purpose) {
   if (!IsArchive()) return;
@@ -70,8 +78,15 @@ fs::path OutFolder() {
   return (IsArchive() ? fs::current_path() : Root()) / "out";
 }
 
+const fs::path& Toolchain() {
+  static const fs::path prefix =
+      IsArchive() ? OutputOf({{Root() / "setup" / "install", "toolchain"}}) : BRIDGEFUZZ_TOOLCHAIN;
+  return prefix;
+}
+
 fs::path Tool(std::string_view name) {
-  return (IsArchive() ? Root() / "prebuilt" / "tools" : BRIDGEFUZZ_TOOLCHAIN) / "bin" / name;
+  const bool bundled = IsArchive() && name == "llvm-symbolizer";
+  return (bundled ? Root() / "prebuilt" / "tools" : Toolchain()) / "bin" / name;
 }
 
 void GatherDebugInfo(const fs::path& binary) {
@@ -119,7 +134,10 @@ Environment CurrentEnvironment() {
   environment.arch = System().machine;
   environment.compiler =
       fmt::format("clang {}.{}.{}", __clang_major__, __clang_minor__, __clang_patchlevel__);
-  ReadRevision(environment);
+  const Revision revision = OwnRevision();
+  environment.commit = revision.commit;
+  environment.modified = revision.modified;
+  if (CurrentProject().exists()) NoteProject(CurrentProject(), environment);
   for (const char* rules : {sanitizers::kLeakSuppressions, sanitizers::kRaceSuppressions,
                             sanitizers::kLibrarySuppressions}) {
     for (const std::string_view rule : Lines(rules)) environment.suppressions.emplace_back(rule);

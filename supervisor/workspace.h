@@ -9,11 +9,17 @@
 #include <vector>
 
 #include "reports/report.h"
+#include "supervisor/manifest.h"
 
 namespace bridgefuzz {
 
 const std::filesystem::path& Root();
 bool IsArchive();
+// Null in a checkout. Throws HarnessError.
+const Manifest* OwnManifest();
+Revision OwnRevision();
+// What --version prints.
+std::string DescribeVersion();
 // Throws InputError in an archive.
 void RequireCheckout(std::string_view purpose);
 
@@ -23,7 +29,9 @@ std::string Launcher();
 // out/ beside the project file, or in the checkout, or for an archive in the working directory.
 std::filesystem::path OutFolder();
 
-// A program of the pinned toolchain.
+// The prefix of the pinned toolchain. An archive installs it if need be, or throws HarnessError.
+const std::filesystem::path& Toolchain();
+// One of its programs. An archive has its own symboliser.
 std::filesystem::path Tool(std::string_view name);
 
 // Puts the debug information of a newly linked file where the symboliser looks for it, while its

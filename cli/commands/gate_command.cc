@@ -16,6 +16,9 @@ int GateMain(const Options& given) {
   const std::vector<Configuration> configurations = Select(options, Everything());
   CheckFuzzFlags(options);
   Session session(options, "gate", Session::Purpose::kCampaign);
+  if (Select({}, Everything()).size() < Select({}, Everything(), nullptr).size()) {
+    session.AddWarning("this archive is narrowed, so it does not speak for every configuration");
+  }
   return session.ConductAndSummarise([&] { RunGate(session, configurations); });
 }
 

@@ -15,7 +15,7 @@ int PackageMain(const Options& options) {
 
 Command PackageCommand() {
   return {.name = "package",
-          .summary = "Make an archive that fuzzes and replays without a checkout or a toolchain",
+          .summary = "Make an archive that builds, fuzzes and replays a project without a checkout",
           .flags = "-o --out --sanitizer --engine",
           .examples = R"(  ./bridgefuzz package
   ./bridgefuzz package -o bridgefuzz.tar.gz --sanitizer asan)",

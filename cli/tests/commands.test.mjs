@@ -10,7 +10,7 @@ test("each command has help with examples, and the manual has each of its flags"
   const names = [...bridgefuzz(0, ["--help"]).matchAll(/^ {2}([a-z]+) {2,}/gm)].map((match) => match[1]);
   assert.ok(names.includes("fuzz"));
   for (const name of names) {
-    const help = bridgefuzz(0, [name, "--help"]);
+    const help = run(0, "./bridgefuzz", [name, "--help"], { cwd: path.dirname(launcher) });
     assert.match(help, new RegExp(`Examples:\\n {2}\\./bridgefuzz ${name}`));
     for (const word of [`\`${name}`, ...help.match(/--[a-z-]+/g)]) {
       assert.ok(manual.includes(word), `docs/commands.md lacks ${word}`);

@@ -62,6 +62,15 @@ export function patch(file, before, replacement) {
   return path.join(cwd, "own.patch");
 }
 
+// Commits all that is in a folder, which becomes a repository if need be, and gives the commit.
+export function commit(cwd) {
+  const git = (...args) => run(0, "git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args], { cwd });
+  git("init", "--quiet");
+  git("add", "--all");
+  git("commit", "--quiet", "--no-gpg-sign", "--message", "Test");
+  return git("rev-parse", "HEAD").trim();
+}
+
 export function start(args, cwd) {
   const child = spawn(launcher, args, { cwd, stdio: "ignore" });
   return { pid: child.pid, ended: new Promise((resolve) => child.on("exit", resolve)) };

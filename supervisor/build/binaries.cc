@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "fuzzers/case/words.h"
+#include "supervisor/build/build_trees.h"
 #include "supervisor/build/outside_launch.h"
 #include "supervisor/build/project_build.h"
 #include "supervisor/project_file.h"
@@ -97,11 +98,10 @@ fs::path Binaries::ProjectFolder(const Variant& variant) const {
 void Binaries::PrepareProject(const Variant& variant) {
   const fs::path folder = ProjectFolder(variant);
   if (!ready_.contains(folder)) {
-    if (!CurrentProject().sources.empty()) {
-      RequireCheckout("a project with native sources");
-      if (may_build_) Build(variant, {variant.Tree(), kProjectHooks});
-    }
-    BuildProject(Root() / "build" / variant.Tree(), folder, jobs_);
+    const bool is_native = !CurrentProject().sources.empty();
+    if (is_native && may_build_) Build(variant, {variant.Tree(), kProjectHooks});
+    // An archive would install the toolchain for its build tree.
+    BuildProject(is_native ? BuildTree(variant.Tree()) : fs::path(), folder, jobs_);
     ready_.insert(folder);
   }
   // Only a worker can tell whether the classes and scripts are as the file says.
@@ -169,7 +169,11 @@ void Binaries::PrepareBuiltin(const std::vector<Variant>& variants,
   for (const Variant& variant : variants) {
     const fs::path folder = Folder(variant);
     for (const std::string& name : names) {
-      if (!fs::exists(folder / name)) throw HarnessError((folder / name).string() + " is missing");
+      if (!fs::exists(folder / name)) {
+        throw HarnessError(
+            fmt::format("{} is missing{}", (folder / name).string(),
+                        IsArchive() ? "; this archive is of " + OwnManifest()->Describe() : ""));
+      }
       ready_.insert(folder / name);
     }
   }

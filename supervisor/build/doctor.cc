@@ -76,14 +76,8 @@ void ExamineCheckout(Examination& examination) {
 }
 
 void ExamineArchive(Examination& examination, Session& session) {
-  const fs::path prebuilt = Root() / "prebuilt";
+  Examination::Advise(true, "an archive of " + OwnManifest()->Describe(), "");
   for (const Variant& variant : VariantsOf(Select({}, Everything()))) {
-    // The folder of one that was left out may still have a host, for `export`.
-    const fs::path folder = prebuilt / variant.Preset() / "bin";
-    if (!fs::exists(folder / kFuzzBinary) && !fs::exists(folder / kReplayBinary)) {
-      Examination::Advise(false, variant.Preset(), "this archive was made without it");
-      continue;
-    }
     std::string problem;
     try {
       session.binaries().Prepare({variant}, {kFuzzBinary, kReplayBinary, kHostBinary});

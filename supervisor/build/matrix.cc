@@ -12,13 +12,29 @@
 namespace bridgefuzz {
 namespace {
 
-std::vector<std::string_view> EnginesFor(Mode mode, std::string_view wanted) {
+// Of those that the archive holds, if there is one.
+std::vector<std::string_view> EnginesFor(Mode mode, std::string_view wanted,
+                                         const Manifest* archive) {
   std::vector<std::string_view> names;
   for (const Engine& engine : Engines()) {
+    if (archive != nullptr && std::ranges::count(archive->engines, engine.name) == 0) continue;
     const bool chosen = wanted.empty() ? names.empty() : wanted == "all" || wanted == engine.name;
     if (chosen && engine.Supports(mode)) names.push_back(engine.name);
   }
   return names;
+}
+
+Defaults Within(const Manifest* archive, Defaults defaults) {
+  if (archive == nullptr || defaults.of_case) return defaults;
+  std::erase_if(defaults.sanitizers, [archive](const std::string& name) {
+    return std::ranges::count(archive->sanitizers, name) == 0;
+  });
+  if (defaults.sanitizers.empty()) defaults.sanitizers = {archive->sanitizers.at(0)};
+  if (defaults.modes == std::vector{kDefaultMode} && defaults.engine.empty() &&
+      EnginesFor(kDefaultMode, "", archive).empty()) {
+    defaults.modes = {Mode::kRootedExtended};
+  }
+  return defaults;
 }
 
 std::string CheckedEngine(std::string_view name) {
@@ -103,7 +119,9 @@ std::optional<Configuration> ConfigurationOf(const Cell& cell) {
   return Configuration{*mode, {cell.engine, cell.sanitizer, bridge ? bridge->label : ""}};
 }
 
-std::vector<Configuration> Select(const Options& options, const Defaults& defaults) {
+std::vector<Configuration> Select(const Options& options, const Defaults& given,
+                                  const Manifest* archive) {
+  const Defaults defaults = Within(archive, given);
   const OutsideBridge* bridge =
       FindBridge(options.bridge.empty() ? defaults.bridge : options.bridge);
   if (bridge != nullptr && !bridge->is_self())
@@ -114,16 +132,20 @@ std::vector<Configuration> Select(const Options& options, const Defaults& defaul
   const bool named = !options.engine.empty();
   const std::string wanted = named ? CheckedEngine(options.engine) : defaults.engine;
   const bool exact_modes = !options.modes.empty() && options.modes.size() < kAllModes.size();
-  const InputError impossible(fmt::format(
-      "resurrecting mode needs WeakCallbackType::kFinalizer, which V8 {} lacks; use --engine 10, "
-      "or --mode rooted or canary",
-      wanted));
+  // An engine that is named is not replaced: if the archive lacks it, its workers are missing.
+  const Manifest* limit = named && wanted != "all" ? nullptr : archive;
+  const InputError impossible(
+      limit != nullptr
+          ? "resurrecting mode needs V8 10, and this archive is of " + limit->Describe()
+          : fmt::format("resurrecting mode needs WeakCallbackType::kFinalizer, which V8 {} lacks; "
+                        "use --engine 10, or --mode rooted or canary",
+                        wanted));
 
   std::vector<Configuration> configurations;
   for (const std::string& sanitizer : SanitizersFor(bridge, options, defaults)) {
     for (const Mode mode : options.modes.empty() ? defaults.modes : options.modes) {
-      std::vector<std::string_view> engines = EnginesFor(mode, wanted);
-      if (engines.empty() && !named) engines = EnginesFor(mode, "");
+      std::vector<std::string_view> engines = EnginesFor(mode, wanted, limit);
+      if (engines.empty() && !named) engines = EnginesFor(mode, "", limit);
       if (engines.empty() && exact_modes) throw InputError(impossible);
       for (const std::string_view engine : engines) {
         configurations.push_back(
@@ -133,6 +155,11 @@ std::vector<Configuration> Select(const Options& options, const Defaults& defaul
   }
   if (configurations.empty()) throw InputError(impossible);
   return configurations;
+}
+
+bool HasEngineFor(Mode mode, std::string_view name) {
+  const Engine* engine = FindEngine(name);
+  return engine != nullptr ? engine->Supports(mode) : !EnginesFor(mode, "", OwnManifest()).empty();
 }
 
 Defaults Everything() { return {.sanitizers = {"asan", "tsan"}, .engine = "all"}; }

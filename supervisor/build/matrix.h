@@ -14,6 +14,7 @@
 #include "supervisor/build/engines.h"
 #include "supervisor/build/outside_bridges.h"
 #include "supervisor/options.h"
+#include "supervisor/workspace.h"
 
 namespace bridgefuzz {
 
@@ -53,11 +54,18 @@ struct Defaults {
   std::vector<std::string> sanitizers = {"asan"};
   std::string engine = {};  // A name, "all", or empty for the newest that has each mode.
   std::string bridge = {};
+  // They are a case's own, so a pass in another mode or under another sanitizer would mislead.
+  bool of_case = false;
 };
 
 // With a named engine, default modes that it lacks are left out. Throws InputError if a mode was
 // asked for that it lacks, or if nothing is left. An outside bridge gets one sanitizer by default.
-std::vector<Configuration> Select(const Options& options, const Defaults& defaults);
+// In an archive the defaults give way to what it holds.
+std::vector<Configuration> Select(const Options& options, const Defaults& defaults,
+                                  const Manifest* archive = OwnManifest());
+
+// Whether `mode` can run on the engine of that name, or if the name is empty or "all", on any.
+bool HasEngineFor(Mode mode, std::string_view name);
 
 // Every mode, engine and sanitizer.
 Defaults Everything();

@@ -37,6 +37,24 @@ TEST(Matrix, ACasesEngineYieldsToAModeThatItLacks) {
   EXPECT_EQ(Select(With({Mode::kResurrecting}, ""), {.engine = "14"}).at(0).variant.engine, "10");
 }
 
+TEST(Matrix, DefaultsGiveWayToWhatAnArchiveHolds) {
+  const Manifest archive{{}, {}, {"tsan"}, {"14"}};
+  const std::vector<Variant> held = {{"14", "tsan"}};
+  for (const Defaults& defaults : {Everything(), Defaults{}, Defaults{.modes = {kDefaultMode}},
+                                   Defaults{.sanitizers = {"none"}, .engine = "10"}}) {
+    EXPECT_EQ(VariantsOf(Select({}, defaults, &archive)), held);
+  }
+  EXPECT_EQ(VariantsOf(Select(With({}, "all"), {}, &archive)), held);
+}
+
+TEST(Matrix, AnArchiveReplacesNothingThatAFlagOrACaseNames) {
+  const Manifest archive{{}, {}, {"tsan"}, {"14"}};
+  EXPECT_EQ(Select(With({}, "10"), {}, &archive).at(0).variant.engine, "10");
+  EXPECT_EQ(Select({}, {.of_case = true}, &archive).at(0).variant.sanitizer, "asan");
+  EXPECT_THROW(Select(With({kDefaultMode}, ""), {}, &archive), InputError);
+  EXPECT_THROW(Select({}, {.modes = {kDefaultMode}, .of_case = true}, &archive), InputError);
+}
+
 }  // namespace
 
 }  // namespace bridgefuzz

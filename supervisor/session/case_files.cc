@@ -98,9 +98,8 @@ std::vector<Case> LoadEarlierCases(const fs::path& folder) {
 }
 
 bool AppliesTo(const Case& input, const Options& options) {
-  const Engine* engine = FindEngine(options.engine);
   return std::ranges::any_of(kAllModes, [&](Mode mode) {
-    return input.RunsIn(mode) && (engine == nullptr || engine->Supports(mode)) &&
+    return input.RunsIn(mode) && HasEngineFor(mode, options.engine) &&
            (options.modes.empty() || std::ranges::count(options.modes, mode) > 0);
   });
 }
@@ -130,7 +129,12 @@ std::vector<Configuration> ConfigurationsFor(const CaseFile& file, Session& sess
   if (!input.modes.empty() && std::ranges::count(input.modes, Mode::kOnly) == 0) {
     defaults.modes = input.modes;
   }
-  if (!input.sanitizer.empty()) defaults.sanitizers = {input.sanitizer};
+  defaults.of_case = true;
+  if (!input.sanitizer.empty()) {
+    defaults.sanitizers = {input.sanitizer};
+  } else if (IsArchive()) {
+    defaults.sanitizers = {Select({}, {}).front().variant.sanitizer};
+  }
   if (FindEngine(input.engine) != nullptr) {
     defaults.engine = input.engine;
   } else if (!input.engine.empty() && session.options().engine.empty()) {

@@ -17,8 +17,10 @@
 #include "fuzzers/case/checks_off.h"
 #include "reports/measurements.h"
 #include "reports/report_json.h"
+#include "reports/source_lines.h"
 #include "reports/writers.h"
 #include "supervisor/project_file.h"
+#include "supervisor/session/locations.h"
 #include "supervisor/workspace.h"
 
 namespace bridgefuzz {
@@ -48,10 +50,12 @@ KnownFindings LoadKnown(const Options& options) {
   return {ReadFile(path, kMaxKnownBytes), Shorten(path).string()};
 }
 
-// What a command that is typed in `folder` must give to --config, if anything.
-fs::path ConfigFrom(const fs::path& folder) {
-  const fs::path& file = CurrentProject().file;
-  return file.empty() || file == folder / kProjectFileName ? fs::path() : Shorten(file, folder);
+std::vector<SourceLine> OwnLinesOf(const Finding& finding, const Environment& environment) {
+  const Project& project = CurrentProject();
+  if (!project.exists()) return FindSourceLines(finding, {Root(), {}});
+  return FindSourceLines(
+      finding, {environment.project_root, IsInside(project.file, Root()) ? fs::path() : Root(),
+                project.sources});
 }
 
 fs::path NewFolder(std::string_view command) {
@@ -110,7 +114,8 @@ int Session::Conduct(const std::function<void()>& work) {
   Save(report);
   if (!options_.summary.empty()) {
     std::ofstream summary(options_.summary, std::ios::app);
-    if (!(summary << RenderMarkdown(report, StoredLocation()) << std::flush)) {
+    if (!(summary << RenderMarkdown(report, StoredLocation(folder_, report.environment))
+                  << std::flush)) {
       throw HarnessError("cannot write " + options_.summary.string());
     }
   }
@@ -144,6 +149,7 @@ fs::path Session::folder() const {
 Report Session::Snapshot() const {
   const std::scoped_lock lock(mutex_);
   Report report = report_;
+  report.home = HomeOf(report.environment);
   for (const auto& [id, sightings] : sightings_) {
     Finding* finding = report.Find(sightings.redirected.empty() ? id : sightings.redirected);
     if (finding == nullptr) continue;
@@ -241,6 +247,13 @@ void Session::AttachFaults(Finding& finding, Attachments& attachments) const {
 
 void Session::Record(Finding finding, Attachments attachments, bool provisional) {
   const std::scoped_lock lock(mutex_);
+  MoveArguments(finding.arguments, fs::current_path(), HomeOf(report_.environment).path);
+  finding.source_lines = OwnLinesOf(finding, report_.environment);
+  Adopt(std::move(finding), std::move(attachments), provisional);
+}
+
+void Session::Adopt(Finding finding, Attachments attachments, bool provisional) {
+  const std::scoped_lock lock(mutex_);
   AddOnce(finding.seen_in, finding.cell);
   if (folder_.empty() && std::ranges::any_of(finding.arguments, [](const std::string& argument) {
         return argument.starts_with(kFindingFolder);
@@ -260,7 +273,9 @@ void Session::Record(Finding finding, Attachments attachments, bool provisional)
   Finding* earlier = report_.Find(finding.id);
   (earlier != nullptr ? *earlier : report_.findings.emplace_back()) = finding;
   if (!provisional) {
-    Print("\n" + DescribeFinding(finding, report_.environment, TypedLocation()) + "\n");
+    const Environment& environment = report_.environment;
+    MoveArguments(finding.arguments, HomeOf(environment).path, fs::current_path());
+    Print("\n" + DescribeFinding(finding, environment, TypedLocation(folder_, environment)) + "\n");
   }
   if (folder_.empty()) return;
   fs::remove_all(folder_ / finding.Folder() / "earlier");
@@ -290,24 +305,13 @@ void Session::Checkpoint() {
 
 void Session::Save(const Report& report) {
   if (folder_.empty()) return;
-  const Location location = StoredLocation();
+  const Location location = StoredLocation(folder_, report.environment);
   WriteFile(folder_ / "report.json", RenderJson(report, location));
+  WriteFile(folder_ / "report.sarif", RenderSarif(report, location));
   WriteFile(folder_ / "junit.xml", RenderJunit(report, location));
   WriteFile(folder_ / "summary.md", RenderMarkdown(report, location));
   WriteFile(folder_ / "index.html", RenderHtml(report, location));
   if (purpose_ == Purpose::kCampaign && options_.out.empty()) PointLatestAt(folder_);
-}
-
-Location Session::TypedLocation() const {
-  return {Launcher(), folder_.empty() ? folder_ : Shorten(folder_), ConfigFrom(fs::current_path())};
-}
-
-// For the project's folder or the root of any checkout, where a CI run's results are unpacked.
-Location Session::StoredLocation() const {
-  const fs::path base = CurrentProject().exists() ? CurrentProject().folder() : Root();
-  const fs::path launcher = (Root() / "bridgefuzz").lexically_relative(base);
-  return {launcher.has_parent_path() ? launcher : "." / launcher,
-          folder_.empty() ? folder_ : Shorten(folder_, base), ConfigFrom(base)};
 }
 
 }  // namespace bridgefuzz

@@ -62,7 +62,10 @@ class Session {
 
   // A finding of a session with no results gets a folder after all, if its command needs one.
   // Saves a finding, in place of any of the same ID. Unless it is `provisional`, prints it too.
+  // Its arguments name files from the working directory.
   void Record(Finding finding, Attachments attachments, bool provisional = false);
+  // The same for a finding as a report has it, with its source lines and with paths from Home.
+  void Adopt(Finding finding, Attachments attachments, bool provisional = false);
 
   // Whether there is a finding that is not accepted as known.
   bool HasOpenFinding() const;
@@ -81,8 +84,6 @@ class Session {
   void ChooseFolder();
   void AttachFaults(Finding& finding, Attachments& attachments) const;
   void Save(const Report& report);
-  Location TypedLocation() const;
-  Location StoredLocation() const;
 
   const Options options_;
   const Purpose purpose_;

@@ -73,7 +73,7 @@ void MergeReportsAndFindings(Session& session, const Gathered& gathered) {
                        " is missing");
     }
     session.Sight(finding.id, finding.cell);
-    session.Record(finding, ReadTree(from / finding.Folder()));
+    session.Adopt(finding, ReadTree(from / finding.Folder()));
     WarnOfFormerId(session, finding.failure);
   }
 }

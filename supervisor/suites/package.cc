@@ -7,7 +7,9 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "supervisor/build/binaries.h"
+#include "supervisor/build/build_trees.h"
 #include "supervisor/build/platform_probes.h"
+#include "supervisor/build/project_build.h"
 #include "supervisor/search/parser_targets.h"
 #include "supervisor/workspace.h"
 
@@ -16,16 +18,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void Copy(const fs::path& from, const fs::path& to) {
-  fs::create_directories(to.parent_path());
-  fs::copy(from, to, fs::copy_options::recursive | fs::copy_options::skip_existing);
-}
-
 // On macOS its debug information lies beside it.
 void CopyBinary(const fs::path& binary, const fs::path& folder) {
-  Copy(binary, folder / binary.filename());
+  CopyTree(binary, folder / binary.filename());
   const fs::path debug_info = binary.string() + ".dSYM";
-  if (fs::exists(debug_info)) Copy(debug_info, folder / debug_info.filename());
+  if (fs::exists(debug_info)) CopyTree(debug_info, folder / debug_info.filename());
 }
 
 void StageWorkers(Binaries& binaries, const Variant& variant, const std::vector<std::string>& names,
@@ -50,21 +47,60 @@ void StageSelf(Binaries& binaries, const fs::path& prebuilt) {
   }
 }
 
-void StageBinaries(const Options& options, const fs::path& prebuilt) {
+// `fuzz` runs them in an archive of any engine.
+void StageParsers(Binaries& binaries, const fs::path& prebuilt) {
+  std::vector<std::string> names;
+  for (const ParserTarget& parser : kParserTargets) names.emplace_back(parser.binary);
+  StageWorkers(binaries, kParserVariant, names, prebuilt);
+}
+
+void StageProjectBuild(Binaries& binaries, const Variant& variant, const fs::path& staged) {
+  binaries.BuildTests(variant, kProjectHooks);
+  StageProjectFlags(variant.Tree(), staged);
+}
+
+void StageBinaries(const Options& options, const fs::path& staged) {
+  std::vector<Variant> variants = VariantsOf(Select(options, Everything()));
+  std::erase_if(variants, [](const Variant& x) { return !FindEngine(x.engine)->built_in(); });
+  if (variants.empty()) throw InputError("an archive holds only the built-in engines");
+
+  const fs::path prebuilt = staged / "prebuilt";
   Binaries binaries(options);
   StageSelf(binaries, prebuilt);
-  for (const Variant& variant : VariantsOf(Select(options, Everything()))) {
-    if (!FindEngine(variant.engine)->built_in()) {
-      if (options.engine == variant.engine)
-        throw InputError("an archive holds only the built-in engines");
-      continue;
+  StageParsers(binaries, prebuilt);
+  // Headers are read by a program of the command line's own build, and with its flags.
+  StageWorkers(binaries, OutsideToolsVariant(), {"read_headers"}, prebuilt);
+  StageProjectBuild(binaries, OutsideToolsVariant(), staged);
+  const std::string remote = RemoteOf(Root());
+  Manifest manifest{OwnRevision(), IsNetworkUrl(remote) ? remote : "", {}, {}};
+  for (const Variant& variant : variants) {
+    StageWorkers(
+        binaries, variant,
+        {kFuzzBinary, kReplayBinary, kHostBinary, kStressBinary, kProbesBinary, kFuzzerProbeBinary},
+        prebuilt);
+    StageProjectBuild(binaries, variant, staged);
+    AddOnce(manifest.sanitizers, variant.sanitizer);
+    AddOnce(manifest.engines, variant.engine);
+  }
+  WriteManifest(manifest, staged);
+}
+
+void StageFiles(const fs::path& staged) {
+  for (const fs::path& path : std::initializer_list<fs::path>{
+           "bridgefuzz", "README.md", "known-findings.txt", "docs", "corpora", "runtime/specs",
+           "stress/scenarios", "stress/external", "bridges/adapters/self",
+           "bridges/adapters/nativescript", "stress/support.js", "stress/worker.js",
+           "fuzzers/targets/type_encodings", Jasmine().lexically_relative(Root()),
+           "node_modules/jasmine-core/LICENSE",
+           // For a project and its workflow.
+           "setup/common.sh", "setup/debug-info", "setup/install", "setup/packages.txt",
+           "project/bridgefuzz.schema.json", ".github/actions"}) {
+    CopyTree(Root() / path, staged / path);
+  }
+  for (const char* example : {"examples/gallery", "examples/bridge"}) {
+    for (const fs::path& path : fs::directory_iterator(Root() / example)) {
+      if (path.filename() != "out") CopyTree(path, staged / example / path.filename());
     }
-    std::vector<std::string> names = {kFuzzBinary,   kReplayBinary, kHostBinary,
-                                      kStressBinary, kProbesBinary, kFuzzerProbeBinary};
-    if (variant == kParserVariant) {
-      for (const ParserTarget& parser : kParserTargets) names.emplace_back(parser.binary);
-    }
-    StageWorkers(binaries, variant, names, prebuilt);
   }
 }
 
@@ -82,17 +118,8 @@ void WritePackage(const Options& options) {
 
   const ScratchFolder scratch;
   const fs::path staged = scratch.path() / name;
-  StageBinaries(options, staged / "prebuilt");
-  for (const fs::path& path : std::initializer_list<fs::path>{
-           "bridgefuzz", "README.md", "known-findings.txt", "docs", "corpora", "runtime/specs",
-           "stress/scenarios", "stress/external", "bridges/adapters/self",
-           "bridges/adapters/nativescript", "stress/support.js", "stress/worker.js",
-           "fuzzers/targets/type_encodings", Jasmine().lexically_relative(Root()),
-           "node_modules/jasmine-core/LICENSE"}) {
-    Copy(Root() / path, staged / path);
-  }
-  WriteFile(staged / "prebuilt" / "revision",
-            environment.commit + (environment.modified ? "\nmodified\n" : "\n"));
+  StageBinaries(options, staged);
+  StageFiles(staged);
 
   Note("gathering libraries and compressing");
   fs::create_directories(archive.parent_path());
