@@ -1,6 +1,7 @@
 # Adds the command line, the symboliser and every library of the pinned environments that they and
 # the workers load to the folder STAGED, and packs it as ARCHIVE. System libraries stay out.
 cmake_minimum_required(VERSION 3.25)
+cmake_policy(SET CMP0207 NEW)
 include("${CMAKE_CURRENT_LIST_DIR}/../cmake/toolchain.cmake")
 
 set(prebuilt "${STAGED}/prebuilt")

@@ -69,7 +69,8 @@ void StageBinaries(const Options& options, const fs::path& staged) {
   StageSelf(binaries, prebuilt);
   StageParsers(binaries, prebuilt);
   // Headers are read by a program of the command line's own build, and with its flags.
-  StageWorkers(binaries, OutsideToolsVariant(), {"read_headers"}, prebuilt);
+  CopyBinary(binaries.LaunchOf(OutsideToolsVariant(), "read_headers", {}).arguments[0],
+             prebuilt / OutsideToolsVariant().Preset() / "bin");
   StageProjectBuild(binaries, OutsideToolsVariant(), staged);
   const std::string remote = RemoteOf(Root());
   Manifest manifest{OwnRevision(), IsNetworkUrl(remote) ? remote : "", {}, {}};
