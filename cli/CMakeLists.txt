@@ -15,7 +15,7 @@ bridgefuzz_library(cli SOURCES command_line.cc ${commands} LINK supervisor CLI11
 bridgefuzz_executable(bridgefuzz_cli SOURCES main.cc LINK cli)
 
 bridgefuzz_test(cli_test
-  SOURCES ../base/text_test.cc
+  SOURCES ../base/text_test.cc ../project/advice_test.cc ../project/api_metadata_test.cc
           ../project/project_test.cc ../reports/known_findings_test.cc ../reports/merge_test.cc
           ../reports/sanitizer_log_test.cc ../reports/writers_test.cc
           ../supervisor/build/matrix_test.cc ../supervisor/build/platform_probes_test.cc

@@ -5,7 +5,7 @@ target_compile_options(project_file PRIVATE -O0 -fno-sanitize=undefined)
 set_target_properties(project_file PROPERTIES UNITY_BUILD ON)
 
 add_subdirectory(headers)
-bridgefuzz_library(project_loader SOURCES api_metadata.cc loader.cc
+bridgefuzz_library(project_loader SOURCES loader.cc
   LINK project_file project_api ${CMAKE_DL_LIBS})
 
 # The command line builds these two against a project's sources and engines. Here they are linted.

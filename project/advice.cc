@@ -77,12 +77,13 @@ constexpr auto kLibraries = std::to_array<Owner>({
     {"resolv", "res_9_ ns_initparse"},
 });
 
-// A prefix of capitals counts only before a new word: CALayer has CA, and CAPACITY does not.
+// A prefix ends where a word does: CALayer has CA and SecKey has Sec, but not CAPACITY and Second.
 bool HasPrefix(std::string_view symbol, std::string_view prefix) {
   if (!symbol.starts_with(prefix)) return false;
-  const std::string_view rest = symbol.substr(prefix.size());
-  return std::isupper(prefix.back()) == 0 ||
-         (rest.size() > 1 && std::isupper(rest[0]) != 0 && std::islower(rest[1]) != 0);
+  const std::string rest = std::string(symbol.substr(prefix.size())) + "  ";
+  if (std::isupper(prefix.back()) != 0)
+    return std::isupper(rest[0]) != 0 && std::islower(rest[1]) != 0;
+  return prefix.back() == '_' || std::islower(rest[0]) == 0;
 }
 
 std::string_view OwnerOf(std::string_view symbol, const auto& owners) {
@@ -101,7 +102,7 @@ bool IsApples(std::string_view folder) {
 }
 
 // The first group of the first line that matches. Empty if none does.
-std::string Captured(std::string_view text, const char* pattern) {
+std::string Captured(std::string_view text, const std::string& pattern) {
   constexpr size_t kLongestLine = 2000;  // std::regex recurses on each letter.
   const std::regex expression(pattern);
   for (const auto part : std::views::split(text, '\n')) {
@@ -150,7 +151,7 @@ std::string AbsenceOnLinux(const std::string& name) {
   });
   const std::string_view library =
       name.starts_with("NS") ? "Foundation" : OwnerOf(name, kPartlyThere);
-  return library.empty() ? "" : fmt::format("{} is in Apple's {} alone", name, library);
+  return library.empty() ? "" : fmt::format("Linux has no {} in its {}", name, library);
 }
 
 }  // namespace
@@ -171,11 +172,17 @@ Advice AdviseOnCompiling(std::string_view diagnostics, bool uses_arc, Platform p
             R"(list it in native.withoutArc, or set "arc": false under "native")"};
   }
 
-  const std::string name =
-      Captured(diagnostics,
-               "error: (?:unknown type name|use of undeclared identifier|unknown receiver|call to "
-               "undeclared function|cannot find \\w+ declaration for|no type or protocol named) "
-               "'(\\w+)'");
+  if (diagnostics.find("'@import' when") != std::string_view::npos)
+    return {Cause::kMissingFlag, "it uses @import", R"(add "-fmodules" to native.flags)"};
+  const std::string undeclared =
+      "error: (?:unknown type name|use of undeclared identifier|unknown receiver|call to "
+      "undeclared function|cannot find \\w+ declaration for|no type or protocol named) ";
+  if (!Captured(diagnostics, undeclared + "'(NSObject|NSString|NSArray|NSU?Integer|BOOL)'")
+           .empty()) {
+    return {Cause::kMissingFlag, "it does not import Foundation",
+            R"(add "-include" and its prefix header to native.flags)"};
+  }
+  const std::string name = Captured(diagnostics, undeclared + R"('(\w+)')");
   const std::string absence = platform == Platform::kLinux ? AbsenceOnLinux(name) : "";
   return absence.empty() ? Advice() : OnlyOnApple(absence);
 }

@@ -17,7 +17,14 @@ inline constexpr Platform kThisPlatform = Platform::kLinux;
 #endif
 
 struct Advice {
-  enum class Cause : uint8_t { kUnknown, kOtherPlatform, kNeedsArc, kRefusesArc, kMissingFile };
+  enum class Cause : uint8_t {
+    kUnknown,
+    kOtherPlatform,
+    kNeedsArc,
+    kRefusesArc,
+    kMissingFile,
+    kMissingFlag
+  };
 
   Cause cause = Cause::kUnknown;
   std::string problem = {};  // Both are empty if the cause is unknown.

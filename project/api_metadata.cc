@@ -23,11 +23,25 @@ std::string EncodingsOf(const std::vector<api::Parameter>& parameters) {
   return encodings;
 }
 
-bool IsGetter(const api::Method& method, const api::Interface& declarer) {
-  return std::ranges::any_of(declarer.properties, [&](const api::Property& property) {
-    return property.getter == method.selector &&
-           property.is_class_property == method.is_class_method;
-  });
+MethodDeclaration RowOf(const api::Method& method, const api::Interface& declarer, bool accessors) {
+  // The bridge does not call a method with an unknown result.
+  const std::string result = method.is_variadic ? "?" : method.result.encoding;
+  MethodDeclaration row = {.class_name = {},
+                           .selector = (method.is_class_method ? "+" : "-") + method.selector,
+                           .types = result + "@:" + EncodingsOf(method.parameters),
+                           .result = OwnershipOr(Ownership::kByConvention, method.ownership)};
+  for (size_t i = 0; i < method.parameters.size(); ++i) {
+    if (method.parameters[i].consumed) row.consumed.push_back(i);
+  }
+  for (const api::Property& property : declarer.properties) {
+    if (accessors && property.getter == method.selector &&
+        property.is_class_property == method.is_class_method) {
+      row.accessor = true;
+      row.property = property.name;
+      row.setter = property.setter;
+    }
+  }
+  return row;
 }
 
 void AddMethodsOf(const api::Interface& cls, const api::Api& api, bool accessors,
@@ -41,13 +55,9 @@ void AddMethodsOf(const api::Interface& cls, const api::Api& api, bool accessors
   std::set<std::string> added;
   for (const api::Interface* declarer : declarers) {
     for (const api::Method& method : declarer->methods) {
-      const std::string selector = (method.is_class_method ? "+" : "-") + method.selector;
-      if (!added.insert(selector).second) continue;
-      rows.push_back({.class_name = cls.name,
-                      .selector = selector,
-                      .types = method.result.encoding + "@:" + EncodingsOf(method.parameters),
-                      .accessor = accessors && IsGetter(method, *declarer),
-                      .result = OwnershipOr(Ownership::kByConvention, method.ownership)});
+      MethodDeclaration row = RowOf(method, *declarer, accessors);
+      row.class_name = cls.name;
+      if (added.insert(row.selector).second) rows.push_back(std::move(row));
     }
   }
 }
@@ -75,7 +85,7 @@ MethodDeclaration Merged(MethodDeclaration row, const MethodDeclaration* overrid
   if (overriding == nullptr) return row;
   if (!overriding->types.empty()) row.types = overriding->types;
   if (overriding->result != Ownership::kByConvention) row.result = overriding->result;
-  row.accessor = overriding->accessor;
+  row.accessor |= overriding->accessor;
   return row;
 }
 

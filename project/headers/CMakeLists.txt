@@ -1,4 +1,4 @@
-bridgefuzz_library(project_api SOURCES ../advice.cc ../api_json.cc LINK fmt::fmt)
+bridgefuzz_library(project_api SOURCES ../advice.cc ../api_json.cc ../api_metadata.cc LINK fmt::fmt)
 # A worker runs this once, and the templates are slow to instrument.
 target_compile_options(project_api PRIVATE -fno-sanitize=undefined)
 # cereal has a copy of RapidJSON, of another version than the one that checks a project file.

@@ -75,7 +75,11 @@ struct MethodDeclaration {
   std::string types = {};  // "v@:B". Empty keeps what reflection says.
   bool accessor = false;   // A getter, which a `setName:` method makes writable.
   Ownership result = Ownership::kByConvention;
-  bool requires_blocks = false;  // It calls its blocks without testing for nil.
+  bool requires_blocks = false;       // It calls its blocks without testing for nil.
+  std::vector<size_t> consumed = {};  // The parameters that it releases, the first being 0.
+  // Of an accessor, if its name and its setter do not follow from the selector.
+  std::string property = {};
+  std::string setter = {};
 };
 
 struct FunctionDeclaration {

@@ -48,6 +48,8 @@ std::optional<std::string> Check(const MethodDeclaration& method) {
   }
   const auto parameters = static_cast<size_t>(std::ranges::count(method.selector, ':'));
   if (method.accessor && parameters > 0) return name + ": an accessor takes no argument";
+  if (std::ranges::any_of(method.consumed, [&](size_t index) { return index >= parameters; }))
+    return name + ": it consumes a parameter that it does not have";
   if (method.types.empty()) return std::nullopt;
   const std::optional<std::vector<Type>> types = ParseTypes(method.types);
   if (types && types->size() == parameters + 3) return std::nullopt;

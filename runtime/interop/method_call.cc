@@ -112,7 +112,8 @@ Performed InspectPerformed(id receiver, SEL selector, size_t objects) {
                              {selector, method_getTypeEncoding(found)});
   if (method.signature == nullptr || method.argument_count > objects ||
       method.signature->result().kind == Type::Kind::kStruct || method.family == Family::kInit ||
-      method.family == Family::kRelease || method.family == Family::kDealloc) {
+      method.family == Family::kRelease || method.family == Family::kDealloc ||
+      !method.consumed.empty()) {
     return {.takes_objects = false};
   }
   const auto is_object = [](const Type& type) {
@@ -154,6 +155,8 @@ v8::MaybeLocal<v8::Value> Send(const IsolateLock& lock, const NativeMethod& meth
       // It consumes its receiver, so a wrapper's object needs one more retain for it.
       std::ignore = allocated ? allocated.Leak() : objc::Retained::Retain(receiver.object).Leak();
     }
+    for (const size_t parameter : method.consumed)
+      std::ignore = objc::Retained::Retain(Load<id>(call.Slot(parameter))).Leak();
     call.SetLeading(0, receiver.object);
     call.SetLeading(1, method.selector);
     call.Invoke(reinterpret_cast<void*>(implementation));

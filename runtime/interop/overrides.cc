@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <mutex>
+#include <vector>
 
 #include "runtime/interop/bindings.h"
 #include "runtime/interop/conversion.h"
@@ -17,6 +18,7 @@ struct Target {
   const Signature* signature;
   NativeMethod::Family family;
   bool returns_retained;
+  std::vector<size_t> consumed;
 };
 
 void Invoke(ffi_cif* /*interface*/, void* result, void** arguments, void* context) {
@@ -27,6 +29,9 @@ void Invoke(ffi_cif* /*interface*/, void* result, void** arguments, void* contex
   // An initializer consumes its receiver, whether or not it gets to run.
   const objc::Retained consumed =
       objc::Retained::Adopt(target.family == NativeMethod::Family::kInit ? self : nil);
+  std::vector<objc::Retained> consumed_arguments;
+  for (const size_t parameter : target.consumed)
+    consumed_arguments.push_back(objc::Retained::Adopt(Load<id>(arguments[parameter])));
   const ScriptCall call(*target.signature, result, arguments);
   Realm::Enter(target.realm, [&](const IsolateLock& lock) {
     v8::Local<v8::Object> receiver;
@@ -63,6 +68,7 @@ objc::MethodDefinition DefineOverride(const IsolateLock& lock, const Override& o
       .signature = method.signature,
       .family = method.family,
       .returns_retained = method.returns_retained,
+      .consumed = method.consumed,
   });
   sanitizers::HandOver(target);
   return {method.selector, reinterpret_cast<IMP>(method.signature->MakeClosure(Invoke, target)),

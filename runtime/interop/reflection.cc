@@ -72,6 +72,15 @@ NativeMethod NativeMethod::Describe(Class cls, Class owner,
     method.signature = nullptr;
     return method;
   }
+  if (declared != nullptr) {
+    method.property = declared->property;
+    method.setter = declared->setter;
+    for (const size_t index : declared->consumed) {
+      const Type::Kind kind = method.signature->parameters()[index + 2].kind;
+      if (kind == Type::Kind::kObject || kind == Type::Kind::kBlock)
+        method.consumed.push_back(index + 2);
+    }
+  }
   const Type::Kind result = method.signature->result().kind;
   const bool returns_object = result == Type::Kind::kObject || result == Type::Kind::kBlock;
   method.family = FamilyOf(selector, of_class, returns_object);
@@ -129,7 +138,14 @@ ClassMembers::ClassMembers(Class cls, Class owner, const ClassMembers* inherited
 }
 
 void ClassMembers::Add(NativeMethod method) {
-  const std::string name = ScriptName(sel_getName(method.selector));
+  std::string name = ScriptName(sel_getName(method.selector));
+  if (method.is_accessor && !method.property.empty() && method.property != name) {
+    // The getter stays a method under its own name.
+    NativeMethod getter = method;
+    getter.is_accessor = false;
+    Add(std::move(getter));
+    name = method.property;
+  }
   if (IsHidden(name, class_isMetaClass(method.owner) != 0)) return;
   std::vector<NativeMethod>& methods = own_[name].methods;
   if (std::ranges::count(methods, method.argument_count, &NativeMethod::argument_count) > 0) return;
@@ -146,7 +162,9 @@ void ClassMembers::Add(NativeMethod method) {
 void ClassMembers::AddSetters() {
   for (auto& [name, member] : own_) {
     if (!member.is_accessor()) continue;
-    const NativeMethod* setter = FindMethod(objc::SetterOf(name));
+    const std::string_view named = member.methods.front().setter;
+    const NativeMethod* setter =
+        named.empty() ? FindMethod(objc::SetterOf(name)) : FindMethod(named);
     member.methods.resize(1);
     if (setter != nullptr) member.methods.push_back(*setter);
   }

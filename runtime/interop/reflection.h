@@ -38,6 +38,9 @@ struct NativeMethod {
   bool requires_blocks = false;
   // It takes nothing, gives a word or nothing, and changes no ownership.
   bool is_plain = false;
+  std::vector<size_t> consumed = {};  // Indices into the signature's parameters.
+  std::string_view property = {};     // As in its MethodDeclaration.
+  std::string_view setter = {};
 };
 
 // What one JavaScript name stands for: methods that differ in their argument count, or a getter and

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "base/console.h"
@@ -56,9 +57,8 @@ std::vector<Trial> CompileEach(Project project, unsigned jobs) {
   return trials;
 }
 
-size_t FailuresAmong(const std::vector<Trial>& trials) {
-  return std::ranges::count_if(trials,
-                               [](const Trial& trial) { return !trial.compiled.succeeded; });
+bool FlagMayCure(const Trial& trial) {
+  return !trial.compiled.succeeded && trial.compiled.advice.cause != Advice::Cause::kOtherPlatform;
 }
 
 // The names after each @implementation that is not a category's.
@@ -96,6 +96,24 @@ void LeaveOutSource(const fs::path& source, const std::string& reason,
   }
 }
 
+// What Xcode or CocoaPods may have done for the sources.
+std::vector<std::vector<std::string>> FlagsToTry(const SourceTree& tree, const Project& project) {
+  std::vector<std::vector<std::string>> choices;
+  const auto uses_modules = [](const fs::path& file) {
+    return ReadFile(file).find("@import ") != std::string::npos;
+  };
+  if (std::ranges::any_of(
+          std::array{&tree.sources, &tree.public_headers, &tree.other_headers},
+          [&](const auto* files) { return std::ranges::any_of(*files, uses_modules); })) {
+    choices.push_back({"-fmodules"});
+  }
+  for (const fs::path& prefix : tree.prefix_headers)
+    choices.push_back({"-include", prefix.lexically_proximate(project.folder())});
+  if (std::ranges::all_of(tree.sources, IsObjectiveC))
+    choices.push_back({"-include", "Foundation/Foundation.h"});
+  return choices;
+}
+
 void ListFiles(const SourceTree& tree, Project& project) {
   project.sources.assign(tree.sources.begin(), tree.sources.end());
   project.headers.assign(tree.public_headers.begin(), tree.public_headers.end());
@@ -115,14 +133,15 @@ std::vector<std::string> TryBuilding(SourceTree& tree, Project& project, unsigne
   project.arc = true;
   std::vector<Trial> trials = CompileEach(project, jobs);
 
-  // Xcode includes a target's prefix header in each of its files.
-  for (const fs::path& prefix : tree.prefix_headers) {
-    if (FailuresAmong(trials) == 0) break;
-    Project prefixed = project;
-    prefixed.flags = {"-include", prefix.lexically_proximate(project.folder())};
-    std::vector<Trial> again = CompileEach(prefixed, jobs);
-    if (FailuresAmong(again) >= FailuresAmong(trials)) continue;
-    project = std::move(prefixed);
+  for (const std::vector<std::string>& flags : FlagsToTry(tree, project)) {
+    if (std::ranges::none_of(trials, FlagMayCure)) break;
+    Project changed = project;
+    changed.flags.insert(changed.flags.end(), flags.begin(), flags.end());
+    std::vector<Trial> again = CompileEach(changed, jobs);
+    const auto succeeded = [](const Trial& trial) { return trial.compiled.succeeded; };
+    if (std::ranges::count_if(again, succeeded) <= std::ranges::count_if(trials, succeeded))
+      continue;
+    project = std::move(changed);
     trials = std::move(again);
   }
 
