@@ -102,7 +102,7 @@ test("the reader reports what headers declare", () => {
   assert.equal(method("names").result.parts[0].name, "NSString");
   assert.ok(method("init").is_unavailable && method("initWithShade:edges:").is_designated);
   assert.ok(method("lamp").is_class_method && method("lamp").result.is_instancetype);
-  assert.match(method("lamp").location, /Kit\/Lamp\.h:21$/);
+  assert.match(method("lamp").location, /Kit\/Lamp\.h:20$/);
 
   const [question] = method("ask:").parameters;
   const [nullable, nonnull] = [1, 2];

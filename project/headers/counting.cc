@@ -31,11 +31,15 @@ bool IsObject(CXCursor cursor) {
 
 // Without casts and parentheses.
 CXCursor Bare(CXCursor expression) {
-  const bool wraps = expression.kind == CXCursor_ParenExpr ||
-                     expression.kind == CXCursor_CStyleCastExpr ||
-                     (expression.kind == CXCursor_UnexposedExpr && WordAt(expression) != "");
   const std::vector<CXCursor> children = ChildrenOf(expression);
-  return wraps && !children.empty() ? Bare(children.back()) : expression;
+  if (children.empty()) return expression;
+  // An implicit cast has no kind of its own, and no text but its operand's.
+  const bool is_implicit = expression.kind == CXCursor_UnexposedExpr &&
+                           clang_equalRanges(clang_getCursorExtent(expression),
+                                             clang_getCursorExtent(children.back())) != 0;
+  const bool wraps = is_implicit || expression.kind == CXCursor_ParenExpr ||
+                     expression.kind == CXCursor_CStyleCastExpr;
+  return wraps ? Bare(children.back()) : expression;
 }
 
 bool IsAutoreleased(CXCursor value) {
@@ -142,12 +146,14 @@ class SignFinder {
       note(true, " keeps an autoreleased object without retaining it");
     } else if (is_ivar && is_parameter && owning_.contains(name) && !unowning_.contains(name)) {
       note(true, " must own its value, but keeps an argument without retaining it");
-    } else if (is_ivar && is_parameter && is_block && !unowning_.contains(name)) {
+    } else if (is_ivar && (is_parameter || value.kind == CXCursor_BlockExpr) && is_block &&
+               !unowning_.contains(name)) {
       note(true, " keeps a block without copying it");
     } else if (value.kind == CXCursor_IntegerLiteral || value.kind == CXCursor_GNUNullExpr ||
                value.kind == CXCursor_CXXNullPtrLiteralExpr) {
       stores_.erase(name);  // It was borrowed for this call alone.
-    } else if (is_ivar && !unowning_.contains(name) && !stores_.contains(name)) {
+    } else if (is_ivar && value.kind != CXCursor_ObjCStringLiteral && !unowning_.contains(name) &&
+               !stores_.contains(name)) {
       note(false, " holds an object, and nothing in the file retains or releases one");
     }
   }

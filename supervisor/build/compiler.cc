@@ -12,7 +12,7 @@ namespace bridgefuzz {
 Completed RunCompiler(const Project& project, std::vector<std::string> command) {
   constexpr double kCompilerSeconds = 1800;
   return RunLogged(
-      {std::move(command), {{"CCACHE_DIR", Tool("..") / ".." / "ccache"}}, project.folder()},
+      {std::move(command), {{"CCACHE_DIR", Toolchain().parent_path() / "ccache"}}, project.folder()},
       kCompilerSeconds);
 }
 

@@ -47,7 +47,7 @@ std::vector<std::string> ArgumentsFor(std::string_view step, const fs::path& tre
 }
 
 fs::path CacheOf(const Project& project) {
-  const fs::path all = (Tool("..") / ".." / "projects").lexically_normal();
+  const fs::path all = Toolchain().parent_path() / "projects";
   const fs::path own = all / Fingerprint(project.file.native());
   const auto now = fs::file_time_type::clock::now();
   std::error_code ignored;  // Another command may be doing the same.
