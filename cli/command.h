@@ -22,6 +22,8 @@ struct Command {
   std::string_view flags = {};
   std::string_view examples;
   bool uses_project = true;
+  // It runs with sanitizer options that the others refuse, to show what they do.
+  bool examines_environment = false;
   // Returns the exit code, or throws InputError or HarnessError.
   int (*run)(const Options& options) = nullptr;
 };

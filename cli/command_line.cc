@@ -16,6 +16,7 @@
 #include "fuzzers/case/words.h"
 #include "fuzzers/explorer/sequences.h"
 #include "supervisor/project_file.h"
+#include "supervisor/session/sanitizer_options.h"
 #include "supervisor/values.h"
 #include "supervisor/workspace.h"
 
@@ -238,6 +239,7 @@ int Dispatch(int count, char** values) {
   }
   const std::string name = app.get_subcommands().front()->get_name();
   const Command& command = *std::ranges::find(commands, name, &Command::name);
+  if (!command.examines_environment) CheckSanitizerEnvironment();
   if (command.uses_project) OpenProject(options.config);
   return command.run(options);
 }

@@ -6,7 +6,7 @@ bridgefuzz_library(spec_fixtures
   LINK bridge)
 
 bridgefuzz_executable(bridge_host
-  SOURCES main.cc script_host.cc spec_runner.mm
+  SOURCES main.cc main_thread_check.mm script_host.cc spec_runner.mm
   LINK fuzz_fixtures project_loader spec_fixtures CLI11::CLI11 fmt::fmt)
 bridgefuzz_embed(bridge_host jasmine_boot.js)
 

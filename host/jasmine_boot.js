@@ -120,6 +120,7 @@
     jasmineDone(result) {
       recordSuite("(outside any suite)", result);
       print(`${counts.passed} passed, ${counts.failed} failed, ${counts.pending} pending`);
+      BFHostRecord(JSON.stringify({ finished: true }));
       BFHostFinish(counts.passed, counts.failed);
     },
   });

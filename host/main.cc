@@ -12,6 +12,7 @@
 #include "host/exit_code.h"
 #include "host/fixture_library.h"
 #include "host/fixtures/fixtures.h"
+#include "host/main_thread_check.h"
 #include "host/script_host.h"
 #include "host/spec_runner.h"
 #include "project/loader.h"
@@ -52,6 +53,7 @@ HostExit Main(int argc, char** argv) {
   std::string mode;
   std::filesystem::path script;
   std::string v8_flags;
+  std::filesystem::path off_main;
   SpecRequest specs;
 
   CLI::App app("Runs JavaScript on the V8 <-> Objective-C bridge.", "bridge_host");
@@ -68,6 +70,8 @@ HostExit Main(int argc, char** argv) {
     command->add_option("--mode", mode, "Overrides the package.json beside the (first) script")
         ->transform(CLI::IsMember(configurations, CLI::ignore_case));
     command->add_option("--v8-flags", v8_flags, "For V8, with spaces between");
+    command->add_option("--off-main", off_main,
+                        "Record here the mainThreadOnly objects that die elsewhere");
   }
   try {
     app.parse(argc, argv);
@@ -92,8 +96,10 @@ HostExit Main(int argc, char** argv) {
   if (const auto refusal = InstallFixtures()) return Refuse(HostExit::kIncomplete, *refusal);
   if (const auto refusal = InstallFixtureLibrary()) return Refuse(HostExit::kIncomplete, *refusal);
 
+  StartMainThreadCheck(off_main);
   ScriptHost host(lifetime);
-  return *run ? RunScript(host, script) : RunSpecs(host, specs);
+  const HostExit code = *run ? RunScript(host, script) : RunSpecs(host, specs);
+  return code == HostExit::kClean && MainThreadCheckHasFailed() ? HostExit::kFailed : code;
 }
 
 }  // namespace

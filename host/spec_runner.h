@@ -11,7 +11,8 @@ namespace bridgefuzz {
 
 struct SpecRequest {
   std::filesystem::path jasmine;  // jasmine-core's jasmine.js
-  std::filesystem::path results;  // Gets a line of JSON for each spec, as it ends. May be empty.
+  // Gets a line of JSON for each spec as it ends, and one when all have. May be empty.
+  std::filesystem::path results;
   std::vector<std::filesystem::path> files;
 };
 

@@ -8,6 +8,10 @@ add_subdirectory(headers)
 bridgefuzz_library(project_loader SOURCES loader.cc
   LINK project_file project_api ${CMAKE_DL_LIBS})
 
+# Nothing calls it, so a static library would leave it out.
+add_library(allocation_callers OBJECT allocation_callers.cc)
+target_link_libraries(project_loader INTERFACE allocation_callers $<TARGET_OBJECTS:allocation_callers>)
+
 # The command line builds these two against a project's sources and engines. Here they are linted.
 add_library(dispatch_hooks OBJECT)
 bridgefuzz_sources(dispatch_hooks dispatch_hooks.mm)

@@ -10,6 +10,7 @@
 
 #include "base/text.h"
 #include "fuzzers/case/mode.h"
+#include "reports/known_findings.h"
 
 namespace bridgefuzz {
 namespace {
@@ -155,6 +156,12 @@ std::vector<std::string> Remarks(const Finding& finding) {
     remarks.push_back(fmt::format(
         "{} {}: {}", finding.acceptance == Acceptance::kKnown ? "known until" : "expired after",
         finding.expires, finding.reason));
+  }
+  // It is of use only to someone who has an earlier record of the bug.
+  const bool has_past =
+      finding.acceptance != Acceptance::kNone || finding.novelty == Novelty::kSeenBefore;
+  if (const std::string id = FormerId(finding.failure); has_past && !id.empty()) {
+    remarks.push_back("formerly " + id);
   }
   return remarks;
 }

@@ -4,128 +4,15 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
-#include <cctype>
-#include <cstring>
 #include <span>
 #include <vector>
 
 #include "base/text.h"
+#include "reports/leak_log.h"
+#include "reports/log_text.h"
 
 namespace bridgefuzz {
 namespace {
-
-using OwnSources = std::span<const std::filesystem::path>;
-using Stack = std::vector<std::string>;
-
-constexpr size_t kSignatureFrames = 3;
-constexpr std::string_view kOwnMark = "the project's ";
-constexpr auto npos = std::string_view::npos;
-
-bool Contains(std::string_view text, std::string_view part) { return text.find(part) != npos; }
-
-std::optional<std::string_view> After(std::string_view line, std::string_view marker) {
-  const size_t position = line.find(marker);
-  if (position == npos) return std::nullopt;
-  return line.substr(position + marker.size());
-}
-
-std::string_view Before(std::string_view text, std::initializer_list<std::string_view> ends) {
-  for (const std::string_view end : ends) text = text.substr(0, text.find(end));
-  return text;
-}
-
-// "void a::(anonymous namespace)::F<int>(char)::$_0::operator()() const a.cc:1" gives "a::F".
-std::string FunctionName(std::string_view frame) {
-  if (frame.starts_with("-[") || frame.starts_with("+[")) {
-    return std::string(frame.substr(0, frame.find(']') + 1));
-  }
-  constexpr std::string_view kAnonymous = "(anonymous namespace)::";
-  const bool has_parameters =
-      Contains(Before(frame, {" (/", "+0x"}).substr(0, frame.rfind(" (")), "(");
-  std::string name;
-  for (int depth = 0; !frame.empty(); frame.remove_prefix(1)) {
-    while (frame.starts_with(kAnonymous)) frame.remove_prefix(kAnonymous.size());
-    const char letter = frame.empty() ? '(' : frame.front();
-    if (letter == '<' || letter == '>') {
-      depth = std::max(0, depth + (letter == '<' ? 1 : -1));
-    } else if (frame.empty() || (depth == 0 && (letter == '(' || letter == '['))) {
-      break;
-    } else if (depth == 0 && letter == ' ') {
-      if (!has_parameters || name.ends_with("operator")) break;
-      name.clear();  // That was the return type.
-    } else if (depth == 0) {
-      name += letter;
-    }
-  }
-  return name;
-}
-
-// "Cache.m:42", if the frame is in one of `sources`.
-std::string PlaceIn(std::string_view frame, OwnSources sources) {
-  for (const std::filesystem::path& source : sources) {
-    if (const auto position = After(frame, " " + source.string() + ":")) {
-      return fmt::format("{}:{}", source.filename().string(), Before(*position, {":", " "}));
-    }
-  }
-  return {};
-}
-
-// A frame from its function on, if the line is one. ASan writes "#1 0x55d0 in f() a.cc:1", and TSan
-// "#1 f() a.cc:1 (module+0x1)".
-std::optional<std::string_view> FrameOf(std::string_view line) {
-  if (!line.starts_with(' ')) return std::nullopt;
-  line = Trim(line);
-  if (line.size() < 3 || line[0] != '#' || !std::isdigit(line[1])) return std::nullopt;
-  line = After(line, " ").value_or("");
-  return line.starts_with("0x") ? After(line, " in ").value_or("") : line;
-}
-
-std::vector<Stack> ParseStacks(std::span<const std::string_view> lines, OwnSources sources) {
-  std::vector<Stack> stacks;
-  for (const std::string_view line : lines) {
-    if (line.starts_with("SUMMARY: ")) break;
-    const std::optional<std::string_view> frame = FrameOf(line);
-    if (!frame) continue;
-    if (Trim(line).starts_with("#0 ") || stacks.empty()) stacks.emplace_back();
-    std::string name = FunctionName(*frame);
-    // It only passes each call on, and says nothing of the bug.
-    if (name.starts_with("bridgefuzz::BuiltinRun::")) continue;
-    if (!PlaceIn(*frame, sources).empty()) name.insert(0, kOwnMark);
-    if (!name.empty()) stacks.back().push_back(name);
-  }
-  return stacks;
-}
-
-// The bridge's frames tell bugs apart best. Those of V8 and the standard library differ between
-// engines and platforms, so they count only if there is nothing else.
-Stack TellingFrames(Stack stack, size_t limit, const OwnCode& code) {
-  std::vector<std::string_view> preferred = {"bridge::", "bridgefuzz::", "sanitizers::", ""};
-  if (code.bridge_prefix) {
-    preferred = {*code.bridge_prefix, ""};
-    // The fixtures' frames, and those without a name, say nothing of an outside bridge's bug.
-    std::erase_if(stack, [](const std::string& name) {
-      return name.starts_with("bridgefuzz::") || name == "?";
-    });
-  }
-  // The innermost of the project's own frames is its bug, whichever way the bridge came there.
-  const auto innermost = std::ranges::find_if(stack, [](const std::string& name) {
-    return name.starts_with(kOwnMark) || name.starts_with("bridge::");
-  });
-  if (innermost != stack.end() && innermost->starts_with(kOwnMark)) return {*innermost};
-
-  Stack frames;
-  for (const std::string_view prefix : preferred) {
-    for (const std::string& name : stack) {
-      if (frames.size() < limit && name.starts_with(prefix) && !name.starts_with("__") &&
-          std::ranges::count(frames, name) == 0) {
-        frames.push_back(name);
-      }
-    }
-    if (!frames.empty()) break;
-  }
-  return frames;
-}
 
 // UBSan's message is its kind, up to the first value or type.
 std::string UndefinedBehaviourKind(std::string_view message) {
@@ -136,13 +23,12 @@ std::string UndefinedBehaviourKind(std::string_view message) {
 struct Opening {
   Check check;
   std::string kind;
+  std::string_view message = {};  // If it says more than the kind.
 };
 
 std::optional<Opening> ParseOpening(std::string_view line) {
-  if (Contains(line, "ERROR: LeakSanitizer: detected"))
-    return Opening{Check::kSanitizer, "memory leak"};
   if (const auto message = After(line, ": runtime error: ")) {
-    return Opening{Check::kSanitizer, UndefinedBehaviourKind(*message)};
+    return Opening{Check::kSanitizer, UndefinedBehaviourKind(*message), *message};
   }
   if (Contains(line, "Fatal JavaScript out of memory") || Contains(line, "Fatal javascript OOM") ||
       Contains(line, "hard rss limit exhausted")) {
@@ -192,45 +78,98 @@ std::string_view LastWords(std::span<const std::string_view> lines) {
   return {};
 }
 
+// "bridge::Visit", "Flush (Cache.m:42)", or the one called from the other.
+std::string NameCulprit(const Frames& frames, const OwnCode& code) {
+  const Frames telling = TellingFrames(frames, 1, code);
+  const StackFrame* own = ProjectFrame(frames);
+  if (own == nullptr) return telling.empty() ? "" : telling[0].TitleName();
+  if (telling[0].in_project()) return own->TitleName();
+  return fmt::format("{}, called from {}", telling[0].TitleName(), own->TitleName());
+}
+
+// For a report whose first stack has nothing of the project: "; freed in Flush (Cache.m:42)".
+std::string NameAccomplice(std::span<const StackTrace> stacks) {
+  for (const StackTrace& stack : stacks) {
+    const StackFrame* own = ProjectFrame(stack.frames);
+    if (own == nullptr) continue;
+    const std::string_view heading = stack.lines[0];
+    return fmt::format("; {} {}",
+                       Contains(heading, "freed by")       ? "freed in"
+                       : Contains(heading, "allocated by") ? "allocated in"
+                                                           : "see",
+                       own->TitleName());
+  }
+  return {};
+}
+
+// `sign` makes a signature of one or the other member of the stacks.
+Failure WithSignatures(Check check, std::string title, const auto& sign) {
+  Failure failure{check, std::move(title), sign(&StackTrace::frames), {}};
+  const std::string former = sign(&StackTrace::former_frames);
+  if (former != failure.signature) failure.former_signature = former;
+  return failure;
+}
+
+// Either access may be the one that TSan sees second, so the order is that of the names.
+Failure ExplainRace(const Opening& opening, std::span<const StackTrace> stacks,
+                    const OwnCode& code) {
+  const auto sign = [&](Frames StackTrace::* frames) {
+    Frames sides;
+    for (const StackTrace& stack : stacks.first(2)) {
+      for (const StackFrame& frame : TellingFrames(stack.*frames, 1, code)) sides.push_back(frame);
+    }
+    std::ranges::sort(sides, {}, &StackFrame::SignatureName);
+    return Signature(opening.kind, sides);
+  };
+  std::vector<std::string> sides = {NameCulprit(stacks[0].frames, code),
+                                    NameCulprit(stacks[1].frames, code)};
+  std::erase(sides, "");
+  std::ranges::sort(sides);
+  std::string title = fmt::format("{} between {}", opening.kind, fmt::join(sides, " and "));
+  if (ProjectFrame(stacks[0].frames) == nullptr && ProjectFrame(stacks[1].frames) == nullptr) {
+    title += NameAccomplice(stacks);
+  }
+  return WithSignatures(opening.check, title, sign);
+}
+
+Failure ExplainReport(const Opening& opening, std::span<const StackTrace> stacks,
+                      std::string_view last_words, const OwnCode& code) {
+  const StackTrace first = stacks.empty() ? StackTrace() : stacks[0];
+  // Memory may run out anywhere. A failed assertion is one broken rule, whoever the caller is.
+  const bool has_place = opening.kind != "out of memory";
+  const size_t limit = Contains(last_words, "Assertion") ? 1 : kSignatureFrames;
+  const auto sign = [&](Frames StackTrace::* frames) {
+    return Signature(opening.kind,
+                     has_place ? TellingFrames(first.*frames, limit, code) : Frames());
+  };
+
+  std::string title(!last_words.empty()        ? last_words
+                    : !opening.message.empty() ? opening.message
+                                               : opening.kind);
+  const bool in_project = ProjectFrame(first.frames) != nullptr;
+  const std::string culprit = NameCulprit(first.frames, code);
+  if (in_project || (has_place && last_words.empty() && !culprit.empty())) {
+    title += (title == opening.kind ? " in " : ", in ") + culprit;
+  }
+  if (!in_project) title += NameAccomplice(stacks);
+  return WithSignatures(opening.check, title, sign);
+}
+
 }  // namespace
 
 std::optional<Failure> ParseSanitizerLog(std::string_view log, const OwnCode& code) {
-  const OwnSources sources = code.sources;
   const std::vector<std::string_view> lines = Lines(log);
   for (size_t i = 0; i < lines.size(); ++i) {
+    if (OpensLeakReport(lines[i])) return ParseLeaks(log, code).front().failure;
     const std::optional<Opening> opening = ParseOpening(lines[i]);
     if (!opening) continue;
-    const std::vector<Stack> stacks = ParseStacks(std::span(lines).subspan(i), sources);
-
-    const std::string_view words =
-        opening->kind == "abort" ? LastWords(std::span(lines).first(i)) : "";
-    Stack frames;
-    std::string place;
+    const std::vector<StackTrace> stacks = ParseStacks(std::span(lines).subspan(i), code);
     if (opening->kind == "data race" && stacks.size() >= 2) {
-      // Either access may be the one that TSan sees second.
-      for (const Stack& stack : {stacks[0], stacks[1]}) {
-        for (const std::string& name : TellingFrames(stack, 1, code)) frames.push_back(name);
-      }
-      std::ranges::sort(frames);
-      place = fmt::format(" between {}", fmt::join(frames, " and "));
-    } else if (opening->kind != "out of memory" && !stacks.empty()) {
-      // A failed assertion is one broken rule, whoever the caller is.
-      frames = TellingFrames(stacks[0], Contains(words, "Assertion") ? 1 : kSignatureFrames, code);
-      if (!frames.empty()) place = " in " + frames[0];
+      return ExplainRace(*opening, stacks, code);
     }
-
-    Failure failure{.check = opening->check,
-                    .title = opening->kind + place,
-                    .signature = fmt::format("{} / {}", opening->kind, fmt::join(frames, " < ")),
-                    .expected = {}};
-    if (!words.empty()) failure.title = words;
-    for (const std::string_view line : std::span(lines).subspan(i)) {
-      const std::string own = PlaceIn(line, sources);
-      if (own.empty()) continue;
-      failure.title += fmt::format(" ({})", own);
-      break;
-    }
-    return failure;
+    return ExplainReport(*opening, stacks,
+                         opening->kind == "abort" ? LastWords(std::span(lines).first(i)) : "",
+                         code);
   }
   return std::nullopt;
 }
@@ -252,9 +191,9 @@ bool HasFrameWithLine(std::string_view log, std::string_view file) {
   const std::string marker = fmt::format("/{}:", file);
   return std::ranges::any_of(Lines(log), [&marker](std::string_view line) {
     const std::string_view place =
-        Before(After(FrameOf(line).value_or(""), marker).value_or(""), {" "});
+        Before(After(FrameText(line).value_or(""), marker).value_or(""), {" "});
     // A template's name may have "(lambda at f.cc:7:3)" in it, with or without debug information.
-    return !place.empty() && place[0] != '0' && place.find_first_not_of("0123456789:") == npos;
+    return !place.empty() && place[0] != '0' && Trim(place, "0123456789:").empty();
   });
 }
 

@@ -1,26 +1,19 @@
 #ifndef REPORTS_SANITIZER_LOG_H_
 #define REPORTS_SANITIZER_LOG_H_
 
-#include <filesystem>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
 #include "fuzzers/case/outcome.h"
+#include "reports/stack_trace.h"
 
 namespace bridgefuzz {
 
-// Whose frames tell one crash from another.
-struct OwnCode {
-  std::span<const std::filesystem::path> sources = {};  // A project's files.
-  // Set for an outside bridge: how the names of its functions begin, or empty if that is unknown.
-  std::optional<std::string> bridge_prefix = {};
-};
-
 // The first report of a sanitizer or of libFuzzer in a process's log. The signature is its kind
 // and the innermost functions of the bridge, with no address, line, argument or thread. A frame in
-// a project's sources counts as the bridge's do, and the title gives its file and line.
+// a project's sources counts as the bridge's do, and the title gives its file and line. Of several
+// leaks, this is the first; ParseLeaks() has them all.
 std::optional<Failure> ParseSanitizerLog(std::string_view log, const OwnCode& code = {});
 
 // Why a process died: its sanitizer's report, or else its exit status (128 + N for signal N).

@@ -1,7 +1,17 @@
 #include "cli/command.h"
 #include "supervisor/build/doctor.h"
+#include "supervisor/session/sanitizer_options.h"
 
 namespace bridgefuzz {
+namespace {
+
+int DoctorMain(const Options& options) {
+  const int code = ExamineMachine(options);
+  if (code == 0) CheckSanitizerEnvironment();
+  return code;
+}
+
+}  // namespace
 
 Command DoctorCommand() {
   return {.name = "doctor",
@@ -10,7 +20,8 @@ Command DoctorCommand() {
           .examples = R"(  ./bridgefuzz doctor
   ./bridgefuzz doctor --self-test
   ./bridgefuzz doctor --bridge my-bridge)",
-          .run = ExamineMachine};
+          .examines_environment = true,
+          .run = DoctorMain};
 }
 
 }  // namespace bridgefuzz

@@ -13,8 +13,6 @@
 namespace bridgefuzz {
 namespace {
 
-// The history reaches back to the last leak check, so it holds the case that leaked.
-constexpr uint64_t kCasesPerLeakCheck = 400;
 // The executor abandons a runtime at each failure.
 constexpr uint64_t kFailuresPerProcess = 25;
 
@@ -51,7 +49,6 @@ FuzzWorker::Answer FuzzWorker::Run(const protocol::Message& request, size_t case
   if (latest_failed_) history_.pop_back();
   if (history_.size() == 2 * kCasesPerLeakCheck) history_.pop_front();
   if (cases_per_process > 0) life_used_ += 1.0 / static_cast<double>(cases_per_process);
-  ++cases_since_leak_check_;
   const Clock::time_point start = Clock::now();
   worker_.ForgetLog();
   worker_.Send(request);
@@ -60,12 +57,12 @@ FuzzWorker::Answer FuzzWorker::Run(const protocol::Message& request, size_t case
   for (bool ended = false; !ended && !dead_;) {
     std::optional<protocol::Message> message = worker_.Receive();
     if (!message) {
-      const Failure death = AwaitDeath();
-      if (!answer.failure) answer.failure = death;
+      const LoggedFailure death = AwaitDeath().front();
+      answer.failure = {answer.failure ? answer.failure->failure : death.failure, death.log};
     } else if (auto* began = std::get_if<protocol::CaseBegan>(&*message)) {
       answer.text = history_.emplace_back(std::move(began->text));
     } else if (auto* failed = std::get_if<protocol::CaseFailed>(&*message)) {
-      answer.failure = std::move(failed->failure);
+      answer.failure = {std::move(failed->failure), worker_.Log()};
     } else {
       answer.ended = std::get<protocol::CaseEnded>(*std::move(message));
       ended = true;
@@ -74,34 +71,39 @@ FuzzWorker::Answer FuzzWorker::Run(const protocol::Message& request, size_t case
   seconds_ += SecondsSince(start);
   latest_failed_ = answer.failure.has_value();
   failures_ += latest_failed_;
+  if (!latest_failed_) unchecked_.push_back(answer.text);
   return answer;
 }
 
-std::optional<Failure> FuzzWorker::CheckLeaks(bool last_chance) {
+std::vector<LoggedFailure> FuzzWorker::CheckLeaks(bool last_chance) {
   const bool due =
-      last_chance || cases_since_leak_check_ >= kCasesPerLeakCheck || seconds_ >= leak_check_due_;
-  // What a failed case abandons would be reported.
-  if (!due || dead_ || failures_ > 0 || cases_since_leak_check_ == 0) return std::nullopt;
-  cases_since_leak_check_ = 0;
+      last_chance || unchecked_.size() >= kCasesPerLeakCheck || seconds_ >= leak_check_due_;
+  if (!due || !CanCheckLeaks() || unchecked_.empty()) return {};
   leak_check_due_ = 3 * seconds_;
   worker_.Send(protocol::CheckLeaks{});
   const std::optional<protocol::Message> answer = worker_.Receive();
-  if (answer && std::holds_alternative<protocol::CheckLeaks>(*answer)) return std::nullopt;
-  return AwaitDeath();
+  std::vector<LoggedFailure> failures;
+  if (!answer || !std::holds_alternative<protocol::CheckLeaks>(*answer)) failures = AwaitDeath();
+  if (failures.empty() || IsMemoryLeak(failures[0].failure)) unchecked_.clear();
+  return failures;
 }
 
-Failure FuzzWorker::AwaitDeath() {
+std::vector<std::string> FuzzWorker::TakeUnchecked() {
+  return CanCheckLeaks() ? std::vector<std::string>() : std::exchange(unchecked_, {});
+}
+
+std::vector<LoggedFailure> FuzzWorker::AwaitDeath() {
   dead_ = true;
-  const std::optional<Failure> death = worker_.Wait();
+  std::vector<LoggedFailure> death = worker_.AwaitDeath();
   if (history_.empty()) {
     throw HarnessError(fmt::format("a worker of {} died before its first case:\n{}",
                                    kind_.variant.Preset(), Abridge(worker_.Log(), 4000)));
   }
-  return death.value_or(ExplainDeath("", 0));
+  return death;
 }
 
-Suspect FuzzWorker::Blame(const Failure& failure) const {
-  Suspect suspect{{}, LatestConfiguration(), {}, failure, WithoutFuzzerChatter(worker_.Log())};
+Suspect FuzzWorker::Blame(const LoggedFailure& failed) const {
+  Suspect suspect{{}, LatestConfiguration(), {}, failed.failure, WithoutFuzzerChatter(failed.log)};
   for (const std::string& text : history_) suspect.history.push_back(ParseFromWorker(text));
   return suspect;
 }

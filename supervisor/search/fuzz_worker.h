@@ -20,6 +20,9 @@ struct WorkerKind {
   OptionSet options = {};
 };
 
+// A worker's history reaches back to the last leak check, so it holds the case that leaked.
+inline constexpr size_t kCasesPerLeakCheck = 400;
+
 // The text of a case that a worker has run.
 Case ParseFromWorker(const std::string& text);
 
@@ -29,7 +32,7 @@ class FuzzWorker {
   struct Answer {
     std::string text;  // Of the case that ran.
     protocol::CaseEnded ended = {};
-    std::optional<Failure> failure = {};
+    std::optional<LoggedFailure> failure = {};
   };
 
   FuzzWorker(Session& session, WorkerKind kind, uint64_t seed);
@@ -39,10 +42,12 @@ class FuzzWorker {
   Answer Run(const protocol::Message& request, size_t cases_per_process);
 
   // Has LSan look, if it is time to or this is the `last_chance`. A leak ends the process.
-  std::optional<Failure> CheckLeaks(bool last_chance);
+  std::vector<LoggedFailure> CheckLeaks(bool last_chance);
+  // The cases that have passed here, and that LSan can no longer look at; see leak_checks.h.
+  std::vector<std::string> TakeUnchecked();
 
-  // The failure that has just been returned, with the log and the cases that led up to it.
-  Suspect Blame(const Failure& failure) const;
+  // A failure that has just been returned, with the cases that led up to it.
+  Suspect Blame(const LoggedFailure& failed) const;
   Configuration LatestConfiguration() const;
 
   // Whether it has died, or should give way to a new process.
@@ -50,7 +55,9 @@ class FuzzWorker {
   const WorkerKind& kind() const { return kind_; }
 
  private:
-  Failure AwaitDeath();
+  std::vector<LoggedFailure> AwaitDeath();
+  // What a failed case abandons would be reported.
+  bool CanCheckLeaks() const { return !dead_ && failures_ == 0; }
 
   const WorkerKind kind_;
   Worker worker_;
@@ -59,8 +66,8 @@ class FuzzWorker {
   bool dead_ = false;
   uint64_t failures_ = 0;
   double life_used_ = 0;
-  uint64_t cases_since_leak_check_ = 0;
-  double seconds_ = 0;  // Of running cases.
+  std::vector<std::string> unchecked_;  // Cases that have passed since the last leak check.
+  double seconds_ = 0;                  // Of running cases.
   // In those seconds. A slow target would otherwise be late in finding its first leak.
   double leak_check_due_ = 1;
 };

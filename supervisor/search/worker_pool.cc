@@ -8,6 +8,7 @@
 
 #include "base/errors.h"
 #include "fuzzers/case/printer.h"
+#include "supervisor/triage/leak_checks.h"
 
 namespace bridgefuzz {
 namespace {
@@ -91,6 +92,7 @@ Execution WorkerPool::Run(const Configuration& configuration, OptionSet options,
   }
   CheckLeaks(*worker, worker->IsSpent());
   Release(std::move(worker));
+  CheckUnchecked(false);
   return execution;
 }
 
@@ -135,23 +137,49 @@ void WorkerPool::Close() {
     CheckLeaks(*workers[i], true);
     workers[i].reset();
   });
+  ParallelFor(unchecked_.size(), session_.options().jobs, [this](size_t) { CheckUnchecked(true); });
 }
 
 void WorkerPool::CheckLeaks(FuzzWorker& worker, bool last_chance) {
-  if (const std::optional<Failure> leak = worker.CheckLeaks(last_chance)) {
-    Report(worker, *leak, nullptr);
-  }
+  for (const LoggedFailure& leak : worker.CheckLeaks(last_chance)) Report(worker, leak, nullptr);
+  std::vector<std::string> cases = worker.TakeUnchecked();
+  // Whoever takes all failures wants only the first, and has had it.
+  if (cases.empty() || on_failure_ || !HasLeakChecks(worker.kind().variant)) return;
+  const std::scoped_lock lock(mutex_);
+  auto waiting = std::ranges::find(unchecked_, worker.kind(), &Unchecked::kind);
+  if (waiting == unchecked_.end()) waiting = unchecked_.insert(waiting, {worker.kind(), {}});
+  std::ranges::move(cases, std::back_inserter(waiting->cases));
 }
 
-void WorkerPool::Report(const FuzzWorker& worker, const Failure& failure,
+// Takes the cases of one kind of worker, if any are due.
+void WorkerPool::CheckUnchecked(bool last_chance) {
+  std::unique_lock lock(mutex_);
+  const bool is_time = last_chance || SecondsSince(started_at_) >= unchecked_due_;
+  const auto due = std::ranges::find_if(unchecked_, [is_time](const Unchecked& each) {
+    return is_time || each.cases.size() >= kCasesPerLeakCheck;
+  });
+  if (due == unchecked_.end()) return;
+  if (is_time) unchecked_due_ = 2 * SecondsSince(started_at_);
+  const Unchecked taken = std::move(*due);
+  unchecked_.erase(due);
+  lock.unlock();
+
+  // The run is ending, and not as a clean one.
+  if (!session_.options().keep_going && session_.HasOpenFinding()) return;
+  std::vector<Case> cases;
+  std::ranges::transform(taken.cases, std::back_inserter(cases), ParseFromWorker);
+  CheckLeaksAnew(session_, suite_, taken.kind.variant, std::move(cases));
+}
+
+void WorkerPool::Report(const FuzzWorker& worker, const LoggedFailure& failed,
                         const TargetSpec* target) {
   const Cell cell = worker.LatestConfiguration().cell();
   session_.AddRun({.suite = suite_,
                    .cell = cell,
                    .target = target != nullptr ? std::string(target->name) : "",
                    .failures = 1});
-  if (!on_failure_ && !session_.Sight(FindingId(failure), cell)) return;
-  Suspect suspect = worker.Blame(failure);
+  if (!on_failure_ && !session_.Sight(FindingId(failed.failure), cell)) return;
+  Suspect suspect = worker.Blame(failed);
   suspect.suite = suite_;
   if (target != nullptr) suspect.target = target->name;
   on_failure_ ? on_failure_(std::move(suspect)) : Investigate(session_, suspect);

@@ -49,22 +49,32 @@ class WorkerPool {
  private:
   using Owned = std::unique_ptr<FuzzWorker>;
 
+  // Cases that wait for CheckLeaksAnew(), which is worth a process only for many at once.
+  struct Unchecked {
+    WorkerKind kind;
+    std::vector<std::string> cases;
+  };
+
   Execution Run(const Configuration& configuration, OptionSet options, const TargetSpec* target,
                 const protocol::Message& request, size_t cases_per_process);
   Owned Acquire(const WorkerKind& kind);
   void Release(Owned worker);
   void CheckLeaks(FuzzWorker& worker, bool last_chance);
-  void Report(const FuzzWorker& worker, const Failure& failure, const TargetSpec* target);
+  void CheckUnchecked(bool last_chance);
+  void Report(const FuzzWorker& worker, const LoggedFailure& failed, const TargetSpec* target);
 
   Session& session_;
   const std::string suite_;
   const std::vector<Variant> variants_;
   const std::function<void(Suspect)> on_failure_;
+  const Clock::time_point started_at_ = Clock::now();
 
   std::mutex mutex_;
   Random random_;
   std::list<Owned> asleep_;  // The one that ran last comes first.
   size_t busy_ = 0;
+  std::list<Unchecked> unchecked_;  // The one that has waited longest comes first.
+  double unchecked_due_ = 2;        // In seconds from the start.
 };
 
 }  // namespace bridgefuzz

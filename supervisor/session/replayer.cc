@@ -6,7 +6,6 @@
 
 #include "base/errors.h"
 #include "fuzzers/case/printer.h"
-#include "reports/sanitizer_log.h"
 
 namespace bridgefuzz {
 namespace {
@@ -25,7 +24,33 @@ void FailAtFirstSkip(const Case& input, Attempt& attempt) {
   for (Step& step : attempt.timeline) step.failed = step.operation == skipped.operation;
 }
 
+void TakeFailures(std::vector<LoggedFailure> failures, Attempt& attempt) {
+  if (failures.empty()) return;
+  attempt.failure = std::move(failures[0].failure);
+  attempt.log = std::move(failures[0].log);
+  attempt.other_leaks.assign(failures.begin() + 1, failures.end());
+}
+
 }  // namespace
+
+std::vector<Attempt> Attempt::PerFailure() const {
+  if (!failure) return {};
+  Attempt first = *this;
+  first.other_leaks.clear();
+  std::vector<Attempt> attempts = {first};
+  for (const LoggedFailure& leak : other_leaks) TakeFailures({leak}, attempts.emplace_back(first));
+  return attempts;
+}
+
+bool Attempt::Prefer(const std::string& id) {
+  for (LoggedFailure& leak : other_leaks) {
+    if (FindingId(leak.failure) != id) continue;
+    std::swap(leak.failure, *failure);
+    std::swap(leak.log, log);
+    break;
+  }
+  return failure && FindingId(*failure) == id;
+}
 
 Replayer::Replayer(Session& session, Variant variant, ReplaySettings settings)
     : session_(session), variant_(std::move(variant)), settings_(std::move(settings)) {}
@@ -34,7 +59,7 @@ Attempt Replayer::Run(const Case& input) {
   if (!worker_ || options_ != input.options) {
     Launch launch = session_.binaries().LaunchOf(variant_, kReplayBinary, {"--supervised"},
                                                  settings_.edit_plan);
-    launch.environment.insert(settings_.environment.begin(), settings_.environment.end());
+    for (const auto& [name, value] : settings_.environment) launch.environment[name] = value;
     worker_ = std::make_unique<Worker>(session_, variant_, launch);
     options_ = input.options;
   }
@@ -60,10 +85,10 @@ Attempt Replayer::Run(const Case& input) {
     }
   }
 
-  const std::optional<Failure> death = worker_->Wait();
-  if (!attempt.failure) attempt.failure = death.value_or(ExplainDeath("", 0));
+  std::vector<LoggedFailure> death = worker_->AwaitDeath();
+  if (attempt.failure) death = {{*attempt.failure, worker_->Log()}};
+  TakeFailures(std::move(death), attempt);
   if (step_open) attempt.timeline.back().failed = true;
-  attempt.log = worker_->Log();
   worker_.reset();
   return attempt;
 }
@@ -87,9 +112,9 @@ void Replayer::Conclude(const Case& input, protocol::Replayed& reply, Attempt& a
 
 Attempt Replayer::Close() {
   if (!worker_) return {};
-  Attempt attempt{.failure = worker_->Wait()};
+  Attempt attempt;
+  TakeFailures(worker_->Wait(), attempt);
   attempt.at_exit = attempt.failure.has_value();
-  if (attempt.failure) attempt.log = worker_->Log();
   worker_.reset();
   return attempt;
 }
@@ -106,6 +131,7 @@ Attempt Replayer::RunAlone(std::span<const Case> sequence) {
     attempt.failure = std::move(closing.failure);
     attempt.log = std::move(closing.log);
     attempt.at_exit = closing.at_exit;
+    attempt.other_leaks = std::move(closing.other_leaks);
   }
   worker_.reset();
   return attempt;

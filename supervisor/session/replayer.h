@@ -16,6 +16,12 @@
 namespace bridgefuzz {
 
 struct Attempt {
+  // A copy for its failure, and one for each of the other leaks. None if it passed.
+  std::vector<Attempt> PerFailure() const;
+  // Makes the leak of this ID the failure, if it is among the others. Returns whether the failure
+  // then has the ID.
+  bool Prefer(const std::string& id);
+
   std::optional<Failure> failure = {};
   std::vector<SkippedLine> skipped = {};
   std::vector<Interleaving> interleavings = {};
@@ -25,6 +31,7 @@ struct Attempt {
   size_t cases = 1;                 // How many of a sequence ran.
   bool disturbed = false;
   bool at_exit = false;  // Every case passed, and then teardown or LSan failed.
+  std::vector<LoggedFailure> other_leaks = {};  // If the failure is the first of several.
 };
 
 struct ReplaySettings {
@@ -43,7 +50,7 @@ class Replayer {
 
   Attempt Run(const Case& input);
 
-  // Ends the process, which tears down and looks for leaks.
+  // Ends the process, which tears down and looks for leaks, unless a case has failed in it.
   Attempt Close();
 
   // Runs them in a fresh process until one fails, and closes it.

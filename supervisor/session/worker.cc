@@ -8,7 +8,6 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "reports/sanitizer_log.h"
-#include "supervisor/project_file.h"
 
 namespace bridgefuzz {
 namespace {
@@ -19,7 +18,7 @@ constexpr double kSilenceSeconds = 120;
 }  // namespace
 
 Worker::Worker(Session& session, const Variant& variant, const Launch& launch)
-    : variant_(variant),
+    : reader_(variant, launch),
       name_("a worker of " + variant.Preset()),
       process_(launch, Process::Wiring::kPiped, log_path()) {
   const std::optional<protocol::Message> first = Receive();
@@ -51,8 +50,11 @@ std::optional<protocol::Message> Worker::Receive() {
   while (true) {
     if (auto message = protocol::TakeMessage(received_)) {
       const auto* refusal = std::get_if<protocol::Refusal>(&*message);
-      if (refusal == nullptr) return message;
-      throw InputError(WithLog(refusal->reason, WithoutFuzzerChatter(Log())));
+      if (refusal != nullptr) {
+        throw InputError(WithLog(refusal->reason, WithoutFuzzerChatter(Log())));
+      }
+      NameMethods(*message);
+      return message;
     }
     const std::optional<std::string> bytes = process_.Read(SecondsFromNow(kSilenceSeconds));
     stuck_ = !bytes;
@@ -61,16 +63,33 @@ std::optional<protocol::Message> Worker::Receive() {
   }
 }
 
-std::optional<Failure> Worker::Wait() {
+// The model's checks give the place of a retain or a release as the symbolizer has it.
+void Worker::NameMethods(protocol::Message& message) const {
+  if (auto* failed = std::get_if<protocol::CaseFailed>(&message)) {
+    failed->failure.title = reader_.Title(failed->failure.title);
+  } else if (auto* reply = std::get_if<protocol::Replayed>(&message)) {
+    if (auto& failure = reply->outcome.failure) failure->title = reader_.Title(failure->title);
+  } else if (auto* report = std::get_if<protocol::StepReport>(&message)) {
+    for (LedgerEntry& entry : report->step.ledger) entry.js_stack = reader_.Log(entry.js_stack);
+  }
+}
+
+std::vector<LoggedFailure> Worker::Wait() {
   process_.CloseInput();
   const std::optional<int> status =
       stuck_ ? std::nullopt : process_.Wait(SecondsFromNow(kSilenceSeconds));
-  if (status == 0) return std::nullopt;
+  if (status == 0) return {};
   if (!status) process_.Abort();
-  return ExplainExit({status.value_or(0), !status, Log()}, name_, variant_);
+  return reader_.Explain({status.value_or(0), !status, ReadFile(log_path())}, name_);
 }
 
-std::string Worker::Log() const { return ReadFile(log_path()); }
+std::vector<LoggedFailure> Worker::AwaitDeath() {
+  std::vector<LoggedFailure> failures = Wait();
+  if (failures.empty()) failures.push_back({ExplainDeath("", 0), Log()});
+  return failures;
+}
+
+std::string Worker::Log() const { return reader_.Log(ReadFile(log_path())); }
 
 // The process appends, so it goes on at the new end.
 void Worker::ForgetLog() { std::filesystem::resize_file(log_path(), 0); }
@@ -80,25 +99,8 @@ std::string WithLog(const std::string& message, std::string_view log) {
   return fmt::format("{}; it printed:\n{}", message, Printable(Abridge(Trim(log), 4000)));
 }
 
-Failure ExplainExit(const Completed& completed, const std::string& name, const Variant& variant) {
-  if (completed.timed_out) {
-    return {.check = Check::kHang,
-            .title = "the process stopped responding",
-            .signature = "no response",
-            .expected = {}};
-  }
-  if (WasKilled(completed.status)) {
-    throw HarnessError(fmt::format("{} was killed by signal {}", name, completed.status - 128));
-  }
-  if (const OutsideBridge* bridge = variant.outside()) {
-    return ExplainDeath(completed.log, completed.status, {.bridge_prefix = bridge->spec.frames});
-  }
-  if (completed.status == 2 &&
-      completed.log.find(CurrentProject().file.string() + ": ") != std::string::npos &&
-      CurrentProject().exists()) {
-    throw InputError(std::string(Lines(Trim(completed.log)).back()));
-  }
-  return ExplainDeath(completed.log, completed.status, {CurrentProject().sources});
+Failure ExplainExit(const Completed& completed, const std::string& name) {
+  return LogReader(Variant()).Explain(completed, name).front().failure;
 }
 
 }  // namespace bridgefuzz

@@ -4,11 +4,13 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/process.h"
 #include "base/scratch.h"
 #include "fuzzers/case/outcome.h"
 #include "fuzzers/targets/protocol.h"
+#include "supervisor/session/log_reader.h"
 #include "supervisor/session/session.h"
 
 namespace bridgefuzz {
@@ -25,9 +27,11 @@ class Worker {
   // bridge cannot be used.
   std::optional<protocol::Message> Receive();
 
-  // Closes its input, and says what went wrong, if anything did. Throws HarnessError if someone
-  // else killed it.
-  std::optional<Failure> Wait();
+  // Closes its input, and says what went wrong: nothing, one failure, or one for each leak. Throws
+  // HarnessError if someone else killed it.
+  std::vector<LoggedFailure> Wait();
+  // The same for one that should have lived on, so there is a failure.
+  std::vector<LoggedFailure> AwaitDeath();
 
   // What it has printed since ForgetLog().
   std::string Log() const;
@@ -36,7 +40,9 @@ class Worker {
  private:
   std::filesystem::path log_path() const { return scratch_.path() / "log"; }
 
-  const Variant variant_;
+  void NameMethods(protocol::Message& message) const;
+
+  const LogReader reader_;
   const std::string name_;
   const ScratchFolder scratch_;
   Process process_;
@@ -47,9 +53,8 @@ class Worker {
 // `message`, and what the process printed, if anything.
 std::string WithLog(const std::string& message, std::string_view log);
 
-// Why a process that was meant to succeed did not. Throws HarnessError if someone killed it.
-Failure ExplainExit(const Completed& completed, const std::string& name,
-                    const Variant& variant = {});
+// The first failure of LogReader::Explain(), for a process that runs none of a project's code.
+Failure ExplainExit(const Completed& completed, const std::string& name);
 
 }  // namespace bridgefuzz
 

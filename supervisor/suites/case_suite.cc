@@ -9,6 +9,7 @@
 #include "base/console.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "supervisor/triage/leak_checks.h"
 #include "supervisor/triage/triage.h"
 #include "supervisor/workspace.h"
 
@@ -52,14 +53,10 @@ void RunCases(Session& session, const std::string& suite, const std::vector<Case
   }
   std::atomic<size_t> done = 0;
   ParallelFor(batches.size(), session.options().jobs, [&](size_t i) {
-    Replayer replayer(session, batches[i][0]->configuration.variant, settings);
+    const Variant& variant = batches[i][0]->configuration.variant;
+    Replayer replayer(session, variant, settings);
     std::vector<Case> history;
-    const auto report = [&](const CaseJob& job, const Attempt& attempt) {
-      if (!session.Sight(FindingId(*attempt.failure), job.configuration.cell())) return;
-      Investigate(session, {suite, job.configuration, history, *attempt.failure, attempt.log,
-                            attempt.at_exit ? nullptr : job.file});
-    };
-
+    std::vector<Case> passed;
     for (const CaseJob* job : batches[i]) {
       if (replayer.fresh()) history.clear();
       history.push_back(job->configuration.Pin(job->file->parsed));
@@ -74,17 +71,26 @@ void RunCases(Session& session, const std::string& suite, const std::vector<Case
       ShowProgress(
           fmt::format("{}: {} of {} cases", suite, Thousands(++done), Thousands(jobs.size())));
       if (on_attempt) on_attempt(*job, attempt);
-      if (!attempt.failure) continue;
+      if (!attempt.failure) {
+        passed.push_back(history.back());
+        continue;
+      }
       Print(fmt::format("FAILED {} ({}, {}): {}: {}", Shorten(job->file->path).string(),
                         ModeName(job->configuration.mode), job->configuration.variant.Preset(),
                         attempt.failure->check, attempt.failure->title));
-      report(*job, attempt);
+      if (session.Sight(FindingId(*attempt.failure), job->configuration.cell())) {
+        Investigate(session,
+                    {suite, job->configuration, history, *attempt.failure, attempt.log, job->file});
+      }
       history.pop_back();
     }
-    if (const Attempt closing = replayer.Close(); closing.failure && !history.empty()) {
-      session.AddRun(
-          {.suite = suite, .cell = batches[i].back()->configuration.cell(), .failures = 1});
-      report(*batches[i].back(), closing);
+    const Attempt closing = replayer.Close();
+    // A process in which a case has failed writes no profile, either.
+    if (passed.size() < batches[i].size() &&
+        (HasLeakChecks(variant) || settings.environment.contains("LLVM_PROFILE_FILE"))) {
+      CheckLeaksAnew(session, suite, variant, std::move(passed), settings);
+    } else if (!history.empty()) {
+      InvestigateExit(session, suite, variant, history, closing);
     }
   });
   EndProgress();

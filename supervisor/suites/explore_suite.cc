@@ -15,6 +15,7 @@
 #include "fuzzers/case/printer.h"
 #include "fuzzers/explorer/races.h"
 #include "supervisor/session/replayer.h"
+#include "supervisor/triage/leak_checks.h"
 #include "supervisor/triage/triage.h"
 
 namespace bridgefuzz {
@@ -22,6 +23,8 @@ namespace {
 
 // A failed case abandons its runtime and objects.
 constexpr int kExplorerFailuresPerProcess = 25;
+// Each is kept until LSan has looked.
+constexpr size_t kExplorerCasesPerProcess = 2000;
 
 // One configuration.
 class Exploration {
@@ -54,11 +57,14 @@ class Exploration {
   bool ShouldStop() const { return !session_.options().keep_going && session_.HasOpenFinding(); }
 
  private:
+  static inline const ReplaySettings kSettings = {.trace = false, .batched = true};
+
   struct Job {
     Replayer replayer;
     Run run;
     Case last = {};
-    int abandoned = 0;
+    int abandoned = 0;  // This and `passed` are since the last Close().
+    std::vector<Case> passed = {};
     // Packs that fail only as a whole, by ID. They wait, as one sequence may yet show the same.
     std::map<std::string, std::pair<Attempt, Case>> crowded = {};
   };
@@ -83,8 +89,7 @@ class Exploration {
     std::atomic<uint64_t> executions = 0;
     ParallelFor(session_.options().jobs, session_.options().jobs, [&](size_t) {
       const Clock::time_point start = Clock::now();
-      Job job = {{session_, configuration_.variant, {.trace = false, .batched = true}},
-                 NewRun(total.target)};
+      Job job = {{session_, configuration_.variant, kSettings}, NewRun(total.target)};
       for (size_t i = next++; i < count && !ShouldStop(); i = next++) {
         work(job, i);
         ShowProgress(fmt::format("{}: {} {}%", Label(), total.target, 100 * i / count));
@@ -92,9 +97,7 @@ class Exploration {
       for (const auto& [id, failed] : job.crowded) {
         if (!ShouldStop()) Report(job, failed.first, failed.second);
       }
-      if (const Attempt closing = job.replayer.Close(); closing.failure) {
-        Report(job, closing, job.last);
-      }
+      Close(job);
       job.run.seconds = SecondsSince(start);
       executions += job.run.executions;
       session_.AddRun(job.run);
@@ -107,8 +110,27 @@ class Exploration {
     job.last = configuration_.Pin(std::move(input));
     Attempt attempt = job.replayer.Run(job.last);
     job.run.lines += attempt.lines;
-    if (attempt.failure && ++job.abandoned % kExplorerFailuresPerProcess == 0) job.replayer.Close();
+    if (attempt.failure) {
+      ++job.abandoned;
+    } else {
+      job.passed.push_back(job.last);
+    }
+    if (job.abandoned == kExplorerFailuresPerProcess ||
+        job.passed.size() == kExplorerCasesPerProcess) {
+      Close(job);
+    }
     return attempt;
+  }
+
+  void Close(Job& job) {
+    const Variant& variant = configuration_.variant;
+    const Attempt closing = job.replayer.Close();
+    std::vector<Case> passed = std::exchange(job.passed, {});
+    if (std::exchange(job.abandoned, 0) > 0 && HasLeakChecks(variant)) {
+      if (!ShouldStop()) CheckLeaksAnew(session_, "explore", variant, std::move(passed), kSettings);
+    } else if (!passed.empty()) {
+      InvestigateExit(session_, "explore", variant, passed, closing);
+    }
   }
 
   void Report(Job& job, const Attempt& failed, const Case& input) {

@@ -5,21 +5,77 @@
 #include "base/console.h"
 #include "base/errors.h"
 #include "base/files.h"
-#include "supervisor/build/binaries.h"
-#include "supervisor/build/matrix.h"
+#include "base/text.h"
+#include "reports/sanitizer_log.h"
+#include "supervisor/project_file.h"
+#include "supervisor/suites/off_main_record.h"
+#include "supervisor/triage/triage.h"
 
 namespace bridgefuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The script keeps the terminal, but a sanitizer's report must be read before it is shown.
+void DivertReports(Launch& launch, const fs::path& folder) {
+  fs::create_directory(folder);
+  for (const char* variable : {"ASAN_OPTIONS", "TSAN_OPTIONS"}) {
+    launch.environment[variable] = fmt::format(
+        "{}:log_path=\"{}\"", EnvironmentOf(launch)[variable], (folder / "log").string());
+  }
+}
+
+// `arguments` are the host's, and ours too.
+int RunScriptOnce(Session& session, const Configuration& configuration,
+                  std::vector<std::string> arguments) {
+  const ScratchFolder scratch;
+  const fs::path off_main = scratch.path() / "off-main";
+  const fs::path reports = scratch.path() / "reports";
+  Launch launch = session.binaries().LaunchOf(configuration.variant, kHostBinary, arguments);
+  launch.arguments.insert(launch.arguments.end(), {"--off-main", off_main});
+  if (!CurrentProject().sources.empty()) DivertReports(launch, reports);
+
+  Completed completed;
+  completed.status = RunAttached(launch);
+  for (const auto& [name, text] : ReadTree(reports)) completed.log += text;
+  const LogReader reader(configuration.variant, launch);
+  std::vector<LoggedFailure> failures = ReadOffMainRecord(off_main, reader);
+  for (const LoggedFailure& failed : failures) Note(failed.log);
+  if (!completed.log.empty()) Note(reader.Log(completed.log));
+  if (WasKilled(completed.status)) {
+    throw HarnessError(fmt::format("the script was killed by signal {}", completed.status - 128));
+  }
+  if (ParseSanitizerLog(completed.log)) {
+    for (LoggedFailure& failed : reader.Explain(completed, "the script")) {
+      failures.push_back(std::move(failed));
+    }
+  }
+
+  Cell cell = configuration.cell();
+  if (session.options().modes.empty()) cell.mode = kAnyMode;  // The host has chosen it.
+  arguments.insert(arguments.end(), {"--engine", cell.engine, "--sanitizer", cell.sanitizer});
+  for (const LoggedFailure& failed : failures) {
+    RecordOther(session, {.id = {},
+                          .failure = failed.failure,
+                          .cell = cell,
+                          .suite = "run",
+                          .arguments = arguments});
+  }
+  return completed.status > 3 || !failures.empty() ? 1 : completed.status;
+}
+
+}  // namespace
 
 int RunScriptFile(const Options& options) {
-  const std::filesystem::path script = options.operands[0];
+  const fs::path script = options.operands[0];
   ReadFile(script);  // Refuses a wrong path before a long build.
   // Without --mode, the package.json beside the script chooses, so the engine must have every mode.
   const Engine* engine = FindEngine(options.engine);
   const Mode mode =
       engine == nullptr || engine->Supports(kDefaultMode) ? kDefaultMode : Mode::kRootedExtended;
   const std::vector<Configuration> configurations = Select(options, {.modes = {mode}});
-  Binaries binaries(options);
-  binaries.Prepare(VariantsOf(configurations), {kHostBinary});
+  Session session(options, "run", Session::Purpose::kCheck);
+  session.binaries().Prepare(VariantsOf(configurations), {kHostBinary});
 
   int code = 0;
   for (const Configuration& configuration : configurations) {
@@ -28,11 +84,7 @@ int RunScriptFile(const Options& options) {
     if (!options.modes.empty()) arguments.insert(arguments.end(), {"--mode", name});
     if (configurations.size() > 1)
       Note(fmt::format("---- {}, {}", name, configuration.variant.Preset()));
-    const int status =
-        RunAttached(binaries.LaunchOf(configuration.variant, kHostBinary, arguments));
-    if (WasKilled(status))
-      throw HarnessError(fmt::format("the script was killed by signal {}", status - 128));
-    code = std::max(code, status <= 3 ? status : 1);
+    code = std::max(code, RunScriptOnce(session, configuration, std::move(arguments)));
   }
   return code;
 }

@@ -14,7 +14,7 @@
 #include "reports/sanitizer_log.h"
 #include "supervisor/project_file.h"
 #include "supervisor/session/case_files.h"
-#include "supervisor/session/worker.h"
+#include "supervisor/suites/off_main_record.h"
 #include "supervisor/triage/triage.h"
 #include "supervisor/workspace.h"
 
@@ -43,8 +43,9 @@ class SpecRun {
   void Execute(const fs::path& jasmine, bool verbose) {
     const ScratchFolder scratch;
     const fs::path results = scratch.path() / "results";
-    std::vector<std::string> arguments = {"spec",  "--mode",    run_.cell.mode, "--jasmine",
-                                          jasmine, "--results", results};
+    const fs::path off_main = scratch.path() / "off-main";
+    std::vector<std::string> arguments = {"spec", "--mode", run_.cell.mode, "--jasmine", jasmine};
+    arguments.insert(arguments.end(), {"--results", results, "--off-main", off_main});
     // An exported case says exactly when garbage is found, as it does to the built-in bridge.
     const auto is_export = [](const fs::path& file) {
       return !ModesOfExport(ReadFile(file)).empty();
@@ -57,33 +58,54 @@ class SpecRun {
     const Clock::time_point start = Clock::now();
     const Completed completed = RunLogged(launch, kSpecTimeoutSeconds);
     run_.seconds = SecondsSince(start);
+    const LogReader reader(configuration_.variant, launch);
     if (verbose) {
       Print(fmt::format("---- {}, {}\n{}", run_.cell.mode, configuration_.variant.Preset(),
-                        completed.log));
+                        reader.Log(completed.log)));
     }
     if (fs::exists(results)) ReadResults(ReadFile(results));
-
-    const bool reported = ParseSanitizerLog(completed.log).has_value();
-    const bool explained = completed.status == 0 || (completed.status == 1 && run_.failures > 0);
-    if (!reported && completed.status == 2) throw InputError(std::string(Trim(completed.log)));
-    if (!reported && completed.status == 3) {
-      session_.AddError(fmt::format("the specs did not finish in {}, {}: {}", run_.cell.mode,
-                                    configuration_.variant.Preset(),
-                                    Abridge(Trim(completed.log), 600)));
-    } else if (reported || !explained) {
+    for (const auto& [failure, log] : ReadOffMainRecord(off_main, reader)) {
       ++run_.executions;
-      Fail(ExplainExit(completed, kHostBinary), completed.log);
+      Fail(failure, log);
     }
+    JudgeExit(completed, reader);
     if (run_.executions == 0 && !run_.target.empty())
       session_.AddError("none of the project's specs ran");
     session_.AddRun(run_);
   }
 
  private:
+  void JudgeExit(const Completed& completed, const LogReader& reader) {
+    if (!ParseSanitizerLog(completed.log)) {
+      if (completed.status == 2) throw InputError(std::string(Trim(completed.log)));
+      if (completed.status == 3) return AddUnfinished(Abridge(Trim(completed.log), 600));
+      const bool explained = completed.status == 0 || (completed.status == 1 && run_.failures > 0);
+      if (finished_ && explained) return;
+    }
+    for (auto& [failure, log] : reader.Explain(completed, kHostBinary)) {
+      // Accepting the bug does not make the specs after it pass.
+      if (!finished_ && IsAccepted(session_, failure)) {
+        AddUnfinished(fmt::format("the known finding {} ended their process", FindingId(failure)));
+      }
+      if (!finished_ && completed.status == 0) failure.title += " before the specs had finished";
+      ++run_.executions;
+      Fail(failure, log);
+    }
+  }
+
+  void AddUnfinished(std::string_view reason) {
+    session_.AddError(fmt::format("the specs did not finish in {}, {}: {}", run_.cell.mode,
+                                  configuration_.variant.Preset(), reason));
+  }
+
   void ReadResults(const std::string& text) {
     for (const std::string_view line : Lines(text)) {
       const Json record = Json::parse(line, nullptr, false);
       if (!record.is_object()) continue;  // A crash may cut the last line short.
+      if (record.contains("finished")) {
+        finished_ = true;
+        continue;
+      }
       if (record.contains("mode")) {
         session_.NoteEngine(run_.cell.engine, record.at("engine"));
         if (record["mode"] == run_.cell.mode) continue;
@@ -122,6 +144,7 @@ class SpecRun {
   const std::vector<fs::path>& files_;
   const Configuration configuration_;
   Run run_;
+  bool finished_ = false;  // Jasmine has come to its end.
 };
 
 }  // namespace

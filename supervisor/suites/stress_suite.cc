@@ -10,7 +10,7 @@
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "supervisor/session/worker.h"
+#include "supervisor/session/log_reader.h"
 #include "supervisor/triage/triage.h"
 #include "supervisor/values.h"
 #include "supervisor/workspace.h"
@@ -88,7 +88,11 @@ class StressRun {
     if (text.empty()) throw HarnessError("the stress runner did not start:\n" + completed.log);
     for (const std::string_view line : Lines(text)) Read(line, result);
     if (!result.failure && completed.status != 0) {
-      result.failure = ExplainExit(completed, kStressBinary, configuration_.variant);
+      // A known leak must not stand for the others of its report.
+      for (const auto& [failure, log] :
+           LogReader(configuration_.variant).Explain(completed, kStressBinary)) {
+        if (!result.failure || IsAccepted(session_, *result.failure)) result.failure = failure;
+      }
     }
     return result;
   }
@@ -155,6 +159,7 @@ class StressRun {
       finding.reproduced += again && FindingId(*again) == finding.id;
     }
     session_.Record(std::move(finding), {});
+    WarnOfFormerId(session_, *result.failure);
   }
 
   Session& session_;

@@ -13,10 +13,6 @@ constexpr int kRateAttempts = 10;
 constexpr double kRateSeconds = 6;
 constexpr double kHistorySeconds = 120;
 
-bool FailsAlike(const Attempt& attempt, const Failure& failure) {
-  return attempt.failure && FindingId(*attempt.failure) == FindingId(failure);
-}
-
 int Tries(const Reproducer& reproducer) { return reproducer.flaky ? kFlakyTries : 1; }
 
 bool IsHang(const Failure& failure) { return failure.check == Check::kHang; }
@@ -36,7 +32,7 @@ std::optional<Reproducer> Reducer::Try(std::vector<Case> cases, const Failure& f
                                        bool impatient) {
   for (int i = 0; i < tries; ++i) {
     Attempt attempt = Replayer(session_, variant_, {.impatient = impatient}).RunAlone(cases);
-    if (!FailsAlike(attempt, failure)) continue;
+    if (!attempt.Prefer(FindingId(failure))) continue;
     cases.resize(attempt.cases);
     return Reproducer{std::move(cases), std::move(attempt), tries > 1};
   }
@@ -85,7 +81,7 @@ std::optional<Reproducer> Reducer::ShrinkWarm(const Reproducer& reproducer,
   Replayer warm(session_, variant_, {.impatient = IsHang(failure)});
   const auto still_fails = [&](const Case& candidate) {
     for (int i = 0; i < Tries(reproducer); ++i) {
-      if (FailsAlike(warm.Run(candidate), failure)) return true;
+      if (warm.Run(candidate).Prefer(FindingId(failure))) return true;
     }
     return false;
   };

@@ -37,6 +37,26 @@ void PrintPass(Session& session, const CaseJob& job, const Attempt& attempt) {
   Print(text);
 }
 
+// Unless it is `in_own_case`, it came in one that ran before the job's.
+void ShowFailure(Session& session, const CaseJob& job, const Reproducer& reproducer, Rate rate,
+                 bool in_own_case) {
+  const Attempt& attempt = reproducer.attempt;
+  const Failure& failure = *attempt.failure;
+  const bool first = session.Sight(FindingId(failure), job.configuration.cell());
+  const int line = failure.operation && in_own_case
+                       ? job.file->parsed.operations.at(*failure.operation).line
+                       : 0;
+  Print(fmt::format("FAILED {}{}{}", Describe(session, job),
+                    line > 0 ? fmt::format(" at line {}", line) : "",
+                    first ? "" : fmt::format(": {}: {}", failure.check, failure.title)));
+  if (session.options().trace) Print(DescribeTimeline(attempt.timeline, failure.expected, true));
+  if (!first) return;
+  if (!attempt.log.empty()) Print(Abridge(attempt.log, 20'000));
+  auto [finding, attachments] =
+      Compile(session, "replay", job.configuration, reproducer, rate, job.file);
+  session.Record(std::move(finding), std::move(attachments));
+}
+
 // Each attempt has a process to itself.
 void ReplayAlone(Session& session, const CaseJob& job, std::vector<Case> cases) {
   const Options& options = session.options();
@@ -61,21 +81,11 @@ void ReplayAlone(Session& session, const CaseJob& job, std::vector<Case> cases) 
   WarnOfDifferences(*job.file, job.configuration.variant.engine, session);
   if (!shown->failure) return PrintPass(session, job, *shown);
 
-  const Failure& failure = *shown->failure;
-  const bool first = session.Sight(FindingId(failure), job.configuration.cell());
-  const int line = failure.operation && shown->cases == cases.size()
-                       ? job.file->parsed.operations.at(*failure.operation).line
-                       : 0;
-  Print(fmt::format("FAILED {}{}{}", Describe(session, job),
-                    line > 0 ? fmt::format(" at line {}", line) : "",
-                    first ? "" : fmt::format(": {}: {}", failure.check, failure.title)));
-  if (options.trace) Print(DescribeTimeline(shown->timeline, failure.expected, true));
-  if (!first) return;
-  if (!shown->log.empty()) Print(Abridge(shown->log, 20'000));
+  const bool in_own_case = shown->cases == cases.size();
   cases.resize(shown->cases);
-  auto [finding, attachments] =
-      Compile(session, "replay", job.configuration, {cases, *shown}, rate, job.file);
-  session.Record(std::move(finding), std::move(attachments));
+  for (const Attempt& attempt : shown->PerFailure()) {
+    ShowFailure(session, job, {cases, attempt}, rate, in_own_case);
+  }
 }
 
 int Debug(Session& session, const CaseJob& job, std::vector<Case> cases) {

@@ -69,14 +69,17 @@ void RecheckFinding(Session& session, const Finding& old) {
                   .executions = 1,
                   .failures = again.has_value()});
   if (again) {
-    const Failure& failure = *again->attempt.failure;
-    if (session.Sight(FindingId(failure), configuration->cell())) {
-      auto [finding, attachments] =
-          Compile(session, "baseline", *configuration, *again, reducer.Measure(*again));
-      session.Record(std::move(finding), std::move(attachments));
-      WarnOfFormerId(session, failure);
+    for (const Attempt& attempt : again->attempt.PerFailure()) {
+      const Failure& failure = *attempt.failure;
+      if (session.Sight(FindingId(failure), configuration->cell())) {
+        const Reproducer each{again->cases, attempt, again->flaky};
+        auto [finding, attachments] =
+            Compile(session, "baseline", *configuration, each, reducer.Measure(each));
+        session.Record(std::move(finding), std::move(attachments));
+        WarnOfFormerId(session, failure);
+      }
+      if (FormerId(failure) == old.id) MarkSeenBefore(session, old, FindingId(failure));
     }
-    if (FormerId(failure) == old.id) MarkSeenBefore(session, old, FindingId(failure));
   } else if (old.flaky()) {
     throw InputError("it was flaky, so a pass proves little");
   } else {
@@ -155,11 +158,13 @@ void Investigate(Session& session, const Suspect& suspect) {
   Reducer reducer(session, suspect.configuration.variant);
   std::optional<Reproducer> confirmed =
       reducer.Confirm(as_seen.cases, suspect.failure.check == Check::kHang);
-  // A known bug that strikes first in a fresh process must not excuse the one that was seen.
-  const std::string fresh_id = confirmed ? FindingId(*confirmed->attempt.failure) : "";
-  if (!confirmed || (fresh_id != first_id && IsAccepted(session, *confirmed->attempt.failure))) {
+  // A known bug that strikes first in a fresh process must not excuse the one that was seen. Nor
+  // may any bug stand for a leak, whose case is seldom the last.
+  const bool is_leak = IsMemoryLeak(suspect.failure);
+  const bool differs = confirmed && !confirmed->attempt.Prefer(first_id);
+  if (!confirmed || (differs && (is_leak || IsAccepted(session, *confirmed->attempt.failure)))) {
     std::optional<Reproducer> later = reducer.ConfirmWithHistory(suspect.history, suspect.failure);
-    if (later) confirmed = std::move(later);
+    if (later || is_leak) confirmed = std::move(later);
   }
   if (!confirmed) {
     // What ran before it may be all there is to go on.
