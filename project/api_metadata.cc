@@ -19,7 +19,7 @@ Ownership OwnershipOr(Ownership otherwise, api::ResultOwnership declared) {
 
 std::string EncodingsOf(const std::vector<api::Parameter>& parameters) {
   std::string encodings;
-  for (const api::Parameter& parameter : parameters) encodings += parameter.type.encoding;
+  for (const api::Parameter& parameter : parameters) encodings += EncodingInList(parameter.type);
   return encodings;
 }
 

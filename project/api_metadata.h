@@ -3,12 +3,19 @@
 
 // What the bridge needs to know of the declarations in headers.
 
+#include <string>
 #include <vector>
 
 #include "project/api.h"
 #include "runtime/include/bridge.h"
 
 namespace bridgefuzz {
+
+// For a type that follows another. There `?` would turn an object's `@` into a block's `@?`, so a
+// long double, which the bridge cannot pass either, stands in.
+inline std::string EncodingInList(const api::Type& type) {
+  return type.encoding == "?" ? "D" : type.encoding;
+}
 
 // A class has rows for the methods of its protocols too. Functions and constants have no address.
 // With `accessors`, the getter of each property is one.

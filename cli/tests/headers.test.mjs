@@ -45,6 +45,7 @@ __attribute__((swift_attr("@UIActor"))) __attribute__((swift_attr("@Sendable")))
 - (void)feed:(Lamp*)other;
 - (Tint)tint;
 - (void)log:(NSString*)format, ...;
+- (void)log:(NSString*)format arguments:(va_list)arguments;
 @end
 @interface NSObject (Lamp)
 - (BOOL)glows;
@@ -54,7 +55,7 @@ NS_ASSUME_NONNULL_END
   "Kit/Types/Shade.h": `${foundation}typedef NS_ENUM(NSInteger, Shade) { ShadeNone = -1, ShadeSilk = 4 };
 typedef NS_OPTIONS(NSUInteger, Edges) { EdgesTop = 1, EdgesBottom = 2 };
 `,
-  "Kit/Lamp.m": `#import <Kit/Lamp.h>
+  "Kit/Lamp.m": `\uFEFF#import <Kit/Lamp.h>
 NSString* const LampDomain = @"lamps";
 int LampTwice(int number) { return 2 * number; }
 static int living;
@@ -70,6 +71,7 @@ static int living;
 - (void)feed:(Lamp*)other { [other swallow:self]; }
 - (Tint)tint { return (Tint){0.5, 1}; }
 - (void)log:(NSString*)format, ... {}
+- (void)log:(NSString*)format arguments:(va_list)arguments {}
 @end
 @implementation NSObject (Lamp)
 - (BOOL)glows { return NO; }
@@ -243,6 +245,12 @@ test("`init --from` finds a prefix header, a library and modules", () => {
     linkFlags: ["-lsqlite3"],
   });
   assert.deepEqual(native(classFiles("Lib/A", { imports: "@import Foundation;" })).flags, ["-fmodules"]);
+});
+
+test("`init --from .` lists no folder that results go into, and keeps a folder that is named", () => {
+  const cwd = folder({ ...classFiles("A"), ...classFiles("Demo/B") });
+  assert.doesNotMatch(bridgefuzz(0, ["init", "--from", ".", "Demo"], { cwd }), /holds examples/);
+  assert.deepEqual(JSON.parse(read(cwd, "bridgefuzz.json")).native.sources, ["Demo", "A.m"]);
 });
 
 test("`init --from` refuses bad input, and overwrites nothing", () => {

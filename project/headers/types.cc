@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "project/api_metadata.h"
 #include "project/headers/cursors.h"
 
 namespace bridgefuzz::headers {
@@ -216,7 +217,7 @@ void TypeReader::ReadBlock(CXType function, api::Type& described) {
   described.encoding = "@?<" + described.parts.front().encoding + "@?";
   for (int i = 0; i < clang_getNumArgTypes(function); ++i) {
     described.parts.push_back(ReadParameter(clang_getArgType(function, i)));
-    described.encoding += described.parts.back().encoding;
+    described.encoding += EncodingInList(described.parts.back());
   }
   described.encoding += ">";
 }

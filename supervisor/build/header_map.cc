@@ -48,6 +48,8 @@ fs::path BestMatch(const std::string& name, const std::multimap<std::string, fs:
 }  // namespace
 
 std::vector<Include> IncludesIn(std::string_view text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   std::vector<Include> includes;
   for (std::string_view line : Lines(text)) {
     line = Trim(line);

@@ -49,8 +49,8 @@ std::string PrintProjectFile(const Project& project, const SourceTree& tree) {
     for (const fs::path& path : paths) texts.push_back(path.lexically_proximate(project.folder()));
     add(key, texts);
   };
-  add_paths("sources", tree.Abbreviate(tree.sources));
-  add_paths("headers", tree.Abbreviate(tree.public_headers));
+  add_paths("sources", tree.Abbreviate(tree.sources, project.folder()));
+  add_paths("headers", tree.Abbreviate(tree.public_headers, project.folder()));
   members.push_back(fmt::format(R"(    "arc": {})", project.arc));
   add_paths("withoutArc", project.sources_without_arc);
   add_paths("includes", project.includes);

@@ -57,58 +57,66 @@ SourceTree::Files FilesUnder(const fs::path& folder, FileKind kind) {
   return files;
 }
 
-void AbbreviateUnder(const fs::path& path, FileKind kind, SourceTree::Files& left,
+void AbbreviateUnder(const fs::path& path, const fs::path& project_folder, SourceTree::Files& left,
                      std::vector<fs::path>& list) {
   const auto is_inside = [&](const fs::path& file) { return IsInside(file, path); };
   if (!fs::is_directory(path) || std::ranges::none_of(left, is_inside)) return;
-  if (std::ranges::includes(left, FilesUnder(path, kind))) {
+  if (!IsInside(project_folder, path) &&
+      std::ranges::includes(left, FilesUnder(path, KindOf(*left.begin())))) {
     list.push_back(path);
     std::erase_if(left, is_inside);
     return;
   }
   for (const fs::path& child : SourceTree::Files(fs::directory_iterator(path), {}))
-    AbbreviateUnder(child, kind, left, list);
+    AbbreviateUnder(child, project_folder, left, list);
 }
 
 }  // namespace
 
 SourceTree::SourceTree(const std::vector<std::string>& paths) {
   for (const std::string& given : paths) {
+    if (given.empty()) throw InputError("--from: the path is empty");
     if (std::error_code error; !fs::exists(given, error))
-      throw InputError("--from: there is no " + (given.empty() ? "empty path" : given));
+      throw InputError("--from: there is no " + given);
     const fs::path path = roots_.emplace_back(fs::canonical(given));
-    if (fs::is_directory(path)) {
-      AddFolder(path);
-    } else if (KindOf(path) != FileKind::kOther && fs::is_regular_file(path)) {
-      AddFile(path, true);
-    } else {
+    if (!fs::is_directory(path) &&
+        (KindOf(path) == FileKind::kOther || !fs::is_regular_file(path))) {
       throw InputError("--from: " + given +
                        " is no folder, and no .h, .m, .mm, .c, .cc or .cpp file");
+    }
+  }
+  for (const fs::path& root : roots_) {
+    if (fs::is_directory(root)) {
+      AddFolder(root, root);
+    } else {
+      AddFile(root, root);
     }
   }
   ChoosePublicHeaders();
 }
 
-void SourceTree::AddFolder(const fs::path& folder) {
+void SourceTree::AddFolder(const fs::path& folder, const fs::path& root) {
   std::error_code error;
   const Files children(fs::directory_iterator(folder, error), {});
   if (error)
     throw InputError("--from: cannot read " + Shorten(folder).string() + ": " + error.message());
   for (const fs::path& child : children) {
-    if (child.filename().string().starts_with('.')) continue;
+    if (child.filename().string().starts_with('.') || std::ranges::count(roots_, child) > 0)
+      continue;
     if (fs::is_regular_file(child, error)) {
-      AddFile(child, false);
+      AddFile(child, root);
     } else if (!fs::is_directory(fs::symlink_status(child))) {
       continue;
     } else if (const std::string_view reason = ReasonToSkip(child); reason.empty()) {
-      AddFolder(child);
+      AddFolder(child, root);
     } else if (!FilesUnder(child, FileKind::kSource).empty()) {
       LeaveOut(child / "", std::string(reason));
     }
   }
 }
 
-void SourceTree::AddFile(const fs::path& file, bool is_named) {
+void SourceTree::AddFile(const fs::path& file, const fs::path& root) {
+  const bool is_named = file == root;
   // A Swift package publishes its headers by links to them.
   const fs::path real = fs::canonical(file);
   if (file.extension() == ".pch") prefix_headers.insert(real);
@@ -116,8 +124,8 @@ void SourceTree::AddFile(const fs::path& file, bool is_named) {
     LeaveOut(file, "Swift is not built");
   if (KindOf(file) == FileKind::kHeader) {
     other_headers.insert(real);
-    const bool is_in_public_folder = std::ranges::any_of(
-        file.lexically_relative(roots_.back()).parent_path(), [](const fs::path& name) {
+    const bool is_in_public_folder =
+        std::ranges::any_of(file.lexically_relative(root).parent_path(), [](const fs::path& name) {
           return name == "include" || Lowercase(name.string()).starts_with("public");
         });
     has_public_folder_ |= is_in_public_folder;
@@ -132,7 +140,7 @@ void SourceTree::AddFile(const fs::path& file, bool is_named) {
     sources.insert(real);
     // A source that is named alone brings its header.
     const fs::path header = fs::path(file).replace_extension(".h");
-    if (is_named && fs::is_regular_file(header)) AddFile(header, true);
+    if (is_named && fs::is_regular_file(header)) AddFile(header, header);
   }
 }
 
@@ -167,12 +175,11 @@ void SourceTree::LeaveOut(const fs::path& file, const std::string& reason) {
   other_headers.insert(public_headers.extract(file));
 }
 
-std::vector<fs::path> SourceTree::Abbreviate(const Files& files) const {
+std::vector<fs::path> SourceTree::Abbreviate(const Files& files,
+                                             const fs::path& project_folder) const {
   std::vector<fs::path> list;
   Files left = files;
-  for (const fs::path& root : roots_) {
-    if (!left.empty()) AbbreviateUnder(root, KindOf(*left.begin()), left, list);
-  }
+  for (const fs::path& root : roots_) AbbreviateUnder(root, project_folder, left, list);
   list.insert(list.end(), left.begin(), left.end());
   return list;
 }

@@ -23,8 +23,10 @@ class SourceTree {
   void LeaveOut(const std::filesystem::path& file, const std::string& reason);
 
   // The shortest list that a project file can give for those of `sources` or `public_headers` in
-  // `files`: a folder stands for its files where it has no others of the kind.
-  std::vector<std::filesystem::path> Abbreviate(const Files& files) const;
+  // `files`: a folder stands for its files where it has no others of the kind. One that holds
+  // `project_folder` never does, since results and a copy of bridgefuzz may come into it.
+  std::vector<std::filesystem::path> Abbreviate(const Files& files,
+                                                const std::filesystem::path& project_folder) const;
 
   Files sources;
   Files public_headers;
@@ -33,8 +35,9 @@ class SourceTree {
   std::vector<LeftOut> left_out;
 
  private:
-  void AddFolder(const std::filesystem::path& folder);
-  void AddFile(const std::filesystem::path& file, bool is_named);
+  void AddFolder(const std::filesystem::path& folder, const std::filesystem::path& root);
+  // A file that was named is its own root.
+  void AddFile(const std::filesystem::path& file, const std::filesystem::path& root);
   void ChoosePublicHeaders();
 
   std::vector<std::filesystem::path> roots_;
