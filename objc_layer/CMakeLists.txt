@@ -1,21 +1,32 @@
 # The tests are written against Apple's API, so on macOS they check the rules against the original.
 bridgefuzz_test(objc_layer_test
-  SOURCES tests/forwarding_test.mm tests/language_arc_test.mm tests/lifetime_test.mm
-          tests/malloc_zones_test.mm tests/messages_test.mm tests/order_test.mm tests/support.mm
+  SOURCES tests/background_arc_test.mm tests/collections_arc_test.mm tests/forwarding_test.mm
+          tests/foundation_arc_test.mm tests/language_arc_test.mm tests/lifetime_test.mm
+          tests/malloc_zones_test.mm tests/messages_test.mm tests/observing_arc_test.mm
+          tests/order_test.mm tests/support.mm
   LINK objc_platform)
 if(APPLE)
   return()
 endif()
+
+bridgefuzz_sources(objc_layer_test tests/library.m tests/sdk_arc_test.mm)
+set_source_files_properties(tests/library.m PROPERTIES
+  LANGUAGE CXX COMPILE_OPTIONS "-xobjective-c;-std=gnu17;-fobjc-arc;${BRIDGEFUZZ_OBJC_FLAGS}")
 
 add_library(objc_layer SHARED)
 foreach(target objc_layer objc_layer_test)
   target_include_directories(${target} SYSTEM BEFORE PRIVATE "${BRIDGEFUZZ_OBJC_SDK}")
 endforeach()
 bridgefuzz_sources(objc_layer
-  darwin.cc exceptions.cc loader.cc malloc_zones.cc methods.cc reflection.cc send.cc
+  darwin.cc exceptions.cc loader.cc malloc_zones.cc methods.cc reflection.cc send.cc trampolines.cc
   send_${CMAKE_SYSTEM_PROCESSOR}.S
-  additions.mm arc.mm associated_objects.mm blocks.mm core_foundation.mm dispatch_objects.mm forwarding.mm
-  immortals.mm lifetime.mm locks.mm pools.mm run_loop.mm weak_hash_table.mm weak_references.mm start.mm)
+  arc.mm associated_objects.mm blocks.mm core_foundation.mm dispatch_objects.mm forwarding.mm
+  immortals.mm lifetime.mm locks.mm pools.mm run_loop.mm weak_references.mm
+  foundation/additions_arc.mm foundation/cache_arc.mm foundation/corrections.mm foundation/item.mm
+  foundation/notification_center.mm foundation/notifying_classes_arc.mm foundation/observing_arc.mm
+  foundation/one_time_allocations.mm foundation/operations_arc.mm foundation/pointer_array.mm
+  foundation/tables.mm foundation/timers.mm
+  start.mm)
 set_source_files_properties(send_${CMAKE_SYSTEM_PROCESSOR}.S PROPERTIES
   LANGUAGE CXX COMPILE_OPTIONS "-xassembler-with-cpp;-Qunused-arguments")
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "objc_layer/entry_points.h"
+#include "objc_layer/reflection.h"
 #include "objc_layer/side_table.h"
 
 namespace objc_layer {
@@ -46,6 +47,7 @@ void ReleaseAssociatedObjects(id object) {
 
 }  // namespace objc_layer
 
+// A key is often `_cmd` in a getter and `@selector(getter)` in a setter, which differ here.
 void objc_setAssociatedObject(id object, const void* key, id value, objc_AssociationPolicy policy) {
   if (object == nil && value == nil) return;
   if (object == nil) {
@@ -53,6 +55,7 @@ void objc_setAssociatedObject(id object, const void* key, id value, objc_Associa
     std::fputs("objc_setAssociatedObject: cannot associate a value with nil\n", stderr);
     std::abort();
   }
+  key = objc_layer::Canonical(key);
   objc_layer::Association association = {value, policy};
   if (association.Owns()) association.value = association.IsCopy() ? [value copy] : [value retain];
   {
@@ -67,6 +70,7 @@ void objc_setAssociatedObject(id object, const void* key, id value, objc_Associa
 }
 
 id objc_getAssociatedObject(id object, const void* key) {
+  key = objc_layer::Canonical(key);
   auto& table = objc_layer::AssociationTable::Of(object);
   std::unique_lock lock(table.lock);
   const objc_layer::Associations* associations = table.Find(object);

@@ -2,17 +2,20 @@
 #define OBJC_LAYER_BLOCKS_H_
 
 #include <Block.h>
-#include <objc/objc.h>
+#import <Foundation/NSObject.h>
 
 extern "C" void* _NSConcreteMallocBlock[32];
+
+@interface NSBlock : NSObject <NSCopying>
+@end
 
 namespace objc_layer {
 
 // Makes blocks objects, which retain what they capture.
 void StartBlocks();
 
-inline bool IsBlock(id object) {
-  const void* isa = *reinterpret_cast<void**>(object);
+inline bool IsBlock(OBJC_UNRETAINED id object) {
+  const void* isa = *static_cast<void**>((__bridge void*)object);
   return isa == _NSConcreteMallocBlock || isa == _NSConcreteStackBlock ||
          isa == _NSConcreteGlobalBlock;
 }

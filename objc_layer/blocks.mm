@@ -21,9 +21,6 @@ extern "C" void _Block_use_RR2(const BlockCallbacks* callbacks);
 extern "C" bool _Block_tryRetain(const void* block);
 extern "C" bool _Block_isDeallocating(const void* block);
 
-@interface NSBlock : NSObject <NSCopying>
-@end
-
 @implementation NSBlock
 
 - (bool)isOnHeap {

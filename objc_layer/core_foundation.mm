@@ -21,6 +21,18 @@ Boolean CFEqual(CFTypeRef first, CFTypeRef second) {
 
 CFHashCode CFHash(CFTypeRef object) { return [static_cast<id>(object) hash]; }
 
+// Of all other objects, each class is a type.
+CFTypeID CFGetTypeID(CFTypeRef object) {
+  if (object == kCFBooleanTrue || object == kCFBooleanFalse) return CFBooleanGetTypeID();
+  const id value = static_cast<id>(object);
+  return [value isKindOfClass:[NSNumber class]] ? CFNumberGetTypeID()
+                                                : reinterpret_cast<CFTypeID>([value class]);
+}
+
+CFTypeID CFBooleanGetTypeID() { return 1; }
+
+CFTypeID CFNumberGetTypeID() { return 2; }
+
 CFAbsoluteTime CFAbsoluteTimeGetCurrent() { return [NSDate timeIntervalSinceReferenceDate]; }
 
 CFUUIDRef CFUUIDCreate(CFAllocatorRef /*allocator*/) { return (CFUUIDRef)[NSUUID new]; }

@@ -5,7 +5,40 @@
 #include <link.h>
 #include <objc/runtime.h>
 
+#include <atomic>
+#include <climits>
 #include <span>
+
+#include "objc_layer/entry_points.h"
+#include "objc_layer/gnu_runtime.h"
+#include "objc_layer/side_table.h"
+
+// libdispatch's private interface. An internal reference keeps only the object's memory.
+extern "C" {
+void* _os_object_retain_internal(void* object);
+void _os_object_release_internal(void* object);
+extern void* (*_dispatch_begin_NSAutoReleasePool)();
+extern void (*_dispatch_end_NSAutoReleasePool)(void* pool);
+}
+
+namespace {
+
+// libdispatch's count of outside references follows its count of its own. It starts at 0, and is
+// INT_MAX for an object that never dies.
+std::atomic_ref<int> CountOf(void* object) { return std::atomic_ref(static_cast<int*>(object)[3]); }
+
+}  // namespace
+
+// libdispatch tells nobody of the last release.
+void dispatch_release(dispatch_object_t object) {
+  _os_object_retain_internal(object);
+  DISPLACED(dispatch_release)(object);
+  if (CountOf(object) < 0) {
+    objc_layer::ReleaseAssociatedObjects(reinterpret_cast<id>(object));
+    objc_layer::ClearWeakReferences(reinterpret_cast<id>(object));
+  }
+  _os_object_release_internal(object);
+}
 
 // It overrides each method of NSObject that would read a header or an isa.
 @interface OS_dispatch_object : NSObject
@@ -22,14 +55,19 @@
   dispatch_release(reinterpret_cast<dispatch_queue_t>(self));
 }
 
-// libdispatch's count of outside references follows its count of its own, and starts at 0.
 - (NSUInteger)retainCount {
-  return __atomic_load_n(reinterpret_cast<unsigned*>(self) + 3, __ATOMIC_RELAXED) + NSUInteger{1};
+  return CountOf(self) + NSUInteger{1};
 }
 
-// libdispatch tells nobody when it frees one.
-- (BOOL)allowsWeakReference {
-  return NO;
+- (BOOL)_tryRetain {
+  int count = CountOf(self);
+  while (count >= 0 && count != INT_MAX && !CountOf(self).compare_exchange_weak(count, count + 1)) {
+  }
+  return count >= 0;
+}
+
+- (BOOL)_isDeallocating {
+  return CountOf(self) < 0;
 }
 
 - (Class)class {
@@ -67,6 +105,8 @@ namespace objc_layer {
 DispatchObjects dispatch_objects;
 
 void StartDispatchObjects() {
+  _dispatch_begin_NSAutoReleasePool = objc_autoreleasePoolPush;
+  _dispatch_end_NSAutoReleasePool = objc_autoreleasePoolPop;
   dispatch_objects.cls = [OS_dispatch_object class];
   dl_iterate_phdr(
       [](dl_phdr_info* library, size_t /*size*/, void* /*context*/) {

@@ -6,7 +6,10 @@
 #include <objc/runtime.h>
 #include <unwind.h>
 
+#include <string_view>
 #include <typeinfo>
+
+#include "objc_layer/gnu_runtime.h"
 
 extern "C" _Unwind_Reason_Code __gxx_personality_v0(int version, _Unwind_Action actions,
                                                     uint64_t exception_class,
@@ -122,4 +125,10 @@ extern "C" _Unwind_Reason_Code __gnustep_objcxx_personality_v0(int version, _Unw
   }
   _Unwind_DeleteException(stand_in);
   return answer;
+}
+
+// In plain Objective-C, libobjc looks up the class that a @catch names. Clang names "@id" for any
+// object, where GCC names none.
+Class objc_getRequiredClass(const char* name) {
+  return std::string_view(name) == "@id" ? Nil : DISPLACED(objc_getRequiredClass)(name);
 }

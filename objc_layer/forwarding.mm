@@ -1,5 +1,7 @@
 // Forwarding, invocations and their signatures. _objc_msgForward is in send_ARCHITECTURE.S.
 
+#include "objc_layer/forwarding.h"
+
 #import <Foundation/NSInvocation.h>
 #import <Foundation/NSMethodSignature.h>
 #include <objc/runtime.h>
@@ -7,6 +9,7 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <string_view>
 
 #include "objc_layer/gnu_runtime.h"
 #include "objc_layer/spin_lock.h"
@@ -22,6 +25,36 @@ extern "C" SEL UntypedSelector(id /*receiver*/, SEL selector) {
 
 extern "C" IMP ForwarderOf(id receiver, SEL selector) {
   return __objc_msg_forward2(receiver, selector);
+}
+
+// These two send a message again, to the result of ForwardingTarget().
+extern "C" void RedirectMessage();
+extern "C" void RedirectMessage_stret();
+
+extern "C" id ForwardingTarget(id receiver, SEL selector) {
+  if (!class_respondsToSelector(object_getClass(receiver), @selector(forwardingTargetForSelector:)))
+    return nil;
+  const id target = [receiver forwardingTargetForSelector:UntypedSelector(nil, selector)];
+  return target == receiver ? nil : target;
+}
+
+extern "C" const char* sel_getTypeEncoding(SEL selector);
+extern "C" int objc_sizeof_type(const char* type);
+
+void objc_layer::StartForwarding() {
+  static const auto by_invocation = __objc_msg_forward2;
+  __objc_msg_forward2 = [](id receiver, SEL selector) {
+    const id target = ForwardingTarget(receiver, selector);
+    if (target == nil) return by_invocation(receiver, selector);
+    const Method method = class_getInstanceMethod(object_getClass(target), selector);
+    const char* types =
+        method != nullptr ? method_getTypeEncoding(method) : sel_getTypeEncoding(selector);
+    constexpr int kLargestInRegisters = 16;
+    const bool stret =
+        types != nullptr && *types == _C_STRUCT_B && objc_sizeof_type(types) > kLargestInRegisters;
+    return reinterpret_cast<IMP>(
+        reinterpret_cast<void*>(stret ? RedirectMessage_stret : RedirectMessage));
+  };
 }
 
 // GCC's takes a block, "@?", for an object and then an unknown type.
@@ -40,6 +73,24 @@ extern "C" const char* objc_skip_typespec(const char* type) {
 
 @end
 
+// A block's signature names classes in quotes, and gives the signatures of blocks in angle
+// brackets. GNUstep can read neither.
+static std::string WithoutDetails(std::string_view types) {
+  std::string plain;
+  bool quoted = false;
+  int depth = 0;
+  for (const char letter : types) {
+    if (letter == '"') {
+      quoted = !quoted;
+    } else if (!quoted && (letter == '<' || letter == '>')) {
+      depth += letter == '<' ? 1 : -1;
+    } else if (!quoted && depth == 0) {
+      plain += letter;
+    }
+  }
+  return plain;
+}
+
 @interface NSMethodSignature (GNUstep)
 - (id)_initWithObjCTypes:(const char*)types;
 @end
@@ -55,7 +106,7 @@ extern "C" const char* objc_skip_typespec(const char* type) {
   const std::lock_guard guard(lock);
   const auto found = signatures->find(types);
   if (found != signatures->end()) return found->second;
-  return (*signatures)[types] = [[self alloc] _initWithObjCTypes:types];
+  return (*signatures)[types] = [[self alloc] _initWithObjCTypes:WithoutDetails(types).c_str()];
 }
 
 @end

@@ -8,6 +8,7 @@
 #include <objc/runtime.h>
 
 #include <span>
+#include <vector>
 
 extern "C" {
 extern void* __objc_runtime_mutex;
@@ -110,7 +111,13 @@ struct ClassRecord {
   PropertyList* properties;  // Clang.
 };
 
-inline ClassRecord* RecordOf(Class cls) { return reinterpret_cast<ClassRecord*>(cls); }
+inline ClassRecord* RecordOf(Class cls) { return __builtin_bit_cast(ClassRecord*, cls); }
+
+inline auto AllClasses() {
+  std::vector<OBJC_UNRETAINED Class> classes(objc_getClassList(nullptr, 0));
+  objc_getClassList(classes.data(), static_cast<int>(classes.size()));
+  return classes;
+}
 
 struct CategoryRecord {
   const char* name;
@@ -119,11 +126,17 @@ struct CategoryRecord {
   ProtocolList* protocols;
 };
 
+// A SEL points to one. Each source file has its own for every selector that it uses.
+struct Selector {
+  const char* name;  // A number, once it is registered.
+  const char* types;
+};
+
 // What one source file defines.
 struct Module {
   struct Symbols {
     unsigned long selector_count;
-    void* selectors;
+    Selector* selectors;  // A null name ends them.
     uint16_t class_count;
     uint16_t category_count;
     void* definitions[];

@@ -55,6 +55,7 @@ bool DestroyIvars(Class cls, id object) {
 void Detach(id object) {
   if (!ObjectHeader::At(object).has_had_side_entry) return;
   ReleaseAssociatedObjects(object);
+  EndObservations(object);
   ClearWeakReferences(object);
 }
 

@@ -89,6 +89,7 @@ class WaitingRoom {
 };
 
 void Convert(gnu::Module& module) {
+  RememberSelectors(module);
   for (gnu::ClassRecord* cls : module.classes()) {
     RememberProperties(*cls);
     RememberProperties(*cls->metaclass);

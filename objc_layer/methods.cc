@@ -3,7 +3,6 @@
 
 #include <cstring>
 #include <utility>
-#include <vector>
 
 #include "objc_layer/gnu_runtime.h"
 
@@ -18,9 +17,7 @@ IMP& ImplementationOf(Method method) {
 
 // Rebuilds the dispatch tables of the class that has `method`, and of all below it.
 void Publish(Method method) {
-  std::vector<Class> classes(objc_getClassList(nullptr, 0));
-  objc_getClassList(classes.data(), static_cast<int>(classes.size()));
-  for (const Class cls : classes) {
+  for (const Class cls : gnu::AllClasses()) {
     for (gnu::ClassRecord* side : {gnu::RecordOf(cls), gnu::RecordOf(cls)->metaclass}) {
       if (search_for_method_in_list(side->methods, method_getName(method)) == method) {
         return __objc_update_dispatch_table_for_class(reinterpret_cast<Class>(side));

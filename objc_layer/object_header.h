@@ -13,8 +13,8 @@ namespace objc_layer {
 // layer keeps in the first ones what Apple's runtime keeps in the spare bits of an isa.
 struct ObjectHeader {
   // The object must have one, as those do that inherit NSObject's -release.
-  static ObjectHeader& At(id object) {
-    return *reinterpret_cast<ObjectHeader*>(reinterpret_cast<char*>(object) - 16);
+  static ObjectHeader& At(OBJC_UNRETAINED id object) {
+    return *reinterpret_cast<ObjectHeader*>(static_cast<char*>((__bridge void*)object) - 16);
   }
 
   // Null for a class, protocol, constant string, block or dispatch object.

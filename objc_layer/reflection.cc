@@ -4,8 +4,11 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <mutex>
 #include <string_view>
 #include <vector>
+
+#include "objc_layer/spin_lock.h"
 
 namespace objc_layer {
 namespace {
@@ -14,6 +17,9 @@ struct Records {
   std::map<const gnu::ClassRecord*, gnu::PropertyList*> properties;
   // Each module has its own copy of a protocol, which is empty if it saw only the name.
   std::map<std::string_view, const gnu::ProtocolRecord*> protocols;
+
+  SpinLock selectors_lock;
+  std::map<const void*, const void*> selectors;  // Where each module's begin, by where they end.
 };
 
 Records& TheRecords() {
@@ -38,6 +44,16 @@ std::vector<objc_method_description> OptionalMethodsOf(Protocol* protocol, bool 
   return methods;
 }
 
+// Each is a letter and then its value.
+std::vector<std::string_view> AttributesOf(objc_property_t property) {
+  std::vector<std::string_view> items;
+  for (std::string_view rest = property_getAttributes(property); !rest.empty();) {
+    items.push_back(rest.substr(0, rest.find(',')));
+    rest.remove_prefix(std::min(items.back().size() + 1, rest.size()));
+  }
+  return items;
+}
+
 // As the runtime's `copy` functions give a list: from malloc, with a zero item after the last.
 template <typename Item>
 Item* CopyOut(const std::vector<Item>& items, unsigned* count) {
@@ -52,6 +68,23 @@ Item* CopyOut(const std::vector<Item>& items, unsigned* count) {
 
 void RememberProperties(const gnu::ClassRecord& cls) {
   if (cls.properties != nullptr) TheRecords().properties.emplace(&cls, cls.properties);
+}
+
+void RememberSelectors(const gnu::Module& module) {
+  const gnu::Selector* end = module.symbols->selectors;
+  if (end == nullptr) return;
+  while (end->name != nullptr) ++end;
+  const std::lock_guard lock(TheRecords().selectors_lock);
+  TheRecords().selectors.emplace(end, module.symbols->selectors);
+}
+
+const void* Canonical(const void* address) {
+  {
+    const std::lock_guard lock(TheRecords().selectors_lock);
+    const auto found = TheRecords().selectors.upper_bound(address);
+    if (found == TheRecords().selectors.end() || address < found->second) return address;
+  }
+  return sel_registerName(sel_getName(static_cast<SEL>(const_cast<void*>(address))));
 }
 
 void RememberOptionalMethods(const gnu::ProtocolRecord& protocol) {
@@ -85,12 +118,31 @@ const char* property_getName(objc_property_t property) {
 }
 
 char* property_copyAttributeValue(objc_property_t property, const char* attribute) {
-  for (std::string_view rest = property_getAttributes(property); !rest.empty();) {
-    const std::string_view item = rest.substr(0, rest.find(','));
+  for (const std::string_view item : objc_layer::AttributesOf(property)) {
     if (item.substr(0, 1) == attribute) return strndup(item.data() + 1, item.size() - 1);
-    rest.remove_prefix(std::min(item.size() + 1, rest.size()));
   }
   return nullptr;
+}
+
+// The texts follow the list, so that one call of free takes both.
+objc_property_attribute_t* property_copyAttributeList(objc_property_t property, unsigned* count) {
+  const auto items = objc_layer::AttributesOf(property);
+  if (count != nullptr) *count = items.size();
+  const size_t list_size = (items.size() + 1) * sizeof(objc_property_attribute_t);
+  const size_t text_size = std::strlen(property_getAttributes(property)) + 2 * items.size();
+  auto* list = static_cast<objc_property_attribute_t*>(std::calloc(1, list_size + text_size));
+  char* text = reinterpret_cast<char*>(list) + list_size;
+  for (size_t i = 0; i < items.size(); ++i) {
+    list[i] = {text, text + 2};
+    text[0] = items[i][0];
+    text += 3 + items[i].copy(text + 2, items[i].size() - 1, 1);
+  }
+  return list;
+}
+
+Class* objc_copyClassList(unsigned* count) {
+  const objc_layer::gnu::RuntimeLock lock;
+  return objc_layer::CopyOut(objc_layer::gnu::AllClasses(), count);
 }
 
 objc_method_description* protocol_copyMethodDescriptionList(Protocol* protocol, BOOL required,

@@ -8,7 +8,12 @@
 namespace objc_layer {
 
 void RememberProperties(const gnu::ClassRecord& cls);
+void RememberSelectors(const gnu::Module& module);
 void RememberOptionalMethods(const gnu::ProtocolRecord& protocol);
+
+// If the address is a selector of a file that clang has compiled, gives the one selector that
+// sel_registerName has for its name. Any other stays as it is.
+const void* Canonical(const void* address);
 
 }  // namespace objc_layer
 

@@ -1,7 +1,8 @@
-// The main thread's run loop, as far as it serves the main dispatch queue.
+// The main thread's run loop. On macOS it is one, but here CFRunLoopRunInMode and GNUstep's
+// NSRunLoop are two. Both serve the main dispatch queue and the timers of the default mode.
 
 #include <CoreFoundation/CoreFoundation.h>
-#import <Foundation/NSString.h>
+#import <Foundation/Foundation.h>
 #include <poll.h>
 #include <pthread.h>
 #include <sys/eventfd.h>
@@ -10,6 +11,10 @@
 #include <chrono>
 #include <climits>
 #include <cmath>
+#include <utility>
+
+#include "objc_layer/foundation/replaced.h"
+#include "objc_layer/submit.h"
 
 // libdispatch's interface for CoreFoundation.
 extern "C" int _dispatch_get_main_queue_handle_4CF();
@@ -17,6 +22,25 @@ extern "C" void _dispatch_main_queue_callback_4CF(void* message);
 
 namespace objc_layer {
 namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+// Only the main thread uses it. Until it is set, nothing need ask GNUstep's loop.
+bool has_had_timer = false;
+
+// Gives the time until the next.
+Seconds FireDueTimers() {
+  if (!has_had_timer) return Seconds::max();
+  @autoreleasepool {
+    NSDate* start = [NSDate date];
+    NSDate* next = nil;
+    // Each call fires one at most.
+    do {
+      next = [[NSRunLoop mainRunLoop] limitDateForMode:NSDefaultRunLoopMode];
+    } while (next != nil && [next compare:start] == NSOrderedAscending);
+    return next != nil ? Seconds([next timeIntervalSinceNow]) : Seconds::max();
+  }
+}
 
 // Says whether there was any work within that time.
 bool ServeMainQueue(std::chrono::duration<double, std::milli> patience) {
@@ -43,9 +67,74 @@ CFRunLoopRunResult CFRunLoopRunInMode(CFRunLoopMode /*mode*/, CFTimeInterval sec
   using Clock = std::chrono::steady_clock;
   const auto deadline = Clock::now() + std::chrono::duration<double>(seconds);
   do {
-    if (objc_layer::ServeMainQueue(deadline - Clock::now()) && return_after_source) {
+    const objc_layer::Seconds until_timer = objc_layer::FireDueTimers();
+    const auto patience = std::min<objc_layer::Seconds>(until_timer, deadline - Clock::now());
+    if (objc_layer::ServeMainQueue(patience) && return_after_source) {
       return kCFRunLoopRunHandledSource;
     }
   } while (Clock::now() < deadline);
   return kCFRunLoopRunTimedOut;
 }
+
+@interface NSRunLoop (GNUstep)
+- (void)addEvent:(void*)handle type:(RunLoopEventType)type watcher:(id)watcher forMode:(id)mode;
+@end
+
+@implementation NSRunLoop (MainQueue)
+
++ (void)receivedEvent:(void*)handle
+                 type:(RunLoopEventType)type
+                extra:(void*)extra
+              forMode:(id)mode {
+  objc_layer::ServeMainQueue({});
+}
+
+- (BOOL)runMode:(NSString*)mode beforeDate:(NSDate*)date {
+  static bool serves_main_queue = false;
+  if (pthread_main_np() != 0 && !std::exchange(serves_main_queue, true)) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): GNUstep takes a descriptor as a pointer.
+    [self addEvent:reinterpret_cast<void*>(_dispatch_get_main_queue_handle_4CF())
+              type:ET_RDESC
+           watcher:[NSRunLoop class]
+           forMode:NSDefaultRunLoopMode];
+  }
+  return REPLACED(BOOL, [NSRunLoop class], mode, date);
+}
+
+// GNUstep takes the common modes for a mode of their own, and its loop is for one thread.
+- (void)addTimer:(NSTimer*)timer forMode:(NSString*)mode {
+  if ([mode isEqual:NSRunLoopCommonModes]) mode = NSDefaultRunLoopMode;
+  if (pthread_main_np() != 0) {
+    objc_layer::has_had_timer = true;
+  } else if (self != [NSRunLoop currentRunLoop] && self == [NSRunLoop mainRunLoop]) {
+    return objc_layer::Submit(dispatch_get_main_queue(), ^{
+      [self addTimer:timer forMode:mode];
+    });
+  }
+  REPLACED(void, [NSRunLoop class], timer, mode);
+}
+
+@end
+
+@implementation NSObject (MainQueue)
+
+- (void)performSelector:(SEL)selector
+               onThread:(NSThread*)thread
+             withObject:(id)argument
+          waitUntilDone:(BOOL)waits
+                  modes:(NSArray*)modes {
+  if (thread != [NSThread mainThread] || (waits && pthread_main_np() != 0)) {
+    if ([modes containsObject:NSRunLoopCommonModes]) modes = @[ NSDefaultRunLoopMode ];
+    return REPLACED(void, [NSObject class], selector, thread, argument, waits, modes);
+  }
+  NSConditionLock* done = waits ? [[NSConditionLock new] autorelease] : nil;
+  objc_layer::Submit(dispatch_get_main_queue(), ^{
+    [self performSelector:selector withObject:argument];
+    [done lock];
+    [done unlockWithCondition:1];
+  });
+  [done lockWhenCondition:1];
+  [done unlock];
+}
+
+@end

@@ -3,6 +3,9 @@
 
 // What the layer, which is not instrumented, tells whichever sanitizer the program has.
 
+#include <cstdint>
+#include <mutex>
+
 // Each is null without its sanitizer.
 extern "C" {
 [[gnu::weak]] void __tsan_acquire(void* address);
@@ -20,6 +23,39 @@ inline void Releasing(const void* address) {
 inline void Acquired(const void* address) {
   if (__tsan_acquire != nullptr) __tsan_acquire(const_cast<void*>(address));
 }
+
+// A lock that TSan takes order from, as it does from those inside Apple's Foundation.
+class OrderingMutex {
+ public:
+  void lock() {
+    mutex_.lock();
+    Acquired(this);
+  }
+  void unlock() {
+    Releasing(this);
+    mutex_.unlock();
+  }
+
+ private:
+  std::recursive_mutex mutex_;
+};
+
+// A pointer that owns nothing, and so must not keep LSan from reporting its target as a leak.
+class Hidden {
+ public:
+  explicit Hidden(const void* pointer) : negated_(-reinterpret_cast<uintptr_t>(pointer)) {}
+#ifdef __OBJC__
+  explicit Hidden(__unsafe_unretained id object) : Hidden((__bridge const void*)object) {}
+#endif
+
+  void* get() const {
+    return reinterpret_cast<void*>(-negated_);  // NOLINT(performance-no-int-to-ptr)
+  }
+  friend auto operator<=>(const Hidden&, const Hidden&) = default;
+
+ private:
+  uintptr_t negated_;
+};
 
 // While it lives, nothing that its thread allocates can be a leak. No user's code may run
 // meanwhile.

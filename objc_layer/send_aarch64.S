@@ -75,4 +75,27 @@ FUNCTION _objc_msgForward
   br x16
 END _objc_msgForward
 
+FUNCTION RedirectMessage
+  LOOK_UP ForwardingTarget
+  mov x0, x16
+  b objc_msgSend
+END RedirectMessage
+
+// A Trampoline, as trampolines.cc has it.
+.globl block_trampoline
+.p2align 3
+block_trampoline:
+  mov x1, x0
+  ldr x0, 1f
+  ldr x0, [x0]
+  ldr x16, [x0, #16]
+  br x16
+  .org block_trampoline + 24
+1:
+  .quad 0
+
+.globl RedirectMessage_stret, block_trampoline_stret
+.set RedirectMessage_stret, RedirectMessage
+.set block_trampoline_stret, block_trampoline
+
 .section .note.GNU-stack, "", %progbits

@@ -135,4 +135,33 @@ FUNCTION _objc_msgForward_stret
   FORWARD %rsi, %rdx
 END _objc_msgForward_stret
 
+FUNCTION RedirectMessage
+  LOOK_UP ForwardingTarget, %rdi, %rsi
+  mov %r11, %rdi
+  jmp objc_msgSend
+END RedirectMessage
+
+FUNCTION RedirectMessage_stret
+  LOOK_UP ForwardingTarget, %rsi, %rdx
+  mov %r11, %rsi
+  jmp objc_msgSend_stret
+END RedirectMessage_stret
+
+// A Trampoline, as trampolines.cc has it.
+.macro TRAMPOLINE name, receiver, selector
+  .globl \name
+  .p2align 3
+\name:
+  mov \receiver, \selector
+  mov 1f(%rip), \receiver
+  mov (\receiver), \receiver
+  jmp *16(\receiver)
+  .org \name + 24
+1:
+  .quad 0
+.endm
+
+TRAMPOLINE block_trampoline, %rdi, %rsi
+TRAMPOLINE block_trampoline_stret, %rsi, %rdx
+
 .section .note.GNU-stack, "", @progbits

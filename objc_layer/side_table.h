@@ -15,28 +15,28 @@ namespace objc_layer {
 template <typename Entry>
 struct SideTable {
   // They are never destroyed, as other threads may release objects while the process exits.
-  static SideTable& Of(id object) {
+  static SideTable& Of(OBJC_UNRETAINED id object) {
     static auto* const stripes = new std::array<SideTable, 61>();
     return (*stripes)[reinterpret_cast<uintptr_t>(object) % stripes->size()];
   }
 
-  Entry* Find(id object) {
+  Entry* Find(OBJC_UNRETAINED id object) {
     const auto found = entries.find(KeyOf(object));
     return found == entries.end() ? nullptr : &found->second;
   }
 
-  Entry& FindOrMake(id object) {
+  Entry& FindOrMake(OBJC_UNRETAINED id object) {
     if (ObjectHeader* header = ObjectHeader::Of(object)) header->has_had_side_entry = true;
     return entries[KeyOf(object)];
   }
 
-  Entry Take(id object) {
+  Entry Take(OBJC_UNRETAINED id object) {
     auto node = entries.extract(KeyOf(object));
     return node ? std::move(node.mapped()) : Entry();
   }
 
   // Not the address itself, which would keep LSan from reporting the object as a leak.
-  static uintptr_t KeyOf(id object) { return -reinterpret_cast<uintptr_t>(object); }
+  static uintptr_t KeyOf(OBJC_UNRETAINED id object) { return -reinterpret_cast<uintptr_t>(object); }
 
   SpinLock lock;
   std::unordered_map<uintptr_t, Entry> entries;
@@ -44,6 +44,7 @@ struct SideTable {
 
 // The last steps of a deallocation, in their order.
 void ReleaseAssociatedObjects(id object);
+void EndObservations(id object);
 void ClearWeakReferences(id object);
 
 bool HasWeakReferences(id object);

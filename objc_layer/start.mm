@@ -7,9 +7,10 @@
 
 #include "objc_layer/blocks.h"
 #include "objc_layer/dispatch_objects.h"
+#include "objc_layer/forwarding.h"
+#include "objc_layer/foundation/one_time_allocations.h"
 #include "objc_layer/gnu_runtime.h"
 #include "objc_layer/locks.h"
-#include "objc_layer/sanitizers.h"
 
 extern "C" int _dispatch_get_main_queue_handle_4CF();
 extern "C" const char* _Block_signature(void* block);
@@ -42,11 +43,12 @@ void Start() {
   objc_thread_add();
   StartBlocks();
   StartDispatchObjects();
+  StartForwarding();
   StartLocks();
+  ExemptOneTimeAllocations();
   _dispatch_get_main_queue_handle_4CF();  // Until it exists, work for the main queue wakes nobody.
 
-  // GNUstep's +initialize methods drop some of the objects that they make.
-  const LeakExemption exemption;
+  // So that no program's first use of these differs from the next.
   @autoreleasepool {
     [NSThread currentThread];
     for (const char* name : {"NSArray", "NSData", "NSDate", "NSDictionary", "NSException", "NSNull",

@@ -7,9 +7,10 @@
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
-#include <unordered_set>
+#include <set>
 
 #include "objc_layer/entry_points.h"
+#include "objc_layer/sanitizers.h"
 #include "objc_layer/side_table.h"
 
 @interface NSObject (WeakReferences)
@@ -20,7 +21,7 @@
 namespace objc_layer {
 namespace {
 
-using WeakTable = SideTable<std::unordered_set<id*>>;
+using WeakTable = SideTable<std::set<Hidden>>;
 
 std::atomic_ref<void*> Word(id* location) {
   return std::atomic_ref(*reinterpret_cast<void**>(location));
@@ -41,7 +42,7 @@ id WithReferent(id* location, Use use) {
 
 void Unregister(WeakTable& table, id object, id* location) {
   auto* locations = table.Find(object);
-  if (locations != nullptr && locations->erase(location) > 0 && locations->empty()) {
+  if (locations != nullptr && locations->erase(Hidden(location)) > 0 && locations->empty()) {
     table.Take(object);
   }
 }
@@ -58,7 +59,7 @@ id Store(id* location, id object) {
         first == second ? std::unique_lock<SpinLock>() : std::unique_lock(*second);
     if (Read(location) != old) continue;
     Unregister(WeakTable::Of(old), old, location);
-    if (object != nil) WeakTable::Of(object).FindOrMake(object).insert(location);
+    if (object != nil) WeakTable::Of(object).FindOrMake(object).emplace(location);
     Write(location, object);
     return object;
   }
@@ -84,7 +85,8 @@ id Admit(id object, IfRefused if_refused) {
 void ClearWeakReferences(id object) {
   WeakTable& table = WeakTable::Of(object);
   const std::lock_guard lock(table.lock);
-  for (id* location : table.Take(object)) {
+  for (const Hidden& hidden : table.Take(object)) {
+    auto* location = static_cast<id*>(hidden.get());
     if (Read(location) == object) Write(location, nil);
   }
 }
@@ -135,7 +137,7 @@ void objc_copyWeak(id* to, id* from) {
 void objc_moveWeak(id* to, id* from) {
   *to = nil;
   objc_layer::WithReferent(from, [&](objc_layer::WeakTable& table, id object) {
-    table.FindOrMake(object).insert(to);
+    table.FindOrMake(object).emplace(to);
     objc_layer::Unregister(table, object, from);
     objc_layer::Write(to, object);
     objc_layer::Write(from, nil);

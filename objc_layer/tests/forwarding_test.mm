@@ -30,7 +30,37 @@
 }
 @end
 
+// It has no signature to offer, and takes no invocation.
+@interface Redirector : NSProxy
+@property(assign) id target;
+@end
+
+@implementation Redirector
+- (id)forwardingTargetForSelector:(SEL)__attribute__((unused)) selector {
+  return _target;
+}
+@end
+
 namespace {
+
+TEST(Forwarding, AsksAProxyForItsTarget) {
+  @autoreleasepool {
+    Redirector* proxy = [[Redirector alloc] autorelease];
+    proxy.target = [[Scaler new] autorelease];
+    EXPECT_EQ([static_cast<id>(proxy) scale:1.5 by:3], 4.5);
+    proxy.target = [NSValue valueWithRect:NSMakeRect(1, 2, 3, 4)];
+    EXPECT_EQ([static_cast<id>(proxy) rectValue].size.height, 4);
+  }
+}
+
+TEST(Invocations, TakeTheSignatureOfABlock) {
+  @autoreleasepool {
+    NSMethodSignature* signature =
+        [NSMethodSignature signatureWithObjCTypes:R"(@"NSArray"20@?0@?<v@?@"NSError">8i16)"];
+    ASSERT_EQ([signature numberOfArguments], 3U);
+    EXPECT_EQ(*[signature getArgumentTypeAtIndex:2], 'i');
+  }
+}
 
 TEST(Forwarding, CanStandInForAMethod) {
   @autoreleasepool {

@@ -147,18 +147,53 @@ TEST(Arc, DispatchObjectsAreObjects) {
   EXPECT_EQ(TakeEvents(), "owner");
 }
 
-TEST(Arc, AWeakHashTableForgetsTheDead) {
+TEST(Arc, DispatchObjectsTakeWeakReferencesAndAssociations) {
+  __weak id weak;
   @autoreleasepool {
-    NSHashTable* table = [NSHashTable weakObjectsHashTable];
-    Witness* kept = [Witness newNamed:"kept"];
-    @autoreleasepool {
-      [table addObject:kept];
-      [table addObject:[Witness newNamed:"gone"]];
-    }
-    EXPECT_EQ([[table allObjects] count], 1U);
-    EXPECT_TRUE([table containsObject:kept]);
+    dispatch_group_t group = dispatch_group_create();
+    weak = group;
+    objc_setAssociatedObject(group, &weak, [Witness newNamed:"attached"], OBJC_ASSOCIATION_RETAIN);
+    EXPECT_TRUE(weak == group);
   }
-  EXPECT_EQ(TakeEvents(), "gone kept");
+  EXPECT_TRUE(weak == nil);
+  EXPECT_EQ(TakeEvents(), "attached");
+}
+
+TEST(Arc, ASelectorIsOneKeyOfAnAssociationWhereverItComesFrom) {
+  NSObject* object = [NSObject new];
+  objc_setAssociatedObject(object, @selector(title), @"value", OBJC_ASSOCIATION_RETAIN);
+  EXPECT_TRUE(objc_getAssociatedObject(object, sel_registerName("title")) != nil);
+}
+
+TEST(Arc, ABlockCanBeAMethod) {
+  @autoreleasepool {
+    struct Large {
+      long values[4];
+    };
+    Witness* captured = [Witness newNamed:"captured"];
+    const IMP small = imp_implementationWithBlock(^(NSNumber* self, int more) {
+      return [self intValue] + more + (captured != nil ? 1 : 0);
+    });
+    const IMP large = imp_implementationWithBlock(^(NSNumber* self, int more) {
+      return Large{{[self intValue], 0, 0, more}};
+    });
+    EXPECT_EQ(
+        reinterpret_cast<int (*)(id, SEL, int)>(reinterpret_cast<void*>(small))(@10, nullptr, 5),
+        16);
+    const Large result =
+        reinterpret_cast<Large (*)(id, SEL, int)>(reinterpret_cast<void*>(large))(@10, nullptr, 5);
+    EXPECT_EQ(result.values[0] + result.values[3], 15);
+    EXPECT_TRUE(imp_removeBlock(small) && imp_removeBlock(large));
+  }
+  EXPECT_EQ(TakeEvents(), "captured");
+}
+
+TEST(Arc, APropertyListsItsAttributes) {
+  unsigned count = 0;
+  auto* list = property_copyAttributeList(class_getProperty([Owner class], "title"), &count);
+  for (unsigned i = 0; i < count; ++i) Note(std::string(list[i].name) + "=" + list[i].value);
+  free(list);
+  EXPECT_EQ(TakeEvents(), "T=@\"NSString\" C= V=_title");
 }
 
 TEST(Arc, ClassesAndProtocolsCanBeOwned) {

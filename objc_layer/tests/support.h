@@ -12,7 +12,26 @@
 std::string TakeEvents();
 void Note(const std::string& event);
 
-// Notes its name as it is deallocated, and then runs its block.
+// The name of the exception that the block raises, or nothing.
+std::string RaisedBy(void (^block)(void));
+
+// Each test has an autorelease pool, and starts with no events.
+class PooledTest : public testing::Test {
+  void SetUp() override;
+  void TearDown() override;
+
+  void* pool_ = nullptr;
+};
+
+// GNUstep's headers, against which the code for macOS is checked, have neither of these.
+#ifndef NS_VALID_UNTIL_END_OF_SCOPE
+#define NS_VALID_UNTIL_END_OF_SCOPE __attribute__((objc_precise_lifetime))
+#endif
+@interface NSObject (Contexts)
+- (void)removeObserver:(NSObject*)observer forKeyPath:(NSString*)path context:(void*)context;
+@end
+
+// Notes its name, if it has one, as it is deallocated, and then runs its block.
 @interface Witness : NSObject <NSCopying>
 @property(copy) void (^onDealloc)(void);
 + (instancetype)newNamed:(const char*)name;

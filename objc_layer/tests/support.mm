@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "objc_layer/entry_points.h"
+
 namespace {
 std::string events;
 }  // namespace
@@ -9,6 +11,22 @@ std::string events;
 std::string TakeEvents() { return std::exchange(events, ""); }
 
 void Note(const std::string& event) { events += (events.empty() ? "" : " ") + event; }
+
+std::string RaisedBy(void (^block)(void)) {
+  @try {
+    block();
+  } @catch (NSException* exception) {
+    return [[exception name] UTF8String];
+  }
+  return "";
+}
+
+void PooledTest::SetUp() {
+  TakeEvents();
+  pool_ = objc_autoreleasePoolPush();
+}
+
+void PooledTest::TearDown() { objc_autoreleasePoolPop(pool_); }
 
 // Its subclasses are in files that are linked, and so loaded, before this one. They see no ivar.
 @implementation Witness {
@@ -26,7 +44,7 @@ void Note(const std::string& event) { events += (events.empty() ? "" : " ") + ev
 }
 
 - (void)dealloc {
-  Note(name_);
+  if (!name_.empty()) Note(name_);
   if (_onDealloc != nil) _onDealloc();
   [_onDealloc release];
   [super dealloc];

@@ -61,7 +61,8 @@ OBJC_EXPORT Class objc_getClass(const char* name);
 OBJC_EXPORT Class objc_getMetaClass(const char* name);
 OBJC_EXPORT Class objc_getRequiredClass(const char* name);
 OBJC_EXPORT Class objc_lookUpClass(const char* name);
-OBJC_EXPORT int objc_getClassList(Class* buffer, int capacity);
+OBJC_EXPORT int objc_getClassList(OBJC_UNRETAINED Class* buffer, int capacity);
+OBJC_EXPORT OBJC_UNRETAINED Class* objc_copyClassList(unsigned* count);
 OBJC_EXPORT Class objc_allocateClassPair(Class superclass, const char* name, size_t extra_bytes);
 OBJC_EXPORT void objc_registerClassPair(Class cls);
 OBJC_EXPORT void objc_disposeClassPair(Class cls);
@@ -100,12 +101,17 @@ OBJC_EXPORT char* method_copyArgumentType(Method method, unsigned index);
 OBJC_EXPORT void method_getReturnType(Method method, char* buffer, size_t capacity);
 OBJC_EXPORT void method_getArgumentType(Method method, unsigned index, char* buffer,
                                         size_t capacity);
+OBJC_EXPORT IMP imp_implementationWithBlock(id block);
+OBJC_EXPORT id imp_getBlock(IMP implementation);
+OBJC_EXPORT BOOL imp_removeBlock(IMP implementation);
 OBJC_EXPORT BOOL sel_isEqual(SEL first, SEL second);
 
 OBJC_EXPORT objc_property_t class_getProperty(Class cls, const char* name);
 OBJC_EXPORT objc_property_t* class_copyPropertyList(Class cls, unsigned* count);
 OBJC_EXPORT const char* property_getName(objc_property_t property);
 OBJC_EXPORT const char* property_getAttributes(objc_property_t property);
+OBJC_EXPORT objc_property_attribute_t* property_copyAttributeList(objc_property_t property,
+                                                                  unsigned* count);
 OBJC_EXPORT char* property_copyAttributeValue(objc_property_t property, const char* attribute);
 
 OBJC_EXPORT Protocol* objc_getProtocol(const char* name);

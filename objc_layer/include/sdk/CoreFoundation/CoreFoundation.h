@@ -11,6 +11,7 @@
 
 typedef unsigned long CFOptionFlags;
 typedef unsigned long CFHashCode;
+typedef unsigned long CFTypeID;
 typedef CFTimeInterval CFAbsoluteTime;
 typedef const struct __CFAllocator* CFAllocatorRef;
 typedef const struct __CFBoolean* CFBooleanRef;
@@ -44,6 +45,9 @@ CF_IMPLICIT_BRIDGING_ENABLED
 OBJC_EXPORT CFTypeRef CFAutorelease(CFTypeRef CF_CONSUMED object);
 OBJC_EXPORT Boolean CFEqual(CFTypeRef first, CFTypeRef second);
 OBJC_EXPORT CFHashCode CFHash(CFTypeRef object);
+OBJC_EXPORT CFTypeID CFGetTypeID(CFTypeRef object);
+OBJC_EXPORT CFTypeID CFBooleanGetTypeID(void);
+OBJC_EXPORT CFTypeID CFNumberGetTypeID(void);
 OBJC_EXPORT CFAbsoluteTime CFAbsoluteTimeGetCurrent(void);
 OBJC_EXPORT CFUUIDRef CFUUIDCreate(CFAllocatorRef allocator);
 OBJC_EXPORT CFStringRef CFUUIDCreateString(CFAllocatorRef allocator, CFUUIDRef uuid);

@@ -39,6 +39,11 @@
 #undef __SDK_CLASS
 #undef id
 
+// It gives whole seconds. Additions.h declares it again.
+#define systemUptime __sdk_systemUptime
+#import <Foundation/NSProcessInfo.h>
+#undef systemUptime
+
 #include_next <Foundation/Foundation.h>
 #import <Foundation/NSByteCountFormatter.h>
 #import <Foundation/NSPort.h>

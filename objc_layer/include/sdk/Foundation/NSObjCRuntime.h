@@ -99,7 +99,12 @@
 #define NS_SWIFT_ASYNC_THROWS_ON_FALSE(index) \
   __attribute__((swift_async_error(zero_argument, index)))
 
-// GNUstep has those for macOS, and they are empty too.
+#undef NS_DEPRECATED
+#undef NS_DEPRECATED_MAC
+#define NS_DEPRECATED(...) DEPRECATED_ATTRIBUTE
+#define NS_DEPRECATED_MAC(...) DEPRECATED_ATTRIBUTE
+
+// GNUstep has the others for macOS, and they are empty too.
 #define NS_AVAILABLE_IOS(...)
 #define NS_DEPRECATED_IOS(...)
 #define NS_CLASS_AVAILABLE_IOS(...)

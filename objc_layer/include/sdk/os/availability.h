@@ -5,9 +5,12 @@
 
 #define API_AVAILABLE(...) __SDK_EACH(__SDK_AVAILABLE, , __VA_ARGS__)
 #define API_UNAVAILABLE(...) __SDK_EACH(__SDK_UNAVAILABLE, , __VA_ARGS__)
-#define API_DEPRECATED(text, ...) __SDK_EACH(__SDK_DEPRECATED, message = text, __VA_ARGS__)
-#define API_DEPRECATED_WITH_REPLACEMENT(text, ...) \
-  __SDK_EACH(__SDK_DEPRECATED, replacement = text, __VA_ARGS__)
+// On Linux, clang passes over what is said of Apple's platforms.
+#define API_DEPRECATED(text, ...) \
+  __attribute__((deprecated(text))) __SDK_EACH(__SDK_DEPRECATED, message = text, __VA_ARGS__)
+#define API_DEPRECATED_WITH_REPLACEMENT(text, ...)                                       \
+  __attribute__((deprecated("", text))) __SDK_EACH(__SDK_DEPRECATED, replacement = text, \
+                                                   __VA_ARGS__)
 #define API_TO_BE_DEPRECATED 100000
 
 // A region's attributes would say nothing on Linux that a reader of headers asks.
