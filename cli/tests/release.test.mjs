@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { bridgefuzz, commit, failingCase, folder, narrow, read, report, root, run, shell } from "./support.mjs";
+import { bridgefuzz, cases, commit, failingCase, folder, narrow, read, report, root, run, shell } from "./support.mjs";
 import { UserServices } from "./workflow.mjs";
 
 const gate = ["gate", "--time", "1s", "--seed", "1", "--depth", "0", "--objects", "64", "--engine", "14", ...narrow, "--out", "results"];
@@ -36,15 +36,17 @@ function runTwoNights(unpackedLauncher) {
   run(0, unpackedLauncher, ["init", "--ci", "ios", "--source", path.dirname(unpackedLauncher)], { cwd: repository });
   const head = commit(repository);
   const github = new UserServices(repository);
-  // The crash is among the cases that each night loads.
-  const crash = "bridgefuzz 1\nmain new a Box\nmain invoke a open\n";
-  const seeded = folder({ "ios/out/corpus/crash.case": crash });
-  github.caches.set("bridgefuzz-ios.Here.X.0", seeded);
+  github.caches.set("bridgefuzz-ios.Here.X.0", folder());
   const inputs = { time: "1s", "prune-time": "1m", arguments: "--target project --mode rooted --no-seeds" };
   for (const baseline of [undefined, "unchanged"]) {
+    // A night loads the carried corpus first, so it meets the crash however short it is.
+    const corpus = path.join(github.newestCache, "ios/out/corpus");
+    fs.mkdirSync(corpus, { recursive: true });
+    fs.writeFileSync(path.join(corpus, "crash.case"), "bridgefuzz 1\nmain new a Box\nmain invoke a open\n");
     const night = github.runNight("bridgefuzz-ios.yml", { inputs, codes: { Fuzz: 1, Report: 1 } });
-    const { environment, findings } = report(night, "ios/out/night");
-    assert.equal(environment.project_commit, head);
+    const { environment, findings, corpus: loaded } = report(night, "ios/out/night");
+    assert.deepEqual([environment.project_commit, loaded.entries], [head, cases(corpus).length]);
+    assert.ok(fs.existsSync(path.join(github.newestCache, "ios/out/corpus/set-aside")));
     shell(1, findings[0].reproduce, { cwd: path.join(night, "ios") });
     const [result] = github.scans.at(-1).runs[0].results;
     const { artifactLocation, region } = result.locations[0].physicalLocation;

@@ -60,7 +60,8 @@ bool HasAny(std::initializer_list<std::string_view> programs) {
 
 void ExamineCheckout(Examination& examination) {
   const bool can_install = HasAny({"micromamba", "mamba", "conda"});
-  for (const char* name : {"toolchain", "v8-10", "v8-14", "gobject", "lint", "zig", "libcxx"}) {
+  for (const char* name :
+       {"toolchain", "libclang", "v8-10", "v8-14", "gobject", "lint", "zig", "libcxx"}) {
     const bool installed =
         RunLogged({{Root() / "setup" / "install", name, "--check"}}, 60).status == 0;
     const std::string what = fmt::format("the {} environment", name);
