@@ -11,9 +11,10 @@ namespace bridgefuzz {
 
 Completed RunCompiler(const Project& project, std::vector<std::string> command) {
   constexpr double kCompilerSeconds = 1800;
-  return RunLogged(
-      {std::move(command), {{"CCACHE_DIR", Toolchain().parent_path() / "ccache"}}, project.folder()},
-      kCompilerSeconds);
+  return RunLogged({std::move(command),
+                    {{"CCACHE_DIR", Toolchain().parent_path() / "ccache"}},
+                    project.folder()},
+                   kCompilerSeconds);
 }
 
 Compiled Compile(const Project& project, const CompileCommands& commands,
