@@ -16,7 +16,6 @@ namespace bridgefuzz {
 namespace fs = std::filesystem;
 
 int WriteExampleProject(const Options& options) {
-  RequireCheckout("`init`");
   if (options.operands.size() > 1) throw InputError("give one folder, or none for this one");
   const fs::path folder = options.operands.empty() ? "." : options.operands[0];
   const fs::path example = Root() / "examples" / (options.new_bridge ? "bridge" : "gallery");

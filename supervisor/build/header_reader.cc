@@ -12,6 +12,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "project/api_json.h"
+#include "supervisor/build/build_trees.h"
 #include "supervisor/build/compiler.h"
 #include "supervisor/build/project_flags.h"
 #include "supervisor/workspace.h"
@@ -23,10 +24,11 @@ namespace fs = std::filesystem;
 
 const fs::path& ReaderProgram() {
   static const fs::path program = [] {
-    RequireCheckout("a project with headers");
-    if (RunAttached({{Root() / "setup" / "build", "release-14", "read_headers"}}) != 0)
+    if (!IsArchive() &&
+        RunAttached({{Root() / "setup" / "build", "release-14", "read_headers"}}) != 0) {
       throw HarnessError("could not build read_headers");
-    return ReaderTree() / "bin" / "read_headers";
+    }
+    return fs::canonical(ReaderTree() / "bin" / "read_headers");
   }();
   return program;
 }
@@ -74,7 +76,7 @@ bool MayRelyOnArc(const std::string& text) {
 
 }  // namespace
 
-fs::path ReaderTree() { return Root() / "build" / "release-14"; }
+fs::path ReaderTree() { return BuildTree("release-14"); }
 
 api::Api ReadApi(const Project& project) {
   const Launch reading = Reading(project, {project.headers.begin(), project.headers.end()},
