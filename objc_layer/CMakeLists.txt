@@ -9,8 +9,9 @@ if(APPLE)
   return()
 endif()
 
-bridgefuzz_sources(objc_layer_test tests/library.m tests/sdk_arc_test.mm)
-set_source_files_properties(tests/library.m PROPERTIES
+bridgefuzz_sources(objc_layer_test tests/library_gnu.m tests/sdk_gnu_test.mm)
+set_property(SOURCE tests/sdk_gnu_test.mm APPEND PROPERTY COMPILE_OPTIONS -fobjc-arc)
+set_source_files_properties(tests/library_gnu.m PROPERTIES
   LANGUAGE CXX COMPILE_OPTIONS "-xobjective-c;-std=gnu17;-fobjc-arc;${BRIDGEFUZZ_OBJC_FLAGS}")
 
 add_library(objc_layer SHARED)

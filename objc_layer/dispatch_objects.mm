@@ -29,6 +29,8 @@ std::atomic_ref<int> CountOf(void* object) { return std::atomic_ref(static_cast<
 
 }  // namespace
 
+#undef dispatch_release  // For a static analyzer, libdispatch's header makes it a message.
+
 // libdispatch tells nobody of the last release.
 void dispatch_release(dispatch_object_t object) {
   _os_object_retain_internal(object);

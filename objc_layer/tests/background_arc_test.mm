@@ -71,23 +71,24 @@ TEST_F(Operations, LastUntilTheySayThatTheyHaveFinished) {
 }
 
 TEST_F(Operations, LetGoOfACompletionBlockThatHasRun) {
-  NSConditionLock* freed = [NSConditionLock new];
+  Signal* ran = [Signal new];
+  Signal* freed = [Signal new];
   @autoreleasepool {
     NSOperation* operation = Noting("main");
     Witness* captured = [Witness newNamed:"captured"];
     captured.onDealloc = ^{
-      [freed lock];
-      [freed unlockWithCondition:1];
+      [freed send];
     };
     NSOperation* itself = operation;
     operation.completionBlock = ^{
       Note([itself isFinished] && captured != nil ? "completion" : "early");
+      [ran send];
     };
     captured = nil;
     [operation start];
   }
-  [freed lockWhenCondition:1];
-  [freed unlock];
+  [ran await];
+  [freed await];
   EXPECT_EQ(TakeEvents(), "main completion captured");
 }
 

@@ -31,6 +31,12 @@ class PooledTest : public testing::Test {
 - (void)removeObserver:(NSObject*)observer forKeyPath:(NSString*)path context:(void*)context;
 @end
 
+// Unlike a semaphore, it gives order under TSan on both platforms.
+@interface Signal : NSConditionLock
+- (void)send;
+- (void)await;
+@end
+
 // Notes its name, if it has one, as it is deallocated, and then runs its block.
 @interface Witness : NSObject <NSCopying>
 @property(copy) void (^onDealloc)(void);

@@ -28,6 +28,20 @@ void PooledTest::SetUp() {
 
 void PooledTest::TearDown() { objc_autoreleasePoolPop(pool_); }
 
+@implementation Signal
+
+- (void)send {
+  [self lock];
+  [self unlockWithCondition:1];
+}
+
+- (void)await {
+  [self lockWhenCondition:1];
+  [self unlock];
+}
+
+@end
+
 // Its subclasses are in files that are linked, and so loaded, before this one. They see no ivar.
 @implementation Witness {
   std::string name_;

@@ -1,12 +1,13 @@
-#ifndef OBJC_LAYER_TESTS_LIBRARY_H_
-#define OBJC_LAYER_TESTS_LIBRARY_H_
+#ifndef OBJC_LAYER_TESTS_LIBRARY_GNU_H_
+#define OBJC_LAYER_TESTS_LIBRARY_GNU_H_
 
-// library.m is plain Objective-C with ARC, written as a library for Apple's platforms would be.
+// library_gnu.m is plain Objective-C with ARC, written as a library for Apple's platforms would be.
 
 #import <Foundation/Foundation.h>
 
 NS_ASSUME_NONNULL_BEGIN
 
+// NOLINTNEXTLINE(modernize-use-using): plain Objective-C has no `using`.
 typedef NS_OPTIONS(NSUInteger, LibraryFlags) { kLibraryQuiet = 1 } NS_SWIFT_NAME(Flags);
 
 API_AVAILABLE(macos(10.12), ios(10.0))
@@ -20,4 +21,4 @@ NS_SWIFT_SENDABLE
 
 NS_ASSUME_NONNULL_END
 
-#endif  // OBJC_LAYER_TESTS_LIBRARY_H_
+#endif  // OBJC_LAYER_TESTS_LIBRARY_GNU_H_

@@ -4,7 +4,7 @@
 #include <thread>
 #include <utility>
 
-#include "objc_layer/tests/library.h"
+#include "objc_layer/tests/library_gnu.h"
 #include "objc_layer/tests/support.h"
 
 #define TEXT_OF(...) #__VA_ARGS__
@@ -55,7 +55,7 @@ TEST_F(Sdk, ALibraryInPlainObjectiveCWorks) {
 
 TEST_F(Sdk, AThreadRunsABlockAndABarrierWaitsForItsQueue) {
   NSOperationQueue* queue = [NSOperationQueue new];
-  NSConditionLock* done = [NSConditionLock new];
+  Signal* done = [Signal new];
   [NSThread detachNewThreadWithBlock:^{
     [queue addOperationWithBlock:^{
       Note("before");
@@ -65,12 +65,10 @@ TEST_F(Sdk, AThreadRunsABlockAndABarrierWaitsForItsQueue) {
     }];
     [queue addOperationWithBlock:^{
       Note("after");
-      [done lock];
-      [done unlockWithCondition:1];
+      [done send];
     }];
   }];
-  [done lockWhenCondition:1];
-  [done unlock];
+  [done await];
   EXPECT_EQ(TakeEvents(), "before barrier after");
 }
 

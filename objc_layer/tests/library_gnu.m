@@ -1,4 +1,4 @@
-#import "objc_layer/tests/library.h"
+#import "objc_layer/tests/library_gnu.h"
 
 #import <TargetConditionals.h>
 #import <libkern/OSAtomic.h>
