@@ -5,6 +5,7 @@
 #include <objc/runtime.h>
 #include <pthread.h>
 
+#include <algorithm>
 #include <fstream>
 #include <map>
 #include <mutex>
@@ -34,6 +35,22 @@ struct Watch {
 Watch& TheWatch() {
   static auto* const watch = new Watch;
   return *watch;
+}
+
+// The catalog has the last word, but leaves out the classes that no case can make. A script can.
+std::set<std::string> MarkedClassNames() {
+  std::set<std::string> names;
+  for (const api::Interface& declared : LoadProject().api.classes) {
+    if (declared.is_main_actor) names.insert(declared.name);
+  }
+  for (const ProjectClass& listed : TheCatalog().classes) {
+    if (listed.main_thread_only) {
+      names.insert(listed.name);
+    } else {
+      names.erase(listed.name);
+    }
+  }
+  return names;
 }
 
 // Of a class and its ancestors, the marked ones that are nearest to it and furthest from it.
@@ -81,14 +98,14 @@ void StartMainThreadCheck(const std::filesystem::path& record) {
   Watch& watch = TheWatch();
   watch.main_thread = pthread_self();
   watch.record = record;
-  for (const ProjectClass& listed : TheCatalog().classes) {
-    if (!listed.main_thread_only) continue;
-    Class cls = objc_lookUpClass(listed.name.c_str());
-    if (cls == Nil) {
-      RefuseProject(fmt::format("classes.{}: neither the native sources nor Foundation define it",
-                                listed.name));
+  for (const std::string& name : MarkedClassNames()) {
+    if (Class cls = objc_lookUpClass(name.c_str())) {
+      watch.marked[cls] = nullptr;
+    } else if (std::ranges::count(LoadProject().api.classes, name, &api::Interface::name) == 0) {
+      // Only a header may declare a class that nothing defines.
+      RefuseProject(
+          fmt::format("classes.{}: neither the native sources nor Foundation define it", name));
     }
-    watch.marked[cls] = nullptr;
   }
 
   SEL dealloc = sel_registerName("dealloc");

@@ -126,10 +126,10 @@ test("two leaks have two IDs, and accepting one leaves the other open", needsLsa
 });
 
 test("a known crash does not hide a leak in the process that it ends", needsLsan, () => {
-  // The shorter is loaded first. The ID is the one that the release a9673d6 gave the overflow.
-  const crash = caseOf(`new a Over${";invoke a rest".repeat(6)};invoke a overflow`);
+  // A corpus is loaded shortest first. The ID is the one that the release a9673d6 gave the overflow.
+  const crash = caseOf("new a Over;invoke a overflow") + "# This makes it the longer file.\n".repeat(3);
   const cwd = project(
-    { Leaky: methods("leak"), Over: methods("overflow", "rest") },
+    { Leaky: methods("leak"), Over: methods("overflow") },
     { "cases/1.case": leaking("leak"), "cases/2.case": crash, "known.txt": "0a5968d0 2999-01-01 accepted" },
   );
   const overflow = `heap-buffer-overflow in -[Over overflow] ${at("p[21]")}`;
@@ -179,6 +179,16 @@ test("`run` and `spec` check that a mainThreadOnly object, of a subclass too, di
   assert.ok(output.includes(`dealloc-thread: ${title}\n`), output);
   const findings = findingsOf(1, ["spec", "wrong.spec.js", ...cell], cwd);
   assert.deepEqual(findings.map((finding) => [finding.check, finding.title]), [["dealloc-thread", title]]);
+});
+
+test("a header can say that too, also of a class that it only declares", () => {
+  const marked = (name) => `__attribute__((swift_attr("@MainActor"))) @interface ${name} : NSObject\n@end\n`;
+  const cwd = project(undefined, {
+    "Marks.h": `#import <Foundation/Foundation.h>\n${marked("View")}${marked("Absent")}`,
+    "bridgefuzz.json": JSON.stringify({ native: { sources: ["Bug.m"], headers: ["Marks.h"], arc: false } }),
+    "a.js": "View.dropElsewhere();",
+  });
+  assert.match(bridgefuzz(1, ["run", "a.js", ...cell], { cwd }), /^dealloc-thread: a main-thread-only View /m);
 });
 
 test("`coverage` counts the lines of the project that its cases run", () => {
