@@ -111,7 +111,7 @@ using Items = std::vector<std::shared_ptr<const Item>>;
 - (id)initWithOptions:(NSPointerFunctionsOptions)options {
   if (!ItemKind(options).IsSupported())
     return REPLACED(id, [NSConcretePointerArray class], options);
-  NSDeallocateObject(self);
+  objc_layer::ReleaseUninitialized(self);
   ZeroingPointerArray* array = [ZeroingPointerArray alloc];
   array->options_ = options;
   return static_cast<id>(array);

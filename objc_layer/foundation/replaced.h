@@ -5,6 +5,7 @@
 
 #include <objc/runtime.h>
 
+#include "objc_layer/entry_points.h"
 #include "objc_layer/gnu_runtime.h"
 
 namespace objc_layer {
@@ -25,6 +26,13 @@ template <typename Result, typename... Arguments>
 Result Call(IMP method, id receiver, SEL selector, Arguments... arguments) {
   return reinterpret_cast<Result (*)(id, SEL, Arguments...)>(reinterpret_cast<void*>(method))(
       receiver, selector, arguments...);
+}
+
+// For an initializer that returns another object. The caller may hold `self` too, as ARC does when
+// the result of +alloc is put in a variable, and its own class's -dealloc expects it initialized.
+inline void ReleaseUninitialized(OBJC_UNRETAINED id self) {
+  object_setClass(self, objc_lookUpClass("NSObject"));
+  objc_release(self);
 }
 
 // GCC has compiled GNUstep's classes, so clang cannot link to their instance variables.

@@ -262,7 +262,7 @@ using objc_layer::Table;
 - (id)initWithOptions:(NSPointerFunctionsOptions)options capacity:(NSUInteger)capacity {
   const ItemKind members(options);
   if (!members.IsSupported()) return REPLACED(id, [NSHashTable class], options, capacity);
-  NSDeallocateObject(self);
+  objc_layer::ReleaseUninitialized(self);
   return [ZeroingHashTable newWithTable:Table(members, ItemKind(NSPointerFunctionsOpaqueMemory))];
 }
 
@@ -278,7 +278,7 @@ using objc_layer::Table;
   if (!keys.IsSupported() || !values.IsSupported()) {
     return REPLACED(id, [NSMapTable class], keyOptions, valueOptions, capacity);
   }
-  NSDeallocateObject(self);
+  objc_layer::ReleaseUninitialized(self);
   return [ZeroingMapTable newWithTable:Table(keys, values)];
 }
 

@@ -36,6 +36,13 @@ TEST_F(Collections, AWeakHashTableForgetsTheDead) {
   }
 }
 
+TEST_F(Collections, WhatAllocGivesMayBeHeldPastInit) {
+  NSHashTable* allocated = [NSHashTable alloc];
+  NSHashTable* table = [allocated initWithOptions:kWeakByAddress capacity:0];
+  EXPECT_EQ([table count], 0U);
+  EXPECT_TRUE([allocated isKindOfClass:[NSObject class]]);
+}
+
 TEST_F(Collections, AMapTableForgetsDeadKeysAndValues) {
   NSMapTable* weak_keys = [NSMapTable weakToStrongObjectsMapTable];
   NSMapTable* weak_values = [NSMapTable strongToWeakObjectsMapTable];
