@@ -19,11 +19,17 @@
 
 namespace bridgefuzz {
 
+// A place in a project's code.
+struct Site {
+  std::string function;  // Empty if there is none.
+  std::string location;  // "Sources/Cache.m:42:3"
+};
+
 // The last two are empty unless the run is traced.
 struct TracedEvent {
   Event event;
   std::string js_stack = {};
-  std::string site = {};  // The innermost caller in a project's code, if any.
+  Site site = {};  // The innermost caller in a project's code.
 };
 
 // The bridge's side of one run of one case. The executor asks only for what the contract's
@@ -34,7 +40,7 @@ class BridgeRun : public Inspector {
   enum class Ending : uint8_t {
     kWarm,     // The first runtime is as it was before the case, and may serve the next.
     kSpent,    // The case passed, but the next needs a new runtime.
-    kFailed,   // Objects may be left, with any counts.
+    kFailed,   // It failed or was abandoned. Objects may be left, with any counts.
     kCorrupt,  // The bridge may hold freed objects. No case will follow.
   };
 
@@ -70,8 +76,11 @@ class BridgeRun : public Inspector {
   // All since the last call, in the order in which they happened.
   virtual std::vector<TracedEvent> TakeEvents() = 0;
 
-  // The last call. Every thread is idle when it returns.
-  virtual void End(Ending ending) = 0;
+  // In a traced run, the method or script that was given the oldest JavaScript value still alive.
+  virtual std::string KeeperOfValues() { return {}; }
+
+  // The last call. Every thread is idle when it returns, unless it says that no case may follow.
+  virtual bool End(Ending ending) = 0;
 };
 
 // Used on the main thread, for one run at a time.

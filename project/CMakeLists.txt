@@ -1,11 +1,13 @@
-bridgefuzz_library(project_file SOURCES project.cc schema.cc LINK case_format)
+bridgefuzz_library(project_file
+  SOURCES catalog_from_api.cc catalog_from_file.cc parameters_from_api.cc project.cc schema.cc
+  LINK case_format)
 bridgefuzz_embed(project_file bridgefuzz.schema.json)
 # It runs once, and the JSON templates are slow to optimize and to instrument.
 target_compile_options(project_file PRIVATE -O0 -fno-sanitize=undefined)
 set_target_properties(project_file PROPERTIES UNITY_BUILD ON)
 
 add_subdirectory(headers)
-bridgefuzz_library(project_loader SOURCES loader.cc
+bridgefuzz_library(project_loader SOURCES loader.cc reachability.cc
   LINK project_file project_api ${CMAKE_DL_LIBS})
 
 # Nothing calls it, so a static library would leave it out.
@@ -14,7 +16,8 @@ target_link_libraries(project_loader INTERFACE allocation_callers $<TARGET_OBJEC
 
 # The command line builds these two against a project's sources and engines. Here they are linted.
 add_library(dispatch_hooks OBJECT)
-bridgefuzz_sources(dispatch_hooks dispatch_hooks.mm)
+bridgefuzz_sources(dispatch_hooks hooks/dispatch_hooks.mm hooks/exports.mm hooks/foundation_hooks.mm
+                   hooks/queues.mm hooks/source_hooks.mm hooks/work_scheduler.mm)
 target_link_libraries(dispatch_hooks PRIVATE objc_platform)
 set_target_properties(dispatch_hooks PROPERTIES POSITION_INDEPENDENT_CODE ON)
 add_library(engine_probe OBJECT EXCLUDE_FROM_ALL engine_probe.cc)
@@ -26,8 +29,13 @@ list(FILTER compile INCLUDE REGEX "^-f(no-)?(sanitize|profile)")
 list(APPEND compile -O1 -g -fPIC -fblocks -fno-omit-frame-pointer -fno-optimize-sibling-calls
      ${BRIDGEFUZZ_FUZZER_FLAGS} ${BRIDGEFUZZ_OBJC_FLAGS} ${BRIDGEFUZZ_OBJC_INCLUDE_FLAGS}
      ${BRIDGEFUZZ_PROJECT_FLAGS})
-foreach(name dispatch_async dispatch_async_f dispatch_barrier_async dispatch_sync)
-  list(APPEND compile -D${name}=bridgefuzz_${name})
+set(with_function after async barrier_async barrier_sync group_async group_notify once
+    source_set_event_handler sync)
+list(TRANSFORM with_function APPEND _f OUTPUT_VARIABLE hooked)
+foreach(name ${hooked} ${with_function} activate apply group_leave group_wait queue_create resume
+        semaphore_signal semaphore_wait set_target_queue source_cancel source_create
+        source_set_cancel_handler source_set_timer suspend)
+  list(APPEND compile -Ddispatch_${name}=bridgefuzz_dispatch_${name})
 endforeach()
 if(APPLE)
   set(link -shared -undefined dynamic_lookup -framework Foundation)
@@ -35,4 +43,4 @@ else()
   set(link -shared -fuse-ld=lld ${BRIDGEFUZZ_PROJECT_LINK_FLAGS})
 endif()
 bridgefuzz_write_arguments(project-compile ${compile})
-bridgefuzz_write_arguments(project-link ${link} $<TARGET_OBJECTS:dispatch_hooks>)
+bridgefuzz_write_arguments(project-link ${link} "$<JOIN:$<TARGET_OBJECTS:dispatch_hooks>,\n>")

@@ -17,7 +17,7 @@ namespace {
 
 struct Loaded {
   Project project;
-  bool (*await_work)() = nullptr;
+  ProjectWork* work = nullptr;
   const void* library_base = nullptr;
   std::span<uint8_t> edge_counters = {};
 };
@@ -50,10 +50,10 @@ Loaded Load() {
   void* library =
       dlopen((std::filesystem::path(build) / kProjectLibrary).c_str(), RTLD_NOW | RTLD_GLOBAL);
   if (library == nullptr) RefuseLibrary(dlerror());
-  void* await_work = dlsym(library, "bridgefuzz_await_work");
-  loaded.await_work = reinterpret_cast<bool (*)()>(await_work);
+  void* work = dlsym(library, "bridgefuzz_work");
+  loaded.work = reinterpret_cast<ProjectWork* (*)()>(work)();
   Dl_info info = {};
-  dladdr(await_work, &info);
+  dladdr(work, &info);
   loaded.library_base = info.dli_fbase;
   reinterpret_cast<void (*)(std::span<uint8_t>*)>(dlsym(library, "bridgefuzz_edge_counters"))(
       &loaded.edge_counters);
@@ -107,7 +107,10 @@ void RefuseProject(std::string_view problem) {
   std::_Exit(2);
 }
 
-bool AwaitProjectWork() { return TheLoaded().await_work != nullptr && TheLoaded().await_work(); }
+ProjectWork& TheProjectWork() {
+  static auto* const none = new ProjectWork;
+  return TheLoaded().work != nullptr ? *TheLoaded().work : *none;
+}
 
 std::span<uint8_t> ProjectEdgeCounters() { return TheLoaded().edge_counters; }
 

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "project/project.h"
+#include "project/work.h"
 
 namespace bridgefuzz {
 
@@ -21,9 +22,7 @@ const Project& LoadProject();
 void DeclareProjectMetadata();
 [[noreturn]] void RefuseProject(std::string_view problem);
 
-// Waits for the blocks that the project's code has given to background queues, and says whether
-// there were any since the last call.
-bool AwaitProjectWork();
+ProjectWork& TheProjectWork();
 
 // The edge counters of the project's code. Empty if it has none.
 std::span<uint8_t> ProjectEdgeCounters();

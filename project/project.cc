@@ -3,47 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 #include <set>
 #include <utility>
 
 #include "fuzzers/case/case.h"
 #include "fuzzers/case/words.h"
-#include "project/schema.h"
+#include "project/catalog_from_file.h"
+#include "project/entry.h"
 
 namespace bridgefuzz {
 namespace {
 
 namespace fs = std::filesystem;
-
-// A member of the document, with the path that leads to it. A missing one is null, and so empty.
-struct Entry {
-  Entry operator[](const std::string& name) const {
-    return {value.contains(name) ? value[name] : OrderedJson(), name,
-            where.empty() ? name : where + "." + name};
-  }
-  std::vector<Entry> Members() const {
-    std::vector<Entry> members;
-    for (const auto& [name, member] : value.items()) {
-      members.push_back(
-          {member, name, value.is_array() ? where + "[" + name + "]" : where + "." + name});
-    }
-    return members;
-  }
-  bool given() const { return !value.is_null(); }
-  bool Flag(bool otherwise = false) const { return given() ? value.get<bool>() : otherwise; }
-  std::string Text() const { return given() ? value.get<std::string>() : ""; }
-  std::vector<std::string> Texts() const {
-    return given() ? value.get<std::vector<std::string>>() : std::vector<std::string>();
-  }
-  [[noreturn]] void Refuse(const std::string& problem) const {
-    throw ProjectError(where + ": " + problem);
-  }
-
-  OrderedJson value;
-  std::string key = {};
-  std::string where = {};
-};
 
 bridge::Ownership OwnershipOf(const Entry& retained, bridge::Ownership otherwise) {
   if (!retained.given()) return otherwise;
@@ -80,9 +51,8 @@ class Reader {
     if (!project_.headers.empty() && api_source) project_.api = api_source(project_);
     project_.nativescript_surface = root["surface"].Text() == "nativescript";
     project_.metadata = ReadMetadata(root["metadata"]);
-    for (const Entry& entry : root["classes"].Members()) class_names_.push_back(entry.key);
-    for (const Entry& entry : root["classes"].Members()) ReadClass(entry);
-    for (const Entry& entry : root["scripts"].Members()) ReadScript(entry);
+    ReadClasses(root, project_);
+    ReadScripts(root["scripts"]);
     for (const Entry& entry : root["specs"].Members()) project_.specs.push_back(Existing(entry));
     for (const Entry& entry : root["engines"].Members()) ReadEngine(entry);
     for (const Entry& entry : root["bridges"].Members()) ReadBridge(entry);
@@ -144,66 +114,11 @@ class Reader {
     project_.link_flags = native["linkFlags"].Texts();
   }
 
-  Parameter ReadParameter(const Entry& entry) const {
-    std::string text = entry.Text();
-    std::erase(text, ' ');
-    std::vector<std::string_view> known(kFormNames.begin() + 1, kFormNames.end());
-    Parameter parameter;
-    for (const auto part : std::views::split(text, '|')) {
-      const std::string word(part.begin(), part.end());
-      if (const auto cls = std::ranges::find(class_names_, word); cls != class_names_.end()) {
-        if (parameter.forms.Has(Form::kObject)) entry.Refuse("give `object` or one class");
-        parameter.instance_of = static_cast<int32_t>(cls - class_names_.begin());
-        parameter.forms.Add(Form::kObject);
-      } else if (const auto form = FindWord<Form>(word, kFormNames); form && !word.empty()) {
-        if (form == Form::kObject && parameter.instance_of)
-          entry.Refuse("give `object` or one class");
-        parameter.forms.Add(*form);
-      } else {
-        known.insert(known.end(), class_names_.begin(), class_names_.end());
-        entry.Refuse(Quote(word) + " is no kind of argument, and no class of the project" +
-                     Suggest(word, known));
-      }
-    }
-    if (parameter.forms.empty()) entry.Refuse("it is empty");
-    return parameter;
-  }
-
-  Routine ReadRoutine(const Entry& entry) const {
-    Routine routine = {.name = entry.key, .raises = entry["raises"].Flag()};
-    const Entry keeps = entry["keeps"];
-    routine.keeps = keeps.value.is_string() ? Keeping::kUnretained
-                                            : (keeps.Flag() ? Keeping::kYes : Keeping::kNo);
-    for (const Entry& argument : entry["arguments"].Members())
-      routine.parameters.push_back(ReadParameter(argument));
-    return routine;
-  }
-
-  void ReadClass(const Entry& entry) {
-    if (FindWord<int>(entry.key, std::to_array<std::string_view>(
-                                     {"plain", "extended", "subclass", "typescript"}))) {
-      entry.Refuse("that name is a word of the case format");
-    }
-    ProjectClass cls = {entry.key, entry["mainThreadOnly"].Flag(), entry["extendable"].Flag(true)};
-    for (const Entry& method : entry["methods"].Members()) {
-      const Routine& routine = cls.methods.emplace_back(ReadRoutine(method));
-      const size_t colons = std::ranges::count(method.key, ':');
-      if (colons > 0 && !method["keeps"].given()) {
-        method.Refuse("'keeps' is missing: say whether the method holds on to its arguments");
-      }
-      if (method["arguments"].given() && routine.parameters.size() != colons) {
-        method["arguments"].Refuse(fmt::format("the selector takes {}", colons));
-      }
-    }
-    project_.catalog.classes.push_back(std::move(cls));
-  }
-
-  void ReadScript(const Entry& entry) {
-    Routine& script = project_.catalog.scripts.emplace_back(ReadRoutine(entry));
-    script.file = Existing(entry["file"]);
-    if (script.keeps == Keeping::kYes &&
-        (script.parameters.empty() || script.parameters[0].forms != FormSet{Form::kObject})) {
-      entry["keeps"].Refuse("the first argument does the keeping, so it must be an object");
+  void ReadScripts(const Entry& scripts) {
+    for (const Entry& entry : scripts.Members()) {
+      Routine script = ReadScript(entry, project_.catalog);
+      script.file = Existing(entry["file"]);
+      project_.catalog.scripts.push_back(std::move(script));
     }
   }
 
@@ -268,7 +183,6 @@ class Reader {
   }
 
   Project& project_;
-  std::vector<std::string> class_names_;
 };
 
 }  // namespace

@@ -31,13 +31,8 @@ TEST(ProjectFile, TheExampleIsReadWhole) {
   ASSERT_EQ(project.sources.size(), 2U);
   EXPECT_EQ(project.sources[1], kGallery.parent_path() / "Sources" / "ViewCache.m");
   EXPECT_EQ(project.corpus, kGallery.parent_path() / "out" / "corpus");
-  EXPECT_TRUE(project.metadata.methods.at(1).accessor);
-
-  const ProjectClass& view = project.catalog.classes.at(0);
-  EXPECT_TRUE(view.main_thread_only);
-  EXPECT_EQ(view.methods.at(0).keeps, Keeping::kYes);
-  EXPECT_EQ(view.methods[0].parameters.at(0).forms, (FormSet{Form::kObject, Form::kNil}));
-  EXPECT_EQ(view.methods[0].parameters[0].instance_of, 1);
+  EXPECT_EQ(project.headers, std::vector{kGallery.parent_path() / "Sources" / "Gallery.h"});
+  EXPECT_TRUE(project.arc);
   EXPECT_EQ(project.catalog.scripts.at(0).file, kGallery.parent_path() / "scripts.js");
 }
 
@@ -50,7 +45,7 @@ TEST(ProjectFile, AWrongKeyIsNamedWithTheNearest) {
   ExpectRefusal(R"({"clases": {}})", "unknown key 'clases'; did you mean 'classes'?");
   ExpectRefusal(WithMethod(R"("a:": {"keep": true})"),
                 "classes.View.methods.a:: unknown key 'keep'; did you mean 'keeps'?");
-  ExpectRefusal(R"({"native": {"files": []}})", "expected sources, includes, flags or linkFlags");
+  ExpectRefusal(R"({"native": {"files": []}})", "expected sources, headers, arc, ");
   ExpectRefusal(R"({"specs": [], "specs": []})", "'specs' is given twice");
   ExpectRefusal(R"({"suppressions": [{"rule": "leak:x"}]})",
                 "suppressions[0]: 'reason' is missing");
@@ -77,7 +72,8 @@ TEST(ProjectFile, EachRuleOfTheSchemaIsEnforcedWhereverItIs) {
   ExpectRefusal(R"({"corpus": ""})", "corpus: it is empty");
   ExpectRefusal(R"({"native": {"sources": []}})", "native.sources: it is empty");
   ExpectRefusal(R"({"scripts": {"show": {}}})", "scripts.show: 'file' is missing");
-  ExpectRefusal(R"({"classes": {"View": null}})", "classes.View: expected an object, not null");
+  ExpectRefusal(R"({"classes": {"View": null}})",
+                "classes.View: expected an object or false, not null");
   ExpectRefusal(WithMethod(R"("a": {}, "b": {"raises": 1}, "c": {})"),
                 "classes.View.methods.b.raises: expected true or false, not a number");
   ExpectRefusal(WithMethod(R"("a:": {"keeps": 1})"), "methods.a:.keeps: expected one of");

@@ -32,6 +32,13 @@ std::string WithArticle(std::string_view type) {
   return fmt::format("{} {}", type == "object" || type == "array" ? "an" : "a", type);
 }
 
+// Where the schema takes a boolean beside an object, it takes only false.
+std::string Expected(const OrderedJson& type) {
+  if (type.is_string()) return WithArticle(type.get<std::string>());
+  return fmt::format("{} or {}", Expected(type[0]),
+                     type[1] == "boolean" ? "false" : "a whole number");
+}
+
 // A part of a document, and the way to it as messages write it: "classes.View.methods".
 struct Part {
   Part Member(const std::string& key) const {
@@ -73,9 +80,10 @@ std::string DescribeWrongKey(const std::string& key, const OrderedJson& rule) {
 std::string Describe(std::string_view keyword, const ErrorValue& error, const OrderedJson& value,
                      const OrderedJson& rule) {
   if (keyword == "type") {
-    return fmt::format("expected {}, not {}", WithArticle(rule["type"].get<std::string>()),
+    return fmt::format("expected {}, not {}", Expected(rule["type"]),
                        WithArticle(value.type_name()));
   }
+  if (keyword == "not") return fmt::format("expected {}, not true", Expected(rule["type"]));
   if (keyword == "enum") {
     return fmt::format("expected one of {}, not {:.60}", rule["enum"].dump(), value.dump());
   }

@@ -10,7 +10,7 @@
 #include "bridges/builtin/builtin_run.h"
 #include "bridges/builtin/contracts.h"
 #include "bridges/builtin/lifetime.h"
-#include "bridges/builtin/project_classes.h"
+#include "bridges/builtin/reflection.h"
 #include "bridges/builtin/scheduler_adapter.h"
 #include "bridges/builtin/script_api.h"
 #include "fuzzers/case/targets.h"
@@ -59,8 +59,8 @@ std::unique_ptr<Bridge> StartBuiltinBridge(OptionSet options) {
     fmt::print(stderr, "the bridge refused the fixtures' declarations: {}\n", *error);
     std::abort();
   }
-  DeclareProjectMetadata();
   ReflectOnProject();
+  DeclareProjectMetadata();
   return std::make_unique<BuiltinBridge>();
 }
 

@@ -4,10 +4,11 @@
 #include <utility>
 
 #include "bridges/builtin/project_classes.h"
+#include "bridges/builtin/sites.h"
+#include "fuzzers/case/calls.h"
 #include "fuzzers/fixtures/ledger.h"
-#include "fuzzers/model/rules.h"
-#include "fuzzers/scheduling/stacks.h"
 #include "project/loader.h"
+#include "sanitizers/annotations.h"
 
 namespace bridgefuzz {
 namespace {
@@ -16,17 +17,21 @@ BuiltinRun* current = nullptr;
 
 }  // namespace
 
-const BuiltinRun& BuiltinRun::Current() { return *current; }
+BuiltinRun& BuiltinRun::Current() { return *current; }
 
 BuiltinRun::BuiltinRun(Bridge::RunSetup setup, WarmRuntime& warm, int number)
-    : setup_(std::move(setup)), warm_(warm), number_(number) {
+    : setup_(std::move(setup)), warm_(warm), number_(number), project_(setup_.world) {
   current = this;
   natives_.emplace(
       [this](NameId name) {
+        const sanitizers::Unseen from_background_work;
         const Object& object = setup_.world.objects[name];
         return NativeSide::Belief{object.shape, object.Owners()};
       },
-      [this](NameId dying) { return setup_.on_dealloc(dying, CurrentPlace()); });
+      [this](NameId dying) {
+        // No line runs on a thread of a project's.
+        return CurrentPlace().worker != kStranger && setup_.on_dealloc(dying, CurrentPlace());
+      });
   Ledger::Get().FindSites(setup_.traced && setup_.world.has_project ? IsProjectCode : nullptr);
   Reset(first());
 }
@@ -40,8 +45,8 @@ void BuiltinRun::Reset(Driver& driver) const {
 // ---- Lines ----
 
 void BuiltinRun::RunAt(Place place, const std::function<void()>& work) {
-  if (place.thread != Thread::kWorker) return RunOn(place.thread, work);
-  StartOnWorker(place.worker, work);
+  if (place.thread != Thread::kWorker) return project_.RunOn(place.thread, work);
+  StartOnWorker(place.worker, [&work] { TheProjectWork().RunLine(work); });
   DriverOf(place.worker).thread().AwaitAnswer();
 }
 
@@ -65,29 +70,25 @@ void BuiltinRun::Perform(const Action& action, RuntimeId runtime) {
     case Opcode::kTeardownFirst:
       return TearDown(kFirstRuntime, action.arguments[0] != 0);
     case Opcode::kCreateInstance:
-      return objects::InPool([&] { CreateInstance(x, action.arguments[1]); });
-    case Opcode::kInvoke:
-      if (RoutineOf(setup_.world, action)->keeps == Keeping::kUnretained) {
-        objects::InPool([&] { RetainArguments(action); });
-      }
-      [[fallthrough]];
-    case Opcode::kScript:
-      project_call_ = action;
-      return DriverOf(runtime).Call(action);
+      return CreateInstance(x, action.arguments[1]);
+    case Opcode::kHoldWork:
+    case Opcode::kRunWork:
+      return project_.Hold(action.opcode == Opcode::kHoldWork);
     default:
+      if (IsCall(action)) return project_.Call(action, [&] { DriverOf(runtime).Call(action); });
       if (!natives_->Perform(action)) DriverOf(runtime).Call(action);
   }
 }
 
 // Runtimes of the main thread share its queue, so any of them runs the tasks of all.
 void BuiltinRun::Turn(Until until) {
-  do {
+  project_.Turn([&] {
     if (until == Until::kIdle) {
       first().runtime().RunUntilIdle();
     } else {
       first().runtime().RunReadyTasks();
     }
-  } while (AwaitProjectWork());
+  });
 }
 
 void BuiltinRun::TearDown(RuntimeId id, bool inside) {
@@ -102,7 +103,7 @@ void BuiltinRun::TearDown(RuntimeId id, bool inside) {
 }
 
 void BuiltinRun::AwaitStragglers() {
-  AwaitProjectWork();
+  project_.EndLine();
   for (const auto& [id, driver] : others_) {
     if (setup_.world.failure || !driver->is_worker()) continue;
     if (setup_.world.runtimes.at(id).phase == RuntimeState::Phase::kGone)
@@ -122,8 +123,7 @@ bool BuiltinRun::ReadCounters(RuntimeId live) {
 std::vector<TracedEvent> BuiltinRun::TakeEvents() {
   std::vector<TracedEvent> events;
   for (Ledger::Entry& entry : Ledger::Get().Take()) {
-    events.push_back({std::move(entry.event), std::move(entry.js_stack),
-                      entry.site == nullptr ? std::string() : DescribeCaller(entry.site)});
+    events.push_back({std::move(entry.event), std::move(entry.js_stack), SiteAmong(entry.sites)});
   }
   return events;
 }
@@ -144,25 +144,34 @@ ProcessHoldings BuiltinRun::Holdings() {
           .blocks = static_cast<int>(census.blocks) - Driver::BlocksHeld(),
           .adapters = static_cast<int>(census.adapters),
           .states = static_cast<int>(census.states),
-          .fixtures = objects::Population()};
+          .fixtures = objects::Population(),
+          .has_leftovers = ProjectRun::HasLeftovers()};
+}
+
+std::string BuiltinRun::KeeperOfValues() {
+  return first().runtime().Evaluate("fuzzKeeperOfValues()").value_or("");
 }
 
 // ---- The end ----
 
-void BuiltinRun::End(Ending ending) {
+bool BuiltinRun::End(Ending ending) {
+  const bool is_sound = project_.IsSound();
   if (ending == Ending::kFailed || ending == Ending::kCorrupt) Abandon(ending);
   first().Leave();
   others_.clear();
   natives_.reset();
+  if (ending == Ending::kSpent) first().ShutDown();
+  const bool is_idle = project_.End(ending == Ending::kWarm);
   // What a failed case left on the main queue must not run during the next.
   if (ending == Ending::kFailed) first().runtime().RunReadyTasks();
   if (ending == Ending::kCorrupt) std::ignore = warm_.driver.release();
   if (ending != Ending::kWarm) warm_.driver.reset();
+  return is_sound && is_idle;
 }
 
 // A runtime that may hold freed objects is never torn down, as that would release them.
 void BuiltinRun::Abandon(Ending ending) {
-  AwaitProjectWork();
+  project_.EndLine();
   natives_.reset();
   if (ending == Ending::kCorrupt) {
     for (auto& [id, driver] : others_) std::ignore = driver.release();

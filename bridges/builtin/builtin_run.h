@@ -11,6 +11,7 @@
 
 #include "bridges/bridge.h"
 #include "bridges/builtin/driver.h"
+#include "bridges/builtin/project_run.h"
 #include "fuzzers/fixtures/native_side.h"
 
 namespace bridgefuzz {
@@ -28,10 +29,9 @@ class BuiltinRun final : public BridgeRun {
   // `number` is of this run in the process.
   BuiltinRun(Bridge::RunSetup setup, WarmRuntime& warm, int number);
 
-  static const BuiltinRun& Current();
+  static BuiltinRun& Current();
   const World& world() const { return setup_.world; }
-  // The latest `invoke` or `script` line, whose operands the driver asks for.
-  const Action& project_call() const { return project_call_; }
+  ProjectRun& project() { return project_; }
 
   std::string ReportedMode() const override { return warm_.reported_mode; }
   void RunAt(Place place, const std::function<void()>& work) override;
@@ -45,11 +45,14 @@ class BuiltinRun final : public BridgeRun {
   void AwaitStragglers() override;
   bool ReadCounters(RuntimeId live) override;
   std::vector<TracedEvent> TakeEvents() override;
-  void End(Ending ending) override;
+  std::string KeeperOfValues() override;
+  bool End(Ending ending) override;
 
   int RetainCount(NameId alive) override { return natives_->RetainCount(alive); }
   RuntimeHoldings Holdings(RuntimeId live) override;
   ProcessHoldings Holdings() override;
+  ProjectActivity Activity() override { return project_.Activity(); }
+  std::set<NameId> InUseByProject(bool by_globals) override { return project_.InUse(by_globals); }
 
  private:
   Driver& first() { return *warm_.driver; }
@@ -64,7 +67,7 @@ class BuiltinRun final : public BridgeRun {
   WarmRuntime& warm_;
   const int number_;
   std::optional<NativeSide> natives_;
-  Action project_call_;
+  ProjectRun project_;
   std::map<RuntimeId, std::unique_ptr<Driver>> others_;
 };
 

@@ -5,6 +5,7 @@
 
 #include "bridges/builtin/builtin_run.h"
 #include "bridges/builtin/scheduler_adapter.h"
+#include "fuzzers/case/calls.h"
 #include "fuzzers/fixtures/ledger.h"
 #include "fuzzers/fixtures/threads.h"
 
@@ -13,6 +14,10 @@ namespace bridgefuzz {
 Interleaving BuiltinRun::Race(std::span<const Frame> lines, const Schedule& schedule,
                               const std::function<void(const Frame&)>& perform,
                               std::function<void(const Failure&)> on_deadlock) {
+  if (IsCall(lines.front().action)) {
+    project_.Race(lines);
+    return {};
+  }
   std::vector<Thread> threads;
   for (const Frame& line : lines) threads.push_back(line.place.thread);
   Scheduler& scheduler = InstalledScheduler();

@@ -4,7 +4,9 @@
 
 #include "bridges/builtin/builtin_run.h"
 #include "bridges/builtin/driver.h"
+#include "bridges/builtin/operand_values.h"
 #include "bridges/builtin/project_classes.h"
+#include "fuzzers/case/value_types.h"
 #include "fuzzers/fixtures/ledger.h"
 #include "fuzzers/fixtures/objc/fixtures.h"
 #include "host/fixture_library.h"
@@ -64,15 +66,33 @@ int IndexOf(int array, int element) {
 
 // ---- The project ----
 
-int FormOf(int index) {
-  return static_cast<int>(BuiltinRun::Current().project_call().operands[index].form);
-}
+ProjectRun& Project() { return BuiltinRun::Current().project(); }
+
+int FormOf(int index) { return static_cast<int>(Project().call().operands[index].form); }
 
 // A number, a name, or kNil.
 int ValueOf(int index) {
-  const Operand& operand = BuiltinRun::Current().project_call().operands[index];
+  const Operand& operand = Project().call().operands[index];
   return operand.is_named || kNumberedForms.Has(operand.form) ? operand.value : kNil;
 }
+
+const Parameter& ParameterAt(int index) { return Project().routine().parameters[index]; }
+
+NSString* StringAt(int index) { return StringOf(StringFor(ParameterAt(index), ValueOf(index))); }
+void* MakeValue(int index) { return Project().MakeValue(index); }
+bool IsClassValue(int index) { return ParameterAt(index).value_type == kClassValue; }
+bool ReturnsObject(int index) { return ParameterAt(index).returns_object; }
+
+// A bit for each parameter of the block.
+int Continuations(int index) {
+  int bits = 0;
+  for (const int32_t position : ParameterAt(index).continuations) bits |= 1 << position;
+  return bits;
+}
+
+NSString* CallTitle() { return StringOf(Project().routine().title); }
+bool CallsInitializer() { return Project().routine().is_initializer; }
+int ResultClass() { return Project().routine().result.value_or(kNil); }
 
 // The first after `name` that the project's code may be holding, or kNil.
 int NextEntrusted(int name) {
@@ -121,9 +141,18 @@ bridge::Metadata ScriptApi() {
               Declared("fuzzKeep", "Bi@", Keep),
               Declared("fuzzKeepFunction", "Bi@?<@@?i>", Keep),
               Declared("fuzzIndexOf", "iii", IndexOf),
-              Declared("fuzzTrackInstance", "vii@", TrackInstance),
+              Declared("fuzzTrackInstance", "BiiB@", TrackInstance),
+              Declared("fuzzTrackNewInstance", "BiiB@", TrackNewInstance),
               Declared("fuzzFormOf", "ii", FormOf),
               Declared("fuzzValueOf", "ii", ValueOf),
+              Declared("fuzzStringAt", "@i", StringAt),
+              Declared("fuzzMakeValue", "^vi", MakeValue),
+              Declared("fuzzIsClassValue", "Bi", IsClassValue),
+              Declared("fuzzReturnsObject", "Bi", ReturnsObject),
+              Declared("fuzzContinuations", "ii", Continuations),
+              Declared("fuzzCallTitle", "@", CallTitle),
+              Declared("fuzzCallsInitializer", "B", CallsInitializer),
+              Declared("fuzzResultClass", "i", ResultClass),
               Declared("fuzzNextEntrusted", "ii", NextEntrusted),
               Declared("fuzzStartingRuntime", "i", StartingRuntime),
               Declared("fuzzConnect", "v@?<v@?iiii>", Connect),

@@ -300,7 +300,7 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
       if (NSClassFromString(name) !== made) throw new Error(`${name} names another class`);
     },
 
-    ...makeMore?.({ sight, hand, held, classNumber: () => classNumber }),
+    ...makeMore?.({ sight, hand, held, classNumber: () => classNumber, isTracing: () => tracing }),
 
     kExpectReleased(x) {
       alter(x);

@@ -7,9 +7,10 @@
  * @param {(name: number, target: any) => void} driver.hand
  * @param {(name: number) => any} driver.held
  * @param {() => number} driver.classNumber
+ * @param {() => boolean} driver.isTracing
  * @returns {Record<string, (x: number, y: any, z: any) => void>} Operations, by opcode.
  */
-globalThis.fuzzProjectOperations = ({ sight, hand, held, classNumber }) => {
+globalThis.fuzzProjectOperations = ({ sight, hand, held, classNumber, isTracing }) => {
   const { classes, selectors, scripts, forms } = fuzzVocabulary.project;
 
   /** @type {(selector: string) => string} */
@@ -27,19 +28,20 @@ globalThis.fuzzProjectOperations = ({ sight, hand, held, classNumber }) => {
     return value;
   }
 
-  /** @type {(prototype: object, name: string) => PropertyDescriptor} */
-  const memberOf = (prototype, name) =>
-    Object.getOwnPropertyDescriptor(prototype, name) ??
-    memberOf(Object.getPrototypeOf(prototype), name);
+  /** @type {(target: object | null, name: string) => PropertyDescriptor | undefined} */
+  const memberOf = (target, name) =>
+    target === null ? undefined : (Object.getOwnPropertyDescriptor(target, name) ?? memberOf(Object.getPrototypeOf(target), name));
 
   const subclasses = [];
 
-  /** @param {{name: string, methods: string[]}} listed */
-  function extend({ name, methods }) {
+  /** @param {{name: string, overridden: string[], inherited: string[]}} listed */
+  function extend({ name, overridden, inherited }) {
     const { prototype } = globalThis[name];
     const overrides = {};
-    for (const key of methods.map(scriptName)) {
-      if (memberOf(prototype, key).get) continue;
+    // One function overrides all the selectors of its name.
+    const spared = inherited.map(scriptName);
+    for (const key of overridden.map(scriptName)) {
+      if (spared.includes(key) || !memberOf(prototype, key)?.value) continue;
       overrides[key] = function (...values) {
         return meet(prototype[key].apply(meet(this), values.map(meet)));
       };
@@ -47,43 +49,83 @@ globalThis.fuzzProjectOperations = ({ sight, hand, held, classNumber }) => {
     return globalThis[name].extend(overrides, { name: `Fuzz_${name}_${classNumber()}_` });
   }
 
-  /** @type {(x: number, index: number, Class: any) => void} */
-  function make(x, index, Class) {
-    const made = new Class();
-    fuzzTrackInstance(x, index, made);
-    hand(x, made);
+  /** @type {(index: number, isExtended: boolean) => any} */
+  const classAt = (index, isExtended) =>
+    isExtended ? (subclasses[index] ??= extend(classes[index])) : globalThis[classes[index].name];
+
+  /** @type {(x: number, index: number, isExtended: boolean) => void} */
+  function construct(x, index, isExtended) {
+    const Class = classAt(index, isExtended);
+    const made = classes[index].isDeclared ? Class.alloc().init() : new Class();
+    if (fuzzTrackNewInstance(x, index, isExtended, made)) hand(x, made);
+  }
+
+  /** @type {(x: number, result: any, isExtended: boolean) => void} */
+  function nameResult(x, result, isExtended) {
+    if (result instanceof NSObject && fuzzTrackInstance(x, fuzzResultClass(), isExtended, result)) hand(x, result);
+    else meet(result);
   }
 
   /** @type {(name: number) => any[]} */
   const contents = (name) => (name < 0 ? [] : [held(name)]);
 
-  /** @type {(captured: any[]) => Function} */
+  /** @type {(captured: any[], continuations: number, result: any) => Function} */
   const blockHolding =
-    (captured) =>
-    (...values) =>
-      void [captured, values.map(meet)];
+    (captured, continuations, result) =>
+    (...values) => {
+      void captured;
+      values.map(meet).forEach((value, index) => continuations & (1 << index) && value?.());
+      return result;
+    };
 
-  /** @type {Record<string, (value: number) => any>} */
+  /** @type {Record<string, (value: number, index: number) => any>} */
   const makers = {
     nil: () => null,
     number: (number) => number,
     object: held,
-    string: (number) => `${number}`,
+    string: (_, index) => fuzzStringAt(index),
     data: (number) => Int32Array.of(number),
-    block: (name) => blockHolding(contents(name)),
+    block: (name, index) => blockHolding(contents(name), fuzzContinuations(index), fuzzReturnsObject(index) ? "" : undefined),
     array: contents,
     dictionary: (name) => ({ ...contents(name) }),
     selector: () => "fuzzReceive:",
     struct: () => ({}),
+    value: (_, index) => (fuzzIsClassValue(index) ? NSObject : fuzzMakeValue(index)),
   };
+
+  // Of a traced run: the JavaScript values that calls were given.
+  /** @type {{value: WeakRef<object>, keeper: string, classNumber: number}[]} */
+  const given = [];
+
+  /** @returns {string} */
+  globalThis.fuzzKeeperOfValues = () =>
+    given.find((entry) => entry.classNumber === classNumber() && entry.value.deref())?.keeper ?? "";
 
   /** @returns {any[]} */
   function operands() {
     const values = [];
     for (let index = 0; index < 6 && fuzzFormOf(index) !== 0; ++index) {
-      values.push(makers[forms[fuzzFormOf(index)]](fuzzValueOf(index)));
+      const form = forms[fuzzFormOf(index)];
+      values.push(makers[form](fuzzValueOf(index), index));
+      if (isTracing() && ["block", "array", "dictionary", "data"].includes(form)) {
+        given.push({ value: new WeakRef(values[index]), keeper: fuzzCallTitle(), classNumber: classNumber() });
+      }
     }
     return values;
+  }
+
+  /** @type {(receiver: any, selector: number) => any} */
+  function send(receiver, selector) {
+    const name = scriptName(selectors[selector]);
+    const values = operands();
+    if (values.length === 0 && memberOf(receiver, name)?.get) return receiver[name];
+    return receiver[name](...values);
+  }
+
+  /** @type {(x: number, index: number, selector: number, isExtended: boolean) => void} */
+  function make(x, index, selector, isExtended) {
+    const Class = classAt(index, isExtended);
+    nameResult(x, send(fuzzCallsInitializer() ? Class.alloc() : Class, selector), isExtended);
   }
 
   /** @param {{name: string, file: string}} script */
@@ -106,13 +148,13 @@ globalThis.fuzzProjectOperations = ({ sight, hand, held, classNumber }) => {
   };
 
   return {
-    kNewInstance: (x, index) => make(x, index, globalThis[classes[index].name]),
-    kNewExtendedInstance: (x, _, index) => make(x, index, (subclasses[index] ??= extend(classes[index]))),
-    kInvoke(x, index) {
-      const name = scriptName(selectors[index]);
-      const receiver = held(x);
-      meet(memberOf(receiver, name).get ? receiver[name] : receiver[name](...operands()));
-    },
+    kNewInstance: (x, index) => construct(x, index, false),
+    kNewExtendedInstance: (x, _, index) => construct(x, index, true),
+    kMake: (x, index, selector) => make(x, index, selector, false),
+    kMakeExtended: (x, index, selector) => make(x, index, selector, true),
+    kInvoke: (x, selector) => void meet(send(held(x), selector)),
+    kTake: (y, x, selector) => nameResult(y, send(held(x), selector), false),
+    kInvokeClass: (index, selector) => void meet(send(classAt(index, false), selector)),
     kScript(index) {
       const { file } = scripts[index];
       try {

@@ -36,9 +36,12 @@ constexpr std::string_view kStressRound =
 std::string ProjectVocabulary() {
   std::vector<std::string> classes;
   for (const ProjectClass& cls : TheCatalog().classes) {
-    std::vector<std::string_view> methods;
-    for (const Routine& method : cls.methods) methods.push_back(method.name);
-    classes.push_back(fmt::format("{{name: {:?}, methods: {}}}", cls.name, methods));
+    std::vector<std::string_view> overridden;
+    std::vector<std::string_view> inherited;
+    for (const Routine& method : cls.methods)
+      (method.can_be_overridden ? overridden : inherited).push_back(method.name);
+    classes.push_back(fmt::format("{{name: {:?}, isDeclared: {}, overridden: {}, inherited: {}}}",
+                                  cls.name, cls.is_declared, overridden, inherited));
   }
   std::vector<std::string> scripts;
   for (const Routine& script : TheCatalog().scripts) {

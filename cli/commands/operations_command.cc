@@ -19,7 +19,13 @@ int OperationsMain(const Options&) {
     text += fmt::format("  {:<16}{}\n", target.name, target.help);
   if (!TheCatalog().empty()) text += "\nThe project's:\n";
   for (const ProjectClass& cls : TheCatalog().classes) {
-    text += fmt::format("  new X {}\n", cls.name);
+    if (cls.has_plain_init) text += fmt::format("  new X {}\n", cls.name);
+    for (const Routine& maker : cls.makers)
+      text += fmt::format("  make X {} {}\n", cls.name, maker.name);
+    for (const Routine& method : cls.class_methods)
+      text += fmt::format("  invoke-class {} {}\n", cls.name, method.name);
+    if (!cls.has_plain_init && cls.makers.empty())
+      text += fmt::format("  for a {} from `take`:\n", cls.name);
     for (const Routine& method : cls.methods) text += fmt::format("    invoke X {}\n", method.name);
   }
   for (const Routine& script : TheCatalog().scripts)

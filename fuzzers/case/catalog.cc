@@ -14,20 +14,28 @@ Catalog& Storage() {
 
 }  // namespace
 
-const Routine* Catalog::FindMethod(int32_t cls, int32_t selector) const {
-  const std::vector<Routine>& methods = classes[cls].methods;
-  const auto found = std::ranges::find(methods, selectors[selector], &Routine::name);
-  return found == methods.end() ? nullptr : &*found;
+bool Parameter::Accepts(const Operand& operand, std::optional<int32_t> cls) const {
+  const auto among = [](const std::vector<int32_t>& legal, std::optional<int32_t> found) {
+    return legal.empty() || std::ranges::count(legal, found) > 0;
+  };
+  if (!forms.Has(operand.form)) return false;
+  if (operand.form == Form::kNumber) return among(numbers, operand.value);
+  return !operand.is_named || (holds_objects && among(instance_of, cls));
+}
+
+int32_t Catalog::IndexOf(const Routine& method) const {
+  return static_cast<int32_t>(std::ranges::find(selectors, method.name) - selectors.begin());
 }
 
 const Catalog& TheCatalog() { return Storage(); }
 
 void SetCatalog(Catalog catalog) {
-  catalog.selectors.clear();
   for (const ProjectClass& cls : catalog.classes) {
-    for (const Routine& method : cls.methods) {
-      if (std::ranges::count(catalog.selectors, method.name) > 0) continue;
-      catalog.selectors.push_back(method.name);
+    for (const std::vector<Routine>* list : {&cls.methods, &cls.makers, &cls.class_methods}) {
+      for (const Routine& method : *list) {
+        if (std::ranges::count(catalog.selectors, method.name) > 0) continue;
+        catalog.selectors.push_back(method.name);
+      }
     }
   }
   Storage() = std::move(catalog);

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include "fuzzers/case/calls.h"
 #include "fuzzers/case/groups.h"
 #include "fuzzers/case/printer.h"
 
@@ -13,6 +14,7 @@ namespace {
 constexpr int kAttempts = 16;
 // Starting one costs as much as several whole cases do.
 constexpr int kMostRuntimes = 3;
+constexpr int kMostInstancesForOneCall = 4;
 
 bool IsInSpace(const Action& action, Thread thread, const CaseSpace& space) {
   return space.areas.Has(action.spec().area) && !action.spec().traits.Has(Trait::kAssertion) &&
@@ -34,13 +36,11 @@ uint32_t Eagerness(const OperationSpec& spec) {
 }
 
 bool HasWordsInCatalog(const OperationSpec& spec) {
-  return std::ranges::none_of(spec.Arguments(), [](const ArgumentSpec& argument) {
-    return argument.IsFromCatalog() && argument.ChoiceCount() == 0;
-  });
-}
-
-bool IsCall(const Action& action) {
-  return action.opcode == Opcode::kInvoke || action.opcode == Opcode::kScript;
+  if (spec.area != Area::kProject) return true;
+  if (spec.opcode == Opcode::kScript) return !TheCatalog().scripts.empty();
+  if (spec.Arguments().empty()) return !TheCatalog().empty();
+  return std::ranges::any_of(TheCatalog().classes,
+                             [&](const ProjectClass& cls) { return Suits(spec.opcode, cls); });
 }
 
 bool StartsRuntime(const OperationSpec& spec) {
@@ -70,7 +70,7 @@ void RemoveUselessLines(Case& edited, const CaseSpace& space) {
     ForEachName(operation, [&](NameId id, bool) { created[id] = true; });
     kept.push_back(operation);
     kept.back().line = 0;
-    if (!HasGroups(space)) kept.back().group.reset();
+    if (!HasGroups(space) && operation.opcode != Opcode::kInvoke) kept.back().group.reset();
   }
   edited.operations = std::move(kept);
 }
@@ -103,13 +103,15 @@ LineGenerator::LineGenerator(Case& edited, const CaseSpace& space, Random& rando
 void LineGenerator::Insert(size_t position, size_t count) {
   SketchUpTo(position);
   for (size_t i = 0; i < count; ++i) {
+    instances_to_spare_ = kMostInstancesForOneCall;
     const std::optional<Operation> operation = DrawOperation({});
+    instances_to_spare_ = 0;
     if (!operation) continue;
-    Put(*operation);
     if (IsCall(*operation)) {
-      if (!random_.OneIn(3)) HandOver(*operation);
+      PutCall(*operation);
       continue;
     }
+    Put(*operation);
     // A runtime ends only once, so that chance of a race is seldom passed up.
     const bool tears_down = operation->spec().traits.Has(Trait::kTearsDown);
     if (group_odds_ == 0 || !random_.OneIn(tears_down ? 2 : group_odds_)) continue;
@@ -136,7 +138,7 @@ bool LineGenerator::Append(const Wish& wish) {
 
 void LineGenerator::AddRival(size_t position, bool evenly) {
   std::vector<Operation>& lines = case_.operations;
-  if (!lines[position].spec().traits.Has(Trait::kConcurrent)) return;
+  if (!lines[position].spec().traits.Has(Trait::kConcurrent) || IsCall(lines[position])) return;
   const std::optional<size_t> group = lines[position].group;
   while (group && position > 0 && lines[position - 1].group == group) --position;
   const size_t size = GroupAt(case_, position).size();
@@ -190,10 +192,7 @@ void LineGenerator::ChangeArgument(size_t position) {
   if (arguments.empty()) return;
   if (IsCall(operation)) {
     Action& call = operation;
-    if (Action changed = call;
-        sketch_.Exists(call.arguments[0]) || call.opcode == Opcode::kScript) {
-      if (DrawCall(changed)) call = changed;
-    }
+    if (Action changed = call; DrawCall(changed)) call = changed;
     return;
   }
   const size_t index = random_.Below(arguments.size());
@@ -243,7 +242,7 @@ std::optional<Action> LineGenerator::DrawAction(const Wish& wish) {
       complete = value.has_value();
       action.arguments[i] = value.value_or(0);
     }
-    complete = complete && FitWords(action);
+    complete = complete && FitWords(action) && DrawClass(action);
     if (complete && IsCall(action)) complete = DrawCall(action);
     if (complete && (!spec->follows || CopyEarlierNames(*spec->follows, wish.subject, action)))
       return action;
@@ -296,6 +295,8 @@ bool LineGenerator::Fits(const OperationSpec& spec, const Wish& wish) const {
   const ArgumentSpec& first = spec.arguments[0];
   if (wish.opcode && spec.opcode != wish.opcode) return false;
   if (wish.trait && !spec.traits.Has(*wish.trait)) return false;
+  // A project's calls race only one another.
+  if (wish.trait == Trait::kConcurrent && spec.area == Area::kProject) return false;
   if (wish.without && spec.traits.Has(*wish.without)) return false;
   if (wish.effect && first.effect != wish.effect) return false;
   if (wish.creates) return first.kind == ArgumentKind::kNewName;

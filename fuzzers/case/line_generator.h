@@ -64,10 +64,20 @@ class LineGenerator {
   void DrawThread(Operation& operation);
   void Address(Operation& operation, std::optional<NameId> runtime);
 
-  // In operand_generator.cc. Draws the method, if it is not a script, and the operands.
-  bool DrawCall(Action& action);
-  void HandOver(const Action& call);
+  // In call_generator.cc.
+  bool DrawClass(Action& action);
+  bool DrawCall(Action& action);  // The method, if it is not a script, and the operands.
   std::optional<Operand> DrawOperand(const Parameter& parameter);
+  std::vector<NameId> HeldObjectsFor(const Parameter& parameter) const;
+  bool DrawOperands(const Routine& routine, Action& call);
+  // Puts in the lines that make an instance, if `instances_to_spare_` allows.
+  std::optional<NameId> Provide(int32_t cls);
+  const Routine* RoutineOf(const Action& call) const;
+  // These put a call in, with lines around it.
+  void PutCall(const Operation& call);
+  bool PutInGroup(Operation call);
+  void LetGoOf(NameId name);
+  void HandOver(const Action& call);
 
   Case& case_;
   Random& random_;
@@ -82,6 +92,8 @@ class LineGenerator {
   // The state before the line at `position_`.
   Sketch sketch_;
   size_t position_ = 0;
+  // Drawing a line may put others in before it, for its arguments, only while this is above 0.
+  int instances_to_spare_ = 0;
 };
 
 // Cuts an edited case down to what `space` allows and what can apply, and gives it plain names.

@@ -41,8 +41,8 @@ std::string PrintOperand(const Operand& operand, std::string_view name) {
 
 std::string InvalidOperandMessage(std::string_view word) {
   return Quote(word) +
-         " is not an argument; write a name, a number, nil, string(N), data(N), block(X), "
-         "array(X), dictionary(X), selector() or struct(), without spaces";
+         " is not an argument; write a name, a number, nil, string(N), data(N), value(N), "
+         "block(X), array(X), dictionary(X), selector() or struct(), without spaces";
 }
 
 }  // namespace bridgefuzz

@@ -27,13 +27,14 @@ enum class Form : uint8_t {
   kDictionary,
   kSelector,
   kStruct,
+  kValue,
 };
 using FormSet = EnumSet<Form>;
 inline constexpr auto kFormNames =
     std::to_array<std::string_view>({"", "nil", "number", "object", "string", "data", "block",
-                                     "array", "dictionary", "selector", "struct"});
+                                     "array", "dictionary", "selector", "struct", "value"});
 
-inline constexpr FormSet kNumberedForms = {Form::kNumber, Form::kString, Form::kData};
+inline constexpr FormSet kNumberedForms = {Form::kNumber, Form::kString, Form::kData, Form::kValue};
 // JavaScript values, which may hold an object of the case.
 inline constexpr FormSet kHoldingForms = {Form::kBlock, Form::kArray, Form::kDictionary};
 

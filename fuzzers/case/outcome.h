@@ -92,7 +92,8 @@ using Interleaving = std::vector<Stint>;
 struct Outcome {
   // How many of the case's `line_count` lines were reached and not skipped.
   size_t LinesRun(size_t line_count) const {
-    return (failure && failure->operation ? *failure->operation + 1 : line_count) - skipped.size();
+    const std::optional<size_t> last = failure ? failure->operation : abandoned_at;
+    return (last ? *last + 1 : line_count) - skipped.size();
   }
 
   std::optional<Failure> failure = {};
@@ -101,8 +102,10 @@ struct Outcome {
   size_t forced_collections = 0;
   bool disturbed = false;          // Every attempt met a collection that the case did not ask for.
   std::string reported_mode = {};  // What the runtime says of itself: "rooted/all".
-  // False if the failure left the bridge holding freed objects. The process must then run no
-  // other case, and should leave by _exit().
+  // The case ended early and without a finding, since a project's method raised an exception.
+  std::optional<size_t> abandoned_at = {};
+  // False if a failure left the bridge holding freed objects, or the case left a project's code
+  // stuck. The process must then run no other case, and should leave by _exit().
   bool reusable = true;
   std::vector<Step> timeline = {};  // Empty unless tracing was asked for.
 };

@@ -286,7 +286,7 @@ class Parser {
   bool ParseOperands(size_t start, Action& action) {
     const size_t count = action.opcode == Opcode::kScript
                              ? TheCatalog().scripts[action.arguments[0]].parameters.size()
-                             : std::ranges::count(TheCatalog().selectors[action.arguments[1]], ':');
+                             : std::ranges::count(reader_.WordAt(start - 1), ':');
     for (size_t i = 0; i < count; ++i) {
       const std::string_view word = reader_.WordAt(start + i);
       if (word.empty()) {

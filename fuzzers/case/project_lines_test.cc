@@ -16,11 +16,21 @@ class ProjectLinesTest : public testing::Test {
   void SetUp() override {
     const Parameter anything = {FormSet{Form::kNil, Form::kNumber, Form::kObject, Form::kString,
                                         Form::kData, Form::kBlock, Form::kArray, Form::kDictionary,
-                                        Form::kSelector, Form::kStruct}};
-    SetCatalog({.classes = {{.name = "View", .methods = {{.name = "load"}}},
-                            {.name = "Cache",
-                             .methods = {{.name = "put:at:", .parameters = {anything, anything}}}}},
-                .scripts = {{.name = "show", .parameters = {{{Form::kObject}, 0}}}}});
+                                        Form::kSelector, Form::kStruct, Form::kValue}};
+    const Parameter view = {{Form::kObject}, {0}};
+    SetCatalog(
+        {.classes = {{.name = "View", .methods = {{.name = "load"}}},
+                     {.name = "Cache",
+                      .thread_safe = true,
+                      .methods = {{.name = "put:at:", .parameters = {anything, anything}},
+                                  {.name = "cursor", .result = 2}},
+                      .makers = {{.name = "initWithView:",
+                                  .parameters = {view},
+                                  .result = 1,
+                                  .is_initializer = true}},
+                      .class_methods = {{.name = "reset"}}},
+                     {.name = "Cursor", .has_plain_init = false, .methods = {{.name = "next"}}}},
+         .scripts = {{.name = "show", .parameters = {view}}}});
   }
   void TearDown() override { SetCatalog({}); }
 
@@ -36,7 +46,8 @@ TEST_F(ProjectLinesTest, EveryFormPrintsAsItWasWritten) {
       "main  new v extended View\nmain  create c Cache\nmain  invoke c put:at: v -3\n"
       "main  invoke c put:at: nil string(2)\nmain  invoke c put:at: block(v) array()\n"
       "main  invoke c put:at: dictionary(v) data(1)\nmain  invoke c put:at: selector() struct()\n"
-      "bg1   script show v\n";
+      "main  make d Cache initWithView: v\nmain  take e d cursor\nmain  invoke-class Cache reset\n"
+      "main  hold-work\nmain  invoke d put:at: value(1) e\nmain  run-work\nbg1   script show v\n";
   EXPECT_EQ(PrintCase(Parsed(lines)), "bridgefuzz 1\n\n" + lines);
 }
 
@@ -69,6 +80,23 @@ TEST_F(ProjectLinesTest, GeneratedAndMutatedCallsRoundTripAndReachEveryForm) {
   for (const OperationSpec& spec : AllOperations()) {
     EXPECT_TRUE(spec.area != Area::kProject || opcodes.contains(spec.opcode)) << Usage(spec);
   }
+}
+
+TEST_F(ProjectLinesTest, GeneratedCasesUseWhatOnlyAMethodMakesAndGroupOnlyThreadSafeCalls) {
+  int calls_of_cursors = 0;
+  int grouped = 0;
+  for (uint64_t seed = 0; seed < 300; ++seed) {
+    const Case generated = GenerateCase({.areas = {Area::kCore, Area::kProject}}, seed);
+    for (const Operation& line : generated.operations) {
+      const std::string text = PrintOperation(generated, line);
+      EXPECT_FALSE(text.ends_with(" Cursor")) << text;
+      EXPECT_FALSE(line.group && (text.ends_with(" next") || text.ends_with(" load"))) << text;
+      calls_of_cursors += text.ends_with(" next");
+      grouped += line.group.has_value();
+    }
+  }
+  EXPECT_GT(calls_of_cursors, 0);
+  EXPECT_GT(grouped, 0);
 }
 
 TEST_F(ProjectLinesTest, ShrinkingKeepsTheMethodAndSimplifiesTheRest) {

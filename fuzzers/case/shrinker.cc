@@ -267,6 +267,7 @@ class Shrinker {
         TryOnLine(index, [i](Operation& line) { SimplifyOperand(line.operands[i]); });
       }
       TryOnLine(index, [](Operation& line) {
+        if (line.opcode == Opcode::kMakeExtended) line.opcode = Opcode::kMake;
         if (line.opcode != Opcode::kNewExtendedInstance) return;
         static_cast<Action&>(line) = {Opcode::kNewInstance, {line.arguments[0], line.arguments[2]}};
       });

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include "fuzzers/case/calls.h"
+
 namespace bridgefuzz {
 
 void Sketch::Apply(const Operation& operation) {
@@ -11,11 +13,14 @@ void Sketch::Apply(const Operation& operation) {
   });
   const OperationSpec& spec = operation.spec();
   for (size_t i = 0; i < spec.arguments.size(); ++i) {
-    if (spec.arguments[i].kind == ArgumentKind::kClass) {
-      states_[operation.arguments[0]].cls = operation.arguments[i];
-    } else if (spec.arguments[i].IsName()) {
+    if (spec.arguments[i].IsName())
       ApplyEffect(spec.arguments[i].effect, states_[operation.arguments[i]]);
-    }
+  }
+  if (operation.opcode == Opcode::kTake) {
+    const Routine* method = FindRoutine(operation, ClassOf(operation.arguments[1]));
+    if (method != nullptr) states_[operation.arguments[0]].cls = method->result;
+  } else if (spec.area == Area::kProject && spec.CreatesName()) {
+    states_[operation.arguments[0]].cls = ClassNamedBy(operation);
   }
   if (!spec.traits.Has(Trait::kCollects)) return;
   // After a collection elsewhere the release may still be queued, which is when bugs happen.

@@ -10,7 +10,7 @@ AreaSet AreasOf(const Case& input) {
   for (const Operation& operation : input.operations) {
     add(operation);
     if (operation.nested) add(*operation.nested);
-    if (operation.group) areas.Add(Area::kThreads);
+    if (operation.group && operation.opcode != Opcode::kInvoke) areas.Add(Area::kThreads);
   }
   return areas;
 }

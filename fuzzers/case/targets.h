@@ -114,7 +114,8 @@ constexpr const TargetSpec* FindTarget(std::string_view name) {
   return target == kTargets.end() ? nullptr : target;
 }
 
-// The areas of a case's operations, assertions aside, and kThreads if it has a group.
+// The areas of a case's operations, assertions aside, and kThreads if it has a group of
+// other lines than `invoke`.
 AreaSet AreasOf(const Case& input);
 
 // Whether the target's process can run the case, and the target could have written each line.

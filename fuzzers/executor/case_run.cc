@@ -1,11 +1,15 @@
 #include "fuzzers/executor/case_run.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "fuzzers/case/calls.h"
 #include "fuzzers/case/groups.h"
 #include "fuzzers/executor/transitions.h"
 #include "fuzzers/model/closing.h"
+#include "fuzzers/model/rules.h"
 
 namespace bridgefuzz {
 namespace {
@@ -35,22 +39,49 @@ CaseRun::CaseRun(const Case& input, Mode mode, Bridge& bridge, Watchdog& watchdo
 Outcome CaseRun::Run() {
   outcome_.reported_mode = bridge_->ReportedMode();
   RunSteps(input_.operations, 0);
-  if (!model_.failure()) Close();
+  if (!model_.IsOver()) Close();
+  if (world().project.abandoned_by) outcome_.abandoned_at = index_;
   if (model_.failure()) {
     outcome_.failure = model_.failure();
     outcome_.failure->operation = index_;
-    outcome_.failure->title += timeline_.ProjectsPart(*outcome_.failure);
+    if (!world().project.has_leaked) {
+      outcome_.failure->title += timeline_.ProjectsPart(*outcome_.failure);
+    } else if (traces_) {
+      BlameLeak(*outcome_.failure);
+    }
     const CheckName& check = outcome_.failure->check;
     outcome_.reusable = check != Check::kEarlyDealloc && check != Check::kIdentity;
   }
-  bridge_->End(Ending());
+  outcome_.reusable &= bridge_->End(Ending());
   outcome_.timeline = std::move(timeline_).Take();
   return std::move(outcome_);
 }
 
+// The model gives all leaks one signature, which would make them one finding.
+void CaseRun::BlameLeak(Failure& leak) {
+  const std::optional<NameId> name = world().failed_object;
+  std::string cause;
+  std::string location;
+  if (const std::optional<Site> site = name ? blame_.Unbalanced(*name) : std::nullopt) {
+    cause = "retained in " + site->function;
+    location = " " + site->location;
+  } else if (name && world().objects[*name].origin != nullptr) {
+    cause = "made by " + world().objects[*name].origin->title;
+  } else if (const std::optional<int32_t> cls = name ? world().objects[*name].cls : std::nullopt) {
+    cause = "an instance of " + TheCatalog().classes[*cls].name;
+  } else if (const std::string keeper = bridge_->KeeperOfValues(); !keeper.empty()) {
+    cause = "given to " + keeper;
+  } else {
+    return;
+  }
+  leak.title += fmt::format("; {}{}", cause, location);
+  leak.former_signature = std::exchange(leak.signature, "never let go / " + cause);
+}
+
 BridgeRun::Ending CaseRun::Ending() const {
   using enum BridgeRun::Ending;
-  if (outcome_.failure) return outcome_.reusable ? kFailed : kCorrupt;
+  if (model_.IsOver()) return outcome_.reusable ? kFailed : kCorrupt;
+  if (world().project.has_survivors || world().project.runs_freely) return kSpent;
   return world().IsLive(kFirstRuntime) && !input_.options.Has(Option::kFreshRuntime) ? kWarm
                                                                                      : kSpent;
 }
@@ -61,13 +92,14 @@ ProcessHoldings CaseRun::Holdings() {
           .blocks = now.blocks - baseline_.blocks,
           .adapters = now.adapters - baseline_.adapters,
           .states = now.states - baseline_.states,
-          .fixtures = now.fixtures - baseline_.fixtures};
+          .fixtures = now.fixtures - baseline_.fixtures,
+          .has_leftovers = now.has_leftovers};
 }
 
 // ---- Steps ----
 
 void CaseRun::RunSteps(std::span<const Operation> operations, std::optional<size_t> first) {
-  for (size_t next = 0; next < operations.size() && !model_.failure();) {
+  for (size_t next = 0; next < operations.size() && !model_.IsOver();) {
     const auto run_next = [&] {
       RunStep(operations[next], first ? std::optional(*first + next) : std::nullopt);
       ++next;
@@ -85,7 +117,7 @@ void CaseRun::RunSteps(std::span<const Operation> operations, std::optional<size
       next += group.size();
     } else if (fits_batch(next)) {
       bridge_->RunAt({thread}, [&] {
-        for (batch_goes_on_ = true; batch_goes_on_ && !model_.failure(); run_next()) {
+        for (batch_goes_on_ = true; batch_goes_on_ && !model_.IsOver(); run_next()) {
           batch_goes_on_ = fits_batch(next + 1);
         }
       });
@@ -110,7 +142,7 @@ void CaseRun::RunStep(const Operation& operation, std::optional<size_t> index) {
 
 void CaseRun::Settle() {
   const int enough = 1 + world().promises.collections_to_release;
-  for (int quiet_rounds = 0; quiet_rounds < enough && !model_.failure();) {
+  for (int quiet_rounds = 0; quiet_rounds < enough && !model_.IsOver();) {
     // A case must be quick, so its closing stops as soon as there is nothing left to find.
     if (closing_ && model_.IsClean(*this)) return;
     const int progress = world().progress;
@@ -131,7 +163,7 @@ void CaseRun::Close() {
   closing_ = true;
   index_.reset();
   RunSteps(LastLook(world()));
-  for (bool settled = false; !model_.failure() && !model_.IsClean(*this);) {
+  for (bool settled = false; !model_.IsOver() && !model_.IsClean(*this);) {
     std::vector<Operation> steps = LettingGo(world());
     if (steps.empty() && settled) steps = CycleBreaking(world());
     if (steps.empty() && settled) break;
@@ -159,13 +191,15 @@ Place CaseRun::PlaceOf(const Operation& operation) const {
 }
 
 std::string CaseRun::RunLine(const Operation& operation) {
-  if (model_.failure()) return {};
+  if (model_.IsOver()) return {};
   const RuntimeId runtime = operation.runtime.value_or(kFirstRuntime);
   const Place place = PlaceOf(operation);
   std::string why_skipped = model_.WhySkipped(operation, runtime, place);
   if (!why_skipped.empty()) return why_skipped;
 
-  watchdog_.Watch(operation.spec().keyword, index_);
+  const Routine* routine = IsCall(operation) ? RoutineOf(world(), operation) : nullptr;
+  watchdog_.Watch(operation.spec().keyword, index_,
+                  routine != nullptr ? std::string_view(routine->title) : "");
   model_.BeginLine(place);
   bridge_->RunAt(place, [&] { RunAction(operation, runtime, place); });
   bridge_->AwaitStragglers();
@@ -182,7 +216,7 @@ void CaseRun::CheckLine(Place place) {
   model_.EndLine(*this, !batch_goes_on_);
   const bool reads_counters = !batch_goes_on_ && world().Has(Capability::kCounters);
   for (const auto& [id, runtime] : world().runtimes) {
-    if (model_.failure() || !runtime.live() || !reads_counters) continue;
+    if (model_.IsOver() || !runtime.live() || !reads_counters) continue;
     if (!runtime.is_worker()) {
       const bool current = bridge_->ReadCounters(id);
       Observe();
@@ -197,9 +231,14 @@ void CaseRun::CheckLine(Place place) {
   model_.EndLine(*this);
 }
 
+void CaseRun::Note(const TracedEvent& entry) {
+  timeline_.Note(entry);
+  if (traces_) blame_.Note(entry, world().line);
+}
+
 void CaseRun::Observe() {
   for (const TracedEvent& entry : bridge_->TakeEvents()) {
-    timeline_.Note(entry);
+    Note(entry);
     model_.Observe(entry.event);
   }
 }
@@ -214,7 +253,7 @@ void CaseRun::RunAction(const Operation& operation, RuntimeId runtime, Place pla
     ++outcome_.forced_collections;
   }
   if (!operation.spec().traits.Has(Trait::kAssertion)) {
-    if (!model_.failure()) Perform(operation, runtime);
+    if (!model_.IsOver()) Perform(operation, runtime);
   } else if (Looks(world(), operation, runtime, place)) {
     bridge_->Perform(operation, runtime);
   }

@@ -10,6 +10,7 @@
 
 #include "bridges/bridge.h"
 #include "fuzzers/executor/executor.h"
+#include "fuzzers/executor/leak_blame.h"
 #include "fuzzers/executor/timeline.h"
 #include "fuzzers/model/model.h"
 #include "fuzzers/scheduling/watchdog.h"
@@ -25,11 +26,17 @@ class CaseRun final : private Inspector {
           const RunOptions& options);
 
   Outcome Run();
+  // Whether the failure is a leak whose cause in a project's code only a traced run can tell.
+  bool HasLeaked() const { return world().project.has_leaked; }
 
  private:
   int RetainCount(NameId alive) override { return bridge_->RetainCount(alive); }
   RuntimeHoldings Holdings(RuntimeId live) override { return bridge_->Holdings(live); }
   ProcessHoldings Holdings() override;
+  ProjectActivity Activity() override { return bridge_->Activity(); }
+  std::set<NameId> InUseByProject(bool by_globals) override {
+    return bridge_->InUseByProject(by_globals);
+  }
 
   const World& world() const { return model_.world(); }
 
@@ -38,6 +45,7 @@ class CaseRun final : private Inspector {
   void RunStep(const Operation& operation, std::optional<size_t> index);
   void Settle();
   void Close();
+  void BlameLeak(Failure& leak);
   BridgeRun::Ending Ending() const;
 
   // Returns why the line was skipped, if it was.
@@ -53,6 +61,7 @@ class CaseRun final : private Inspector {
   void Perform(const Operation& operation, RuntimeId runtime);
   bool RunHook(NameId dying, Place place);
   void Turn(BridgeRun::Until until);
+  void Note(const TracedEvent& entry);
   void Observe();
   void CheckLine(Place place);
 
@@ -62,6 +71,7 @@ class CaseRun final : private Inspector {
   const bool batches_;
   Model model_;
   Timeline timeline_;
+  LeakBlame blame_;
   const std::unique_ptr<BridgeRun> bridge_;
   std::map<NameId, Operation> hooks_;
   const ProcessHoldings baseline_;  // What earlier cases that failed have left.

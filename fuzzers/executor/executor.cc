@@ -28,11 +28,25 @@ Executor::Executor(std::unique_ptr<Bridge> bridge, ExecutorOptions options)
                 }),
       bridge_(std::move(bridge)) {}
 
+Outcome Executor::RunOnce(const Case& input, Mode mode, const RunOptions& options) {
+  std::optional<CaseRun> run(std::in_place, input, mode, *bridge_, watchdog_, options);
+  Outcome outcome = run->Run();
+  if (!run->HasLeaked() || options.trace || !outcome.reusable) return outcome;
+
+  // Walking the stack at each retain is too slow for every case.
+  const RunOptions traced = {.trace = true};
+  run.emplace(input, mode, *bridge_, watchdog_, traced);
+  Outcome again = run->Run();
+  outcome.reusable = again.reusable;
+  if (run->HasLeaked()) outcome.failure = std::move(again.failure);
+  return outcome;
+}
+
 Outcome Executor::Run(const Case& input, Mode mode, const RunOptions& options) {
   for (int attempt = 1;; ++attempt) {
     bridge_->Prepare(mode);
     watchdog_.Watch("start", std::nullopt);
-    Outcome outcome = CaseRun(input, mode, *bridge_, watchdog_, options).Run();
+    Outcome outcome = RunOnce(input, mode, options);
     watchdog_.Rest();
 
     const bool found_bug = outcome.failure && outcome.failure->check != Check::kExpect;

@@ -52,6 +52,8 @@ class Executor {
   void EndRuntimes() { bridge_->EndRuntimes(); }
 
  private:
+  Outcome RunOnce(const Case& input, Mode mode, const RunOptions& options);
+
   Watchdog watchdog_;
   const std::unique_ptr<Bridge> bridge_;
 };

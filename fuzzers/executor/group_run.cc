@@ -39,7 +39,7 @@ void CaseRun::RunGroup(std::span<const Operation> lines, size_t first) {
 
   std::vector<Event> events;
   for (TracedEvent& entry : bridge_->TakeEvents()) {
-    timeline_.Note(entry);
+    Note(entry);
     events.push_back(std::move(entry.event));
   }
   model_.FollowGroup(racing, events);

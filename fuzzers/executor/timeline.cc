@@ -63,10 +63,11 @@ void Timeline::Note(const TracedEvent& entry) {
   const auto* call = std::get_if<NativeCall>(&entry.event.what);
   if (steps_.empty() || call == nullptr) return;
   std::string stack = entry.js_stack;
-  if (!entry.site.empty()) {
-    stack = fmt::format("at {}\n{}", entry.site, stack);
+  if (!entry.site.function.empty()) {
+    const std::string site = fmt::format("{} {}", entry.site.function, entry.site.location);
+    stack = fmt::format("at {}\n{}", site, stack);
     // The case stops at its failure, but the rest of that line has already run.
-    if (!world_.failure) sites_[{call->name, call->kind}] = entry.site;
+    if (!world_.failure) sites_[{call->name, call->kind}] = site;
   }
   steps_.back().ledger.push_back(
       {call->kind, world_.NameOf(call->name), entry.event.place.thread, std::move(stack)});
@@ -110,6 +111,7 @@ void Timeline::EndStep(const std::string& why_skipped) {
     step.objects.push_back(status);
     notes_.push_back(Describe(status, world_.objects[name]));
   }
+  if (world_.project.abandoned_by) notes_.emplace_back("it raised an exception, so the case ends");
   step.skipped = !why_skipped.empty();
   step.failed = world_.failure.has_value();
   step.note = step.skipped ? why_skipped : fmt::to_string(fmt::join(notes_, "; "));

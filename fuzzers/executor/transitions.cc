@@ -9,6 +9,7 @@
 #include <optional>
 #include <string_view>
 
+#include "fuzzers/case/calls.h"
 #include "fuzzers/model/summary.h"
 
 namespace bridgefuzz {
@@ -72,9 +73,9 @@ void NoteCall(const World& world, const Action& call, RuntimeId runtime, uint32_
     Set({SubjectOf(call).value_or(name), line}, Aspect::kOperand, Wording(call), role, state.shape,
         state.alive, state.wrapper, state.owners > 0, state.held_by_project);
   };
-  if (call.opcode == Opcode::kInvoke) {
-    note(call.arguments[0], 0);
-    for (const NameId kept : world.objects[call.arguments[0]].ever_held) note(kept, 1);
+  if (const std::optional<NameId> receiver = IsCall(call) ? ReceiverOf(call) : std::nullopt) {
+    note(*receiver, 0);
+    for (const NameId kept : world.objects[*receiver].ever_held) note(kept, 1);
   }
   for (const Operand& operand : call.Operands()) {
     if (operand.is_named) note(operand.value, 2 + static_cast<size_t>(operand.form));

@@ -277,6 +277,12 @@ class Requirements {
       case kCreateInstance:
       case kInvoke:
       case kScript:
+      case kMake:
+      case kMakeExtended:
+      case kTake:
+      case kInvokeClass:
+      case kHoldWork:
+      case kRunWork:
         break;
     }
     return true;

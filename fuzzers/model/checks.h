@@ -15,8 +15,13 @@ void CheckCounts(World& world, Inspector& inspector);
 void CheckCensus(World& world, Inspector& inspector);
 // For the wrapper of `name`, which scripts do not hold.
 World::Verdict WrapperLost(const World& world, NameId name);
+
+// ---- leak_checks.cc: leak ----
+
 // What remains once everything is let go and no cycle is left. Empty if nothing does.
 std::optional<World::Verdict> FindLeak(const World& world, Inspector& inspector);
+// The same as a failure, but for what a project's code has the right to hold still.
+void CheckLeaks(World& world, Inspector& inspector);
 
 // ---- project_rules.cc: dealloc-thread ----
 

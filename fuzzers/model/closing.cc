@@ -22,6 +22,7 @@ std::vector<Operation> LastLook(const World& world) {
       lines.push_back(OnMain(Opcode::kWrap, name));
     }
   }
+  if (world.project.holds_work) lines.push_back(OnMain(Opcode::kRunWork));
   bool needs_turn = world.has_project;  // Its code may have left work on the main queue.
   for (const auto& [id, runtime] : world.runtimes) {
     if (id != kFirstRuntime && runtime.live()) lines.push_back(OnMain(Opcode::kTeardown, id));

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "fuzzers/case/calls.h"
 #include "fuzzers/model/rules.h"
 
 namespace bridgefuzz {
@@ -117,6 +118,12 @@ Access AccessOf(const Action& action) {
     case kCreateInstance:
     case kInvoke:
     case kScript:
+    case kMake:
+    case kMakeExtended:
+    case kTake:
+    case kInvokeClass:
+    case kHoldWork:
+    case kRunWork:
       break;
   }
   return Access::kNeverInGroups;
@@ -260,6 +267,7 @@ std::string WhyNotTogether(const World& world, std::span<const Frame> lines) {
   if (!world.Has(Capability::kSchedulePoints)) {
     return Lacks(Capability::kSchedulePoints);
   }
+  if (std::ranges::any_of(lines, IsCall, &Frame::action)) return WhyCallsConflict(world, lines);
   for (const Frame& line : lines) {
     std::string reason = Conflicts(world, line, lines).Find();
     if (reason.empty()) continue;

@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "fuzzers/case/calls.h"
 #include "fuzzers/model/test_support.h"
 
 namespace bridgefuzz {
@@ -151,6 +152,7 @@ TEST_F(ContractTest, SkipsWhatTheBridgeCannotDo) {
 TEST_F(ContractTest, HasARuleForEveryOperationThatMayBeInAGroup) {
   StartDropped(Promising({}), "");
   for (const OperationSpec& spec : AllOperations()) {
+    if (IsCall({spec.opcode})) continue;  // ProjectRulesTest's.
     const Frame line = {Action{spec.opcode}, kFirstRuntime, {}};
     EXPECT_EQ(model_->WhyNotTogether({&line, 1}).find("no rule") == std::string::npos,
               spec.traits.Has(Trait::kConcurrent))

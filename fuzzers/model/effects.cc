@@ -52,6 +52,15 @@ class Effects {
       case kNewExtendedInstance:
         Make(x_, Shape::kInstance, ObjectClass::kExtended).cls = action_.arguments[2];
         return AdmitStrangers();
+      case kMake:
+        Make(x_, Shape::kInstance).cls = action_.arguments[1];
+        return AdmitStrangers();
+      case kMakeExtended:
+        Make(x_, Shape::kInstance, ObjectClass::kExtended).cls = action_.arguments[1];
+        return AdmitStrangers();
+      case kTake:
+        Make(x_, Shape::kInstance).cls = RoutineOf(world_, action_)->result;
+        return AdmitStrangers();
       case kCreateInstance:
         world_.objects[x_].cls = action_.arguments[1];
         return MakeOwned(Shape::kInstance);
@@ -159,8 +168,13 @@ class Effects {
       case kExercise:
       case kAwait:
       case kInvoke:
+      case kInvokeClass:
       case kScript:
         return AdmitStrangers();
+      case kHoldWork:
+      case kRunWork:
+        world_.project.holds_work = action_.opcode == kHoldWork;
+        return;
       case kStartRuntime:
         world_.runtimes[x_] = {.id = x_};
         return;

@@ -21,7 +21,7 @@ class Model::Group {
   }
 
   void Follow() {
-    for (size_t time = 0; time < events_.size() && !world_.failure; ++time) {
+    for (size_t time = 0; time < events_.size() && !model_.IsOver(); ++time) {
       for (Line& line : lines_) {
         if (line.takes_effect == time) TakeEffect(line);
       }

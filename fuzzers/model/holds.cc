@@ -94,7 +94,10 @@ void Wrap(World& world, RuntimeState& runtime, NameId name, int serial, Place pl
   // Where any release may wait for a turn, one that waited need not have been home-bound.
   const bool takes_over_home_bound =
       binding.holds == kOnlyQueued && world.promises.release_time == Promises::ReleaseTime::kAtOnce;
-  if (world.promises.release_thread == Promises::ReleaseThread::kAny) {
+  // What a method returns may have reached JS earlier, before it had a name.
+  const Routine* origin = world.objects[name].origin;
+  const bool may_be_old = origin != nullptr && origin == world.project_call;
+  if (world.promises.release_thread == Promises::ReleaseThread::kAny || may_be_old) {
     binding.home_bound = Truth::kMaybe;
   } else if (place == runtime.home || takes_over_home_bound) {
     binding.home_bound = Truth::kYes;

@@ -22,7 +22,7 @@ std::string Model::WhyNotTogether(std::span<const Frame> lines) const {
 }
 
 bool Model::MayNest() const {
-  return !in_group_ && !world_.failure && !world_.met_stray_collection && !world_.ends_worker &&
+  return !in_group_ && !IsOver() && !world_.met_stray_collection && !world_.ends_worker &&
          world_.frames.size() < kMaxNesting;
 }
 
@@ -36,6 +36,9 @@ void Model::BeginLine(Place place) {
   world_.waited = line_runs_script_ = false;
   expectation_.reset();
   last_seen_.reset();
+  if (world_.project.runs_freely) LetProjectRunFreely(world_);
+  // Held work starts early if the line waits for it.
+  if (world_.project.holds_work) LetProjectRun(world_);
 }
 
 void Model::Begin(const Action& action, RuntimeId runtime, Place place) {
@@ -67,7 +70,7 @@ void Model::AllowForUnseen() {
 }
 
 void Model::Observe(const Event& event) {
-  if (world_.failure) return;
+  if (IsOver()) return;
   AllowForUnseen();
   std::visit([&](const auto& what) { On(what, event.place); }, event.what);
 }
@@ -79,11 +82,11 @@ void Model::End() {
 }
 
 void Model::BeginTurn(Place place) {
-  if (!world_.failure) bridgefuzz::BeginTurn(world_, place);
+  if (!IsOver()) bridgefuzz::BeginTurn(world_, place);
 }
 
 void Model::EndTurn(Place place) {
-  if (world_.failure) return;
+  if (IsOver()) return;
   AllowForUnseen();
   bridgefuzz::EndTurn(world_, place);
   for (const auto& [id, runtime] : world_.runtimes) {
@@ -97,8 +100,9 @@ void Model::EndTurn(Place place) {
 }
 
 void Model::EndLine(Inspector& inspector, bool with_census) {
-  if (world_.failure) return;
+  if (IsOver()) return;
   AllowForUnseen();
+  if (world_.has_project && inspector.Activity().runs_freely) LetProjectRunFreely(world_);
   CheckCounts(world_, inspector);
   if (with_census) CheckCensus(world_, inspector);
   CheckLoansMade(world_);
@@ -115,8 +119,7 @@ void Model::CheckCounters(RuntimeId runtime) {
 bool Model::IsClean(Inspector& inspector) const { return !FindLeak(world_, inspector); }
 
 void Model::CheckClean(Inspector& inspector) {
-  if (world_.failure) return;
-  if (auto leak = FindLeak(world_, inspector)) world_.Fail(*std::move(leak));
+  if (!IsOver()) CheckLeaks(world_, inspector);
 }
 
 RuntimeState* Model::Running(RuntimeId id) {

@@ -27,6 +27,8 @@ class Model {
 
   const World& world() const { return world_; }
   const std::optional<Failure>& failure() const { return world_.failure; }
+  // No further line may run.
+  bool IsOver() const { return world_.failure || world_.project.abandoned_by; }
 
   // Empty if the action applies.
   std::string WhySkipped(const Action& action, RuntimeId runtime, Place place) const;

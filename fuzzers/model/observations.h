@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -189,6 +190,15 @@ struct ProcessHoldings {
   int adapters = 0;
   int states = 0;
   int fixtures = 0;  // Alive, named or not.
+  // A project's code may still hold what earlier cases gave it, and let go of that at any time.
+  bool has_leftovers = false;
+};
+
+// What a project's code has started and not finished.
+struct ProjectActivity {
+  bool has_pending_work = false;  // Timers, or background work that is held or waits for something.
+  // It uses threads for which no line can wait. The harness then keeps every named object alive.
+  bool runs_freely = false;
 };
 
 // Answers questions between lines, while every thread is idle.
@@ -199,6 +209,11 @@ class Inspector {
   virtual int RetainCount(NameId alive) = 0;
   virtual RuntimeHoldings Holdings(RuntimeId live) = 0;
   virtual ProcessHoldings Holdings() = 0;
+
+  // Only a bridge that can run a project's code has answers to these.
+  virtual ProjectActivity Activity() { return {}; }
+  // The objects to which pending work leads, or with `by_globals` any variable of the project.
+  virtual std::set<NameId> InUseByProject(bool /*by_globals*/) { return {}; }
 };
 
 }  // namespace bridgefuzz

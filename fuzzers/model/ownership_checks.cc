@@ -20,9 +20,6 @@ void ForEachBinding(World& world, NameId name, Visitor visit) {
   }
 }
 
-// An embedder cannot reach the runtime of a worker.
-bool CanInspect(const RuntimeState& runtime) { return runtime.live() && !runtime.is_worker(); }
-
 bool HasCensus(const World& world) { return world.Has(Capability::kCensus); }
 
 // A release that waits is made by the runtime's own thread, in a turn, only if that is promised.
@@ -67,14 +64,15 @@ Verdict WrapperKept(const World& world, NameId name) {
 
 void BlameProject(World& world, NameId name, bool too_low, Range retains) {
   const Object& object = world.objects[name];
-  const std::string& call = world.project_call->name;
+  const std::string& call = world.project_call->title;
   const int expected = object.Owners() + (too_low ? retains.low : retains.high);
-  world.Fail(
-      {Check::kRetainCount, fmt::format("{} {}", call, too_low ? "over-releases" : "retains"),
-       too_low ? fmt::format("`{}` released {}, which it did not own", call, world.NameOf(name))
-               : fmt::format("`{}` retained {}, but is declared not to keep its arguments", call,
-                             world.NameOf(name)),
-       std::nullopt, fmt::format("count {}", expected)});
+  world.Fail({Check::kRetainCount,
+              fmt::format("{} {}", world.project_call->name, too_low ? "over-releases" : "retains"),
+              too_low
+                  ? fmt::format("`{}` released {}, which it did not own", call, world.NameOf(name))
+                  : fmt::format("`{}` retained {}, but is declared not to keep its arguments", call,
+                                world.NameOf(name)),
+              std::nullopt, fmt::format("count {}", expected)});
   world.failed_object = name;
 }
 
@@ -85,7 +83,7 @@ void ExplainCount(World& world, Inspector& inspector, NameId name, Range retains
   if (world.project_call != nullptr) return BlameProject(world, name, too_low, retains);
   ForEachBinding(world, name, [&](const RuntimeState& runtime, const Binding& binding) {
     if (too_low && SeemsCollected(world, binding)) world.Fail(WrapperLost(world, name));
-    if (!HasCensus(world) || !CanInspect(runtime)) return;
+    if (!HasCensus(world) || !runtime.inspectable()) return;
     const RuntimeHoldings holdings = inspector.Holdings(runtime.id);
     const Range wrappers = runtime.wrappers;
     const bool just_retired = binding.retired_in_line == world.line;
@@ -189,7 +187,7 @@ void CheckHoldings(World& world, const RuntimeState& runtime, const RuntimeHoldi
 
 void CheckValues(World& world, const ProcessHoldings& holdings) {
   const auto check = [&](std::string_view what, int found, int owned) {
-    if (found == owned || (found > owned && world.has_strangers)) return;
+    if (found == owned || (found > owned ? world.has_strangers : holdings.has_leftovers)) return;
     world.Fail({found < owned ? Check::kEarlyDealloc : Check::kLeak, what,
                 fmt::format("there are {} {}, but native code owns {}", found, what, owned)});
   };
@@ -248,44 +246,9 @@ void CheckCounts(World& world, Inspector& inspector) {
 void CheckCensus(World& world, Inspector& inspector) {
   if (!HasCensus(world)) return;
   for (const auto& [id, runtime] : world.runtimes) {
-    if (CanInspect(runtime)) CheckHoldings(world, runtime, inspector.Holdings(id));
+    if (runtime.inspectable()) CheckHoldings(world, runtime, inspector.Holdings(id));
   }
   CheckValues(world, inspector.Holdings());
-}
-
-std::optional<Verdict> FindLeak(const World& world, Inspector& inspector) {
-  for (NameId name = 0; std::cmp_less(name, world.objects.size()); ++name) {
-    if (!world.objects[name].alive) continue;
-    return Verdict{Check::kLeak, "alive after everything was let go",
-                   fmt::format("{} is alive after everything was let go", world.NameOf(name)), name,
-                   "deallocated"};
-  }
-  std::optional<Verdict> leak;
-  const auto check = [&](std::string_view what, int found) {
-    if (found == 0 || leak) return;
-    leak = {Check::kLeak, what,
-            fmt::format("{} {} remain after everything was let go", found, what)};
-  };
-  for (const auto& [id, runtime] : world.runtimes) {
-    if (!CanInspect(runtime)) continue;
-    const RuntimeHoldings holdings = HasCensus(world) ? inspector.Holdings(id) : RuntimeHoldings{};
-    check("wrappers", holdings.wrappers);
-    check("pending releases", holdings.pending_releases);
-    check("references to JavaScript values", holdings.references + holdings.unswept_references);
-    check("canary states", holdings.states + holdings.unswept_states);
-    check("finalization registrations",
-          static_cast<int>(std::ranges::count_if(runtime.registrations, [](const auto& entry) {
-            return !entry.delivered && !entry.cancelled;
-          })));
-  }
-  const ProcessHoldings holdings = inspector.Holdings();
-  check("unnamed fixtures", holdings.fixtures);
-  if (!HasCensus(world)) return leak;
-  check("retains of the bridge", holdings.retains);
-  check("blocks made from functions", holdings.blocks);
-  check("adapters", holdings.adapters);
-  check("canary states", holdings.states);
-  return leak;
 }
 
 }  // namespace bridgefuzz

@@ -9,11 +9,15 @@ class ProjectRulesTest : public ModelTest {
   void SetUp() override {
     const std::vector<Parameter> object = {{FormSet{Form::kObject}}};
     SetCatalog(
-        {.classes = {
-             {.name = "View", .main_thread_only = true},
-             {.name = "Cache",
-              .methods = {{.name = "look:", .parameters = object},
-                          {.name = "put:", .keeps = Keeping::kYes, .parameters = object}}}}});
+        {.classes = {{.name = "View", .main_thread_only = true},
+                     {.name = "Cache",
+                      .thread_safe = true,
+                      .methods = {{.name = "look:", .parameters = object},
+                                  {.name = "put:", .keeps = Keeping::kYes, .parameters = object},
+                                  {.name = "try:",
+                                   .keeps = Keeping::kUnknown,
+                                   .raises = Raising::kEndsCase,
+                                   .parameters = object}}}}});
   }
   void TearDown() override { SetCatalog({}); }
 
@@ -51,6 +55,29 @@ TEST_F(ProjectRulesTest, ACaseClosesNoCycleThroughAProject) {
   StartWithCaches("main invoke a put: b\nmain invoke b put: a");
   PlayQuietly(1);
   EXPECT_EQ(WhyNextIsSkipped(), "it could close a retain cycle");
+}
+
+TEST_F(ProjectRulesTest, AnExceptionEndsTheCaseOnlyWhereTheArgumentsWereAGuess) {
+  const Event raised = {{}, Reply{.status = Reply::Status::kRaised}};
+  StartWithCaches("main invoke a try: b");
+  EXPECT_EQ(Play({raised}), "");
+  EXPECT_TRUE(model_->IsOver());
+  StartWithCaches("main invoke a look: b");
+  EXPECT_EQ(Play({raised}), "result");
+}
+
+TEST_F(ProjectRulesTest, CallsRaceOnlyOneAnotherAndCloseNoCycle) {
+  const auto why_not_together = [this](const std::string& lines) {
+    StartWithCaches(lines);
+    const std::vector<Frame> frames = {{input_.operations.at(2), kFirstRuntime, {}},
+                                       {input_.operations.at(3), kFirstRuntime, {Thread::kBg1}}};
+    return model_->WhyNotTogether(frames);
+  };
+  EXPECT_EQ(why_not_together("main invoke a put: b\nbg1 invoke b look: a"), "");
+  EXPECT_EQ(why_not_together("main invoke a put: b\nbg1 invoke b put: a"),
+            "it could close a retain cycle");
+  EXPECT_EQ(why_not_together("main invoke a put: b\nbg1 gc"),
+            "a project's method races only others of its kind");
 }
 
 TEST_F(ProjectRulesTest, ACaseKeepsAMainThreadOnlyObjectOnMain) {

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "fuzzers/case/calls.h"
 #include "fuzzers/model/checks.h"
+#include "fuzzers/model/rules.h"
 
 namespace bridgefuzz {
 namespace {
@@ -67,8 +69,16 @@ class ReplyCheck {
         return Emitted();
       case kInvoke:
       case kScript:
-        if (reply_.status == Status::kRaised && world_.project_call->raises) return;
-        return Returned();
+      case kMake:
+      case kMakeExtended:
+      case kTake:
+      case kInvokeClass:
+        return Called(RoutineOf(world_, action_)->raises);
+      case kNewInstance:
+      case kNewExtendedInstance:
+      case kCreateInstance:
+        return Called(TheCatalog().classes[*ClassNamedBy(action_)].is_declared ? Raising::kEndsCase
+                                                                               : Raising::kFinding);
       case kNew:
       case kCreate:
       case kWrap:
@@ -134,9 +144,8 @@ class ReplyCheck {
       case kExtend:
       case kExercise:
       case kAwait:
-      case kNewInstance:
-      case kNewExtendedInstance:
-      case kCreateInstance:
+      case kHoldWork:
+      case kRunWork:
         return Returned();
     }
   }
@@ -149,11 +158,13 @@ class ReplyCheck {
     if (action_.opcode == Opcode::kExercise || action_.opcode == Opcode::kAwait) {
       subject += fmt::format(" {}", spec.arguments[0].ChoiceWord(x_));
     }
-    if (world_.project_call != nullptr) subject = world_.project_call->name;
+    const Routine* routine = IsCall(action_) ? RoutineOf(world_, action_) : world_.project_call;
+    const std::string rule = routine != nullptr ? routine->name : subject;
+    if (routine != nullptr) subject = routine->title;
     const bool threw = reply_.status >= Status::kReferenceError;
     const std::string_view status = Reply::kStatusNames[static_cast<size_t>(reply_.status)];
     world_.Fail({Check::kResult,
-                 fmt::format("{} {}", subject, threw ? "threw" : "gave a wrong result"),
+                 fmt::format("{} {}", rule, threw ? "threw" : "gave a wrong result"),
                  threw ? fmt::format("`{}` threw {}: {}", subject, status, reply_.text)
                        : fmt::format("`{}` gave a wrong result ({}, {}, {})", subject, status,
                                      reply_.number, world_.Describe(reply_.object)),
@@ -161,6 +172,11 @@ class ReplyCheck {
   }
 
   void Returned() { Expect(reply_.status == Status::kReturned, "no exception"); }
+
+  void Called(Raising raises) {
+    if (reply_.status != Status::kRaised || raises == Raising::kFinding) return Returned();
+    if (raises == Raising::kEndsCase) world_.project.abandoned_by = action_;
+  }
 
   void Number(int expected) {
     Expect(reply_.status == Status::kReturned && reply_.number == expected,
@@ -208,7 +224,7 @@ void CheckReply(World& world, Frame& frame, const Reply& reply) {
 }
 
 void CheckAnswered(World& world, const Frame& frame) {
-  if (frame.answered) return;
+  if (frame.answered || world.project.abandoned_by) return;
   world.Fail({Check::kResult, "script did not run",
               fmt::format("`{}` did not run to its end", frame.action.spec().keyword)});
 }

@@ -47,7 +47,13 @@ void ApplyProjectEffects(World& world, const Frame& frame);
 // From now until the line ends, the project's code may retain and release what it has been given.
 void LetProjectRun(World& world);
 
-// Of an `invoke` or `script` line. Null if the receiver's class does not list the method.
+// From the line after which the project's threads run freely, and at the start of every later one.
+void LetProjectRunFreely(World& world);
+
+// Empty if the lines, of which at least one is a call, may be a group.
+std::string WhyCallsConflict(const World& world, std::span<const Frame> lines);
+
+// Null if the class does not list the method.
 const Routine* RoutineOf(const World& world, const Action& call);
 std::vector<NameId> EntrustedObjects(const World& world);
 

@@ -151,6 +151,8 @@ struct RuntimeState {
 
   bool live() const { return phase == Phase::kLive; }
   bool is_worker() const { return home.thread == Thread::kWorker; }
+  // An embedder cannot reach the runtime of a worker.
+  bool inspectable() const { return live() && !is_worker(); }
   CounterBounds& operator[](Counter counter) { return counters[static_cast<size_t>(counter)]; }
   void Count(Counter counter, Truth happened = Truth::kYes);
   void SetHolds(Binding& binding, Holds holds);
@@ -211,10 +213,32 @@ struct Object {
   Range project_retains = {};
   bool keeps = false;               // It may be holding what it was given.
   std::set<NameId> ever_held = {};  // In any way. Only in a case with a project's lines.
+  const Routine* origin = nullptr;  // What gave it to the case, unless that was `init`.
 
   std::vector<NameId> buffers = {};  // Of data.
   NameId data = kNil;                // Of a buffer.
   Truth retains_data = Truth::kNo;
+};
+
+// A line after which one of two objects may hold the other. They may be the same.
+struct Tie {
+  NameId holder;
+  NameId held;
+  bool either_way = false;  // It may also be the other way round.
+};
+
+// What a case has had a project's code do.
+struct ProjectState {
+  std::vector<Tie> ties = {};
+  bool holds_work = false;          // Between `hold-work` and `run-work`.
+  bool reaches_script = false;      // That code has been given something that runs JavaScript.
+  bool may_use_globals = false;     // To keep what it was given.
+  bool class_keeps_values = false;  // A class method may have kept a block or an adapter.
+  bool runs_freely = false;
+  // The line whose exception has left the rest of the case undefined.
+  std::optional<Action> abandoned_by = {};
+  bool has_leaked = false;  // The failure is of something that remains after the case has closed.
+  bool has_survivors = false;  // The case has closed, and left that code some objects by right.
 };
 
 // An operation in progress. A -dealloc that runs another makes a stack of them.
@@ -287,6 +311,7 @@ struct World {
   int live_adapters = 0;
   bool has_strangers = false;
   int progress = 0;  // Releases, retirements and callbacks so far.
+  ProjectState project;
 
   // Of the current line.
   int line = 0;

@@ -14,12 +14,12 @@ namespace bridgefuzz {
 namespace {
 
 // One line for each function that is inlined there.
-std::vector<std::string> Symbolize(void* address) {
+std::vector<std::string> Symbolize(void* address, const char* format = "in %f %L") {
   using Symbolizer = void (*)(void*, const char*, char*, size_t);
   if (const auto symbolize =
           reinterpret_cast<Symbolizer>(dlsym(RTLD_DEFAULT, "__sanitizer_symbolize_pc"))) {
     std::array<char, 8192> text = {};
-    symbolize(address, "in %f %L", text.data(), text.size() - 2);
+    symbolize(address, format, text.data(), text.size() - 2);
     std::vector<std::string> lines;
     for (const char* next = text.data(); *next != 0; next += lines.back().size() + 1) {
       lines.emplace_back(next);
@@ -47,9 +47,10 @@ std::string Describe(std::span<void* const> stack) {
 
 }  // namespace
 
-std::string DescribeCaller(void* address) {
-  const std::string line = Symbolize(static_cast<char*>(address) - 1).front();
-  return line.substr(line.find(' ') + 1);
+std::pair<std::string, std::string> DescribeCaller(void* address) {
+  const std::string line = Symbolize(static_cast<char*>(address) - 1, "%f\n%L").front();
+  const size_t end = line.find('\n');
+  return {line.substr(0, end), end == std::string::npos ? "" : line.substr(end + 1)};
 }
 
 std::string CaptureOwnStack() {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace bridgefuzz {
@@ -14,8 +15,8 @@ std::string CaptureOtherStacks();
 // The same for the caller's own.
 std::string CaptureOwnStack();
 
-// "-[Cache purge] Sources/Cache.m:42:3" for a return address, as far as a sanitizer can tell.
-std::string DescribeCaller(void* address);
+// "-[Cache purge]" and "Sources/Cache.m:42:3" for a return address, as far as a sanitizer can tell.
+std::pair<std::string, std::string> DescribeCaller(void* address);
 
 inline constexpr size_t kMaxFrames = 64;
 

@@ -26,9 +26,11 @@ Watchdog::~Watchdog() {
   thread_.join();
 }
 
-void Watchdog::Watch(std::string_view keyword, std::optional<size_t> operation) {
+void Watchdog::Watch(std::string_view keyword, std::optional<size_t> operation,
+                     std::string_view routine) {
   const std::scoped_lock lock(mutex_);
   keyword_ = keyword;
+  routine_ = routine;
   operation_ = operation;
   patrols_ = 0;
 }
@@ -41,18 +43,22 @@ void Watchdog::Trip(Failure failure) {
   woken_.notify_one();
 }
 
+Failure Watchdog::Stuck() const {
+  const std::string_view subject = routine_.empty() ? keyword_ : routine_;
+  return {.check = Check::kHang,
+          .title = fmt::format("`{}` made no progress for {} ms", subject, timeout_.count()),
+          .signature = fmt::format("no progress / {}", subject),
+          .expected = {},
+          .former_signature = routine_.empty() ? "" : fmt::format("no progress / {}", keyword_)};
+}
+
 void Watchdog::Patrol() {
   std::unique_lock lock(mutex_);
   while (true) {
     woken_.wait_for(lock, timeout_ / kPatrolsPerTimeout, [this] { return stop_ || tripped_; });
     if (stop_) return;
     if (!tripped_ && (keyword_.empty() || ++patrols_ != kPatrolsPerTimeout + 1)) continue;
-    Failure failure = std::exchange(tripped_, std::nullopt)
-                          .value_or(Failure{.check = Check::kHang,
-                                            .title = fmt::format("`{}` made no progress for {} ms",
-                                                                 keyword_, timeout_.count()),
-                                            .signature = fmt::format("no progress / {}", keyword_),
-                                            .expected = {}});
+    Failure failure = std::exchange(tripped_, std::nullopt).value_or(Stuck());
     failure.operation = operation_;
     lock.unlock();
     on_hang_(failure, CaptureOtherStacks());

@@ -24,13 +24,15 @@ class Watchdog {
   Watchdog(std::chrono::milliseconds timeout, Handler on_hang);
   ~Watchdog();
 
-  // A line begins. `keyword` must outlive it.
-  void Watch(std::string_view keyword, std::optional<size_t> operation);
+  // A line begins. `keyword` must outlive it, and so must the `routine` of a project that it calls.
+  void Watch(std::string_view keyword, std::optional<size_t> operation,
+             std::string_view routine = {});
   void Rest();
   // The line is known to be stuck, so there is no need to wait.
   void Trip(Failure failure);
 
  private:
+  Failure Stuck() const;
   void Patrol();
 
   const std::chrono::milliseconds timeout_;
@@ -40,6 +42,7 @@ class Watchdog {
   bool stop_ = false;
   std::optional<Failure> tripped_;
   std::string_view keyword_;  // Empty while resting.
+  std::string_view routine_;
   std::optional<size_t> operation_;
   int patrols_ = 0;  // Since the line began.
   std::thread thread_;

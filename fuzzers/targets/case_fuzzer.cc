@@ -45,13 +45,16 @@ __attribute__((no_sanitize("address", "thread", "undefined"))) void ListSet(
 protocol::CaseEnded Describe(const Case& input, const Outcome& outcome, const Bridge& bridge) {
   protocol::CaseEnded ended{.lines = outcome.LinesRun(input.operations.size()),
                             .peak_memory = sanitizers::PeakResidentBytes(),
-                            .reported_mode = outcome.reported_mode};
+                            .reported_mode = outcome.reported_mode,
+                            .is_last = !outcome.reusable};
   std::vector<uint32_t> transitions;
   ListSet(TransitionCounters(), 0, transitions);
   for (const uint32_t counter : transitions) {
     ended.transitions.push_back({counter, OriginOfTransition(counter)});
   }
   for (const auto& line : outcome.skipped) ended.skipped.push_back(line.operation);
+  for (size_t i = outcome.abandoned_at.value_or(SIZE_MAX - 1) + 1; i < input.operations.size(); ++i)
+    ended.skipped.push_back(i);
   ended.edges = bridge.OutsideEdges();
   size_t first = 0;
   for (const std::span<const uint8_t> counters : subject::EdgeCounters()) {

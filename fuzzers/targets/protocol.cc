@@ -25,7 +25,7 @@ FIELDS(Step, x.operation, x.thread, x.text, x.skipped, x.failed, x.note, x.objec
 FIELDS(Stint::Passage, x.point, x.could_yield)
 FIELDS(Stint, x.thread, x.passages, x.end)
 FIELDS(Outcome, x.failure, x.skipped, x.interleavings, x.forced_collections, x.disturbed,
-       x.reported_mode, x.reusable)
+       x.reported_mode, x.abandoned_at, x.reusable)
 
 namespace protocol {
 
@@ -36,7 +36,8 @@ FIELDS(Execute, x.text)
 FIELDS(CaseBegan, x.text)
 FIELDS(CaseFailed, x.failure, x.reusable)
 FIELDS(Transition, x.counter, x.origin.subject, x.origin.last_line)
-FIELDS(CaseEnded, x.transitions, x.edges, x.skipped, x.lines, x.peak_memory, x.reported_mode)
+FIELDS(CaseEnded, x.transitions, x.edges, x.skipped, x.lines, x.peak_memory, x.reported_mode,
+       x.is_last)
 FIELDS(Replay, x.text, x.trace, x.batched, x.hang_milliseconds)
 FIELDS(StepReport, x.step, x.ended)
 FIELDS(Replayed, x.outcome)

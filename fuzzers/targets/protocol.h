@@ -73,6 +73,7 @@ struct CaseEnded {
   uint64_t lines = 0;                  // That ran.
   uint64_t peak_memory = 0;            // Of the process, in bytes.
   std::string reported_mode = {};
+  bool is_last = false;  // The case passed, but the process must run no other.
 };
 
 // ---- To replay_cases, which tears down and checks for leaks when its input ends ----

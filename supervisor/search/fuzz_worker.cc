@@ -65,6 +65,7 @@ FuzzWorker::Answer FuzzWorker::Run(const protocol::Message& request, size_t case
       answer.failure = {std::move(failed->failure), worker_.Log()};
     } else {
       answer.ended = std::get<protocol::CaseEnded>(*std::move(message));
+      if (answer.ended.is_last) life_used_ = 1;
       ended = true;
     }
   }

@@ -1,0 +1,211 @@
+#import "Kit.h"
+
+static void Require(BOOL holds) {
+  if (!holds) abort();
+}
+
+static dispatch_queue_t Global(void) {
+  return dispatch_get_global_queue(DISPATCH_QUEUE_PRIORITY_DEFAULT, 0);
+}
+
+@implementation Ticket {
+ @public
+  NSURL* _url;
+}
+- (void)use {
+  Require(_url != nil);
+}
+@end
+
+#pragma clang diagnostic ignored "-Wincomplete-implementation"  // For -neverImplemented.
+@implementation Strict {
+  dispatch_queue_t _queue;
+  id _item;
+}
++ (instancetype)shared {
+  static Strict* shared;
+  static dispatch_once_t once;
+  dispatch_once(&once, ^{
+    shared = [[Strict alloc] initWithQueue:Global()];
+  });
+  return shared;
+}
+- (instancetype)initWithQueue:(dispatch_queue_t)queue {
+  Require(queue != nil);
+  self = [super init];
+  _queue = queue;
+  return self;
+}
+- (void)setOn:(BOOL)on {
+  Require(_queue != nil && (on == YES || on == NO));
+}
+- (void)setSpeed:(Speed)speed {
+  Require(speed == SpeedSlow || speed == SpeedFast);
+}
+- (Ticket*)ticketFor:(NSURL*)url error:(NSError**)error {
+  Require(url.isFileURL);
+  Ticket* ticket = [[Ticket alloc] init];
+  ticket->_url = url;
+  return ticket;
+}
+- (void)keep:(id)item {
+  Require(item != nil);
+  _item = item;
+}
+- (void)wrap:(void (^)(dispatch_block_t))work {
+  work(^{
+  });
+}
+- (void)tell {
+  if (self != [Strict shared]) [_listener heard:self];
+}
+- (void)refuse {
+  [NSException raise:NSInternalInconsistencyException format:@"not now"];
+}
+- (void)log:(NSString*)format, ... {
+  abort();
+}
+@end
+
+@implementation Later {
+  dispatch_queue_t _serial;
+  dispatch_queue_t _concurrent;
+  dispatch_source_t _source;
+  int _onSerial;
+  int _onConcurrent;
+}
+- (instancetype)init {
+  self = [super init];
+  _serial = dispatch_queue_create("serial", DISPATCH_QUEUE_SERIAL);
+  _concurrent = dispatch_queue_create("concurrent", DISPATCH_QUEUE_CONCURRENT);
+  return self;
+}
+- (void)onSerialQueue {
+  __block int expected = 0;
+  dispatch_async(_serial, ^{
+    expected = ++self->_onSerial;
+  });
+  dispatch_sync(_serial, ^{
+    Require(expected > 0 && expected <= self->_onSerial);
+  });
+}
+- (void)behindBarrier {
+  dispatch_barrier_async(_concurrent, ^{
+    ++self->_onConcurrent;
+  });
+  dispatch_async(_concurrent, ^{
+    Require(self->_onConcurrent > 0);
+  });
+}
+- (void)throughSemaphore {
+  __block int steps = 0;
+  dispatch_semaphore_t first = dispatch_semaphore_create(0);
+  dispatch_semaphore_t second = dispatch_semaphore_create(0);
+  dispatch_async(Global(), ^{
+    dispatch_semaphore_wait(first, DISPATCH_TIME_FOREVER);
+    steps *= 3;
+    dispatch_semaphore_signal(second);
+  });
+  dispatch_after(dispatch_time(DISPATCH_TIME_NOW, 60 * NSEC_PER_SEC), Global(), ^{
+    steps += 2;
+    dispatch_semaphore_signal(first);
+  });
+  Require(dispatch_semaphore_wait(second, dispatch_time(DISPATCH_TIME_NOW, NSEC_PER_SEC)) != 0);
+  dispatch_semaphore_wait(second, DISPATCH_TIME_FOREVER);
+  Require(steps == 6);
+}
+- (void)inGroup {
+  __block int done = 0;
+  dispatch_group_t group = dispatch_group_create();
+  dispatch_group_async(group, Global(), ^{
+    done = 1;
+  });
+  dispatch_group_notify(group, dispatch_get_main_queue(), ^{
+    Require(done == 1 && self != nil);
+  });
+}
+- (void)once {
+  static int value;
+  static dispatch_once_t once;
+  for (int i = 0; i < 2; ++i) {
+    dispatch_async(Global(), ^{
+      dispatch_once(&once, ^{
+        value = 7;
+      });
+      Require(value == 7);
+    });
+  }
+}
+- (void)syncOnMain {
+  dispatch_block_t visit = ^{
+    __block BOOL visited = NO;
+    dispatch_sync(dispatch_get_main_queue(), ^{
+      visited = [NSThread isMainThread];
+    });
+    Require(visited);
+  };
+  dispatch_async(Global(), visit);
+  if (![NSThread isMainThread]) visit();
+}
+- (void)onCondition {
+  __block BOOL done = NO;
+  NSCondition* condition = [[NSCondition alloc] init];
+  dispatch_async(Global(), ^{
+    [condition lock];
+    done = YES;
+    [condition signal];
+    [condition unlock];
+  });
+  [condition lock];
+  while (!done) [condition wait];
+  [condition unlock];
+}
+- (void)whileSuspended {
+  __block BOOL resumed = NO;
+  dispatch_queue_t queue = dispatch_queue_create("suspended", DISPATCH_QUEUE_SERIAL);
+  dispatch_suspend(queue);
+  dispatch_async(queue, ^{
+    Require(resumed);
+  });
+  dispatch_async(dispatch_get_main_queue(), ^{
+    resumed = YES;
+    dispatch_resume(queue);
+  });
+}
+- (void)afterAnHour:(id)item {
+  dispatch_after(dispatch_time(DISPATCH_TIME_NOW, 3600 * NSEC_PER_SEC), dispatch_get_main_queue(),
+                 ^{
+                   [item self];
+                 });
+}
+- (void)repeatedly {
+  [NSTimer scheduledTimerWithTimeInterval:5
+                                   target:self
+                                 selector:@selector(tick:)
+                                 userInfo:nil
+                                  repeats:YES];
+}
+- (void)tick:(id)unused {
+}
+- (void)withTimerSource {
+  @synchronized(self) {
+    if (_source != nil) dispatch_source_cancel(_source);
+    _source = dispatch_source_create(DISPATCH_SOURCE_TYPE_TIMER, 0, 0, _serial);
+    __weak Later* weakSelf = self;
+    dispatch_source_set_event_handler(_source, ^{
+      Later* later = weakSelf;
+      if (later != nil) ++later->_onSerial;
+    });
+    dispatch_source_set_timer(_source, DISPATCH_TIME_NOW, NSEC_PER_SEC, 0);
+    dispatch_resume(_source);
+  }
+}
+- (void)withDelayedMessage {
+  [self performSelector:@selector(cancelled) withObject:nil afterDelay:1];
+  [self performSelector:@selector(tick:) withObject:nil afterDelay:2];
+  [NSObject cancelPreviousPerformRequestsWithTarget:self selector:@selector(cancelled) object:nil];
+}
+- (void)cancelled {
+  abort();
+}
+@end

@@ -1,0 +1,47 @@
+#include "fuzzers/executor/leak_blame.h"
+
+#include <algorithm>
+#include <ranges>
+#include <string_view>
+#include <tuple>
+
+namespace bridgefuzz {
+namespace {
+
+std::string_view FileOf(const Site& site) {
+  return std::string_view(site.location).substr(0, site.location.find(':'));
+}
+
+}  // namespace
+
+void LeakBlame::Note(const TracedEvent& entry, int line) {
+  const auto* call = std::get_if<NativeCall>(&entry.event.what);
+  if (call == nullptr) return;
+  std::vector<Retain>& retains = retains_[call->name];
+  if (call->kind == LedgerEntry::Kind::kRetained) retains.push_back({entry.site, line});
+  if (call->kind != LedgerEntry::Kind::kReleased || retains.empty()) return;
+
+  const auto likeness = [&](const Retain& retain) {
+    const bool same_line = retain.line == line;
+    const bool same_function = retain.site.function == entry.site.function;
+    return std::tuple(same_line && retain.site.location == entry.site.location,
+                      same_line && same_function, same_line, same_function,
+                      FileOf(retain.site) == FileOf(entry.site));
+  };
+  const auto likeliest = std::ranges::max_element(retains | std::views::reverse, {}, likeness);
+  // The release of the reference with which the object was made has no retain.
+  if (entry.site.function.empty() && likeliest->line != line && !likeliest->site.function.empty())
+    return;
+  retains.erase(std::next(likeliest).base());
+}
+
+std::optional<Site> LeakBlame::Unbalanced(NameId name) const {
+  const auto found = retains_.find(name);
+  if (found == retains_.end()) return std::nullopt;
+  for (const Retain& retain : found->second) {
+    if (!retain.site.function.empty()) return retain.site;
+  }
+  return std::nullopt;
+}
+
+}  // namespace bridgefuzz

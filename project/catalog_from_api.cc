@@ -1,0 +1,446 @@
+#include "project/catalog_from_api.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "fuzzers/case/case.h"
+#include "project/parameters_from_api.h"
+
+namespace bridgefuzz {
+namespace {
+
+using api::TypeKind;
+
+constexpr std::string_view kRootStub = "NSObjectStub";
+
+bool IsAmong(std::string_view name, const auto& names) {
+  return std::ranges::find(names, name) != std::ranges::end(names);
+}
+
+// A method, with the class or protocol that declares it.
+struct Member {
+  const api::Method* method;
+  const api::Interface* declarer;
+};
+
+const api::Property* PropertyOf(const Member& member) {
+  for (const api::Property& property : member.declarer->properties) {
+    if (property.is_class_property == member.method->is_class_method &&
+        IsAmong(member.method->selector, std::array{property.getter, property.setter})) {
+      return &property;
+    }
+  }
+  return nullptr;
+}
+
+// Empty if cases may call it, given arguments.
+std::string WhyNotCalled(const api::Method& method) {
+  constexpr auto kOfTheRuntime = std::to_array<std::string_view>(
+      {"retain", "release", "autorelease", "retainCount", "dealloc", "finalize", "alloc",
+       "allocWithZone:", "load", "initialize"});
+  if (method.is_unavailable) return "it is unavailable";
+  if (method.is_variadic) return "it takes any number of arguments";
+  if (method.selector.starts_with('_')) return "its name marks it as private";
+  if (IsAmong(method.selector, kOfTheRuntime)) return "it is the runtime's to call";
+  if (method.selector.starts_with("wait")) return "it may wait for a line that comes later";
+  if (method.parameters.size() > kMaxOperands)
+    return fmt::format("it has more than {} parameters", kMaxOperands);
+  if (std::ranges::any_of(method.parameters, &api::Parameter::consumed))
+    return "it consumes an argument";
+  if (!CanCross(method.result) || method.result.kind == TypeKind::kDispatchObject)
+    return fmt::format("the bridge cannot return `{}`", method.result.spelling);
+  return {};
+}
+
+bool IsOfRetainedFamily(std::string_view selector) {
+  return std::ranges::any_of(std::array{"new", "copy", "mutableCopy"}, [&](std::string_view word) {
+    return selector.starts_with(word) &&
+           (selector == word || std::islower(selector[word.size()]) == 0);
+  });
+}
+
+// The encoding that the Objective-C runtime has for a type. Empty unless zero is a value of it.
+std::string PlainEncoding(const api::Type& type) {
+  if (type.kind == TypeKind::kBlock) return "@?";
+  if (type.kind == TypeKind::kPointer) return "^v";
+  return type.kind == TypeKind::kOther ? "" : type.encoding;
+}
+
+class CatalogBuilder {
+ public:
+  CatalogBuilder(const api::Api& api, const std::vector<std::string>& listed)
+      : api_(api), listed_(listed) {}
+
+  // Leaving out a class may leave another with no way to be made, so this goes on until none is.
+  Catalog Build(const std::vector<std::string>& left_out, std::vector<LeftOut>& omissions) {
+    ChooseCandidates(left_out, omissions);
+    while (true) {
+      std::vector<LeftOut> of_methods;
+      Catalog catalog = Describe(of_methods);
+      if (GiveLastResortInits(catalog)) continue;
+      if (!DropUseless(catalog, omissions)) {
+        omissions.insert(omissions.end(), of_methods.begin(), of_methods.end());
+        return catalog;
+      }
+    }
+  }
+
+ private:
+  const api::Interface* FindClass(std::string_view name) const {
+    const auto found = std::ranges::find(api_.classes, name, &api::Interface::name);
+    return found == api_.classes.end() ? nullptr : &*found;
+  }
+
+  std::string WhyNotCandidate(const api::Interface& cls) const {
+    if (cls.is_foreign) return "cases make no instance of a class that only a category extends";
+    if (cls.is_unavailable) return "it is unavailable";
+    if (IsCaseWord(cls.name)) return "its name is a word of the case format";
+    if (!IsAmong("NSObject", cls.ancestors)) return "it is no subclass of NSObject";
+    for (const char* primitive : {"NSString", "NSNumber", "NSDate", "NSNull"}) {
+      if (IsAmong(primitive, cls.ancestors)) return "it reaches JavaScript as a primitive";
+    }
+    return {};
+  }
+
+  void ChooseCandidates(const std::vector<std::string>& left_out, std::vector<LeftOut>& omissions) {
+    for (const api::Interface& cls : api_.classes) {
+      const bool is_root = cls.name == "NSObject";
+      std::string reason = is_root || IsAmong(cls.name, listed_) ? "" : WhyNotCandidate(cls);
+      if (IsAmong(cls.name, left_out)) reason = kLeftOutByFile;
+      if (!reason.empty()) {
+        if (!cls.is_foreign || !cls.methods.empty()) omissions.push_back({cls.name, reason});
+      } else if (is_root) {
+        candidates_.push_back({std::string(kRootStub), &cls, true});
+      } else {
+        candidates_.push_back({cls.name, &cls});
+      }
+    }
+    for (const api::Interface& protocol : api_.protocols) {
+      if (NeedsStub(protocol)) candidates_.push_back({protocol.name + "Stub", &protocol, true});
+    }
+    for (const std::string& name : listed_) {
+      if (std::ranges::count(candidates_, name, &Candidate::name) == 0)
+        candidates_.push_back({name});
+    }
+  }
+
+  // A stub answers every question with zero, so a class of the project is better at those.
+  bool NeedsStub(const api::Interface& protocol) const {
+    if (protocol.is_foreign || FindClass(protocol.name + "Stub") != nullptr) return false;
+    const bool has_adopter = std::ranges::any_of(api_.classes, [&](const api::Interface& cls) {
+      return IsAmong(protocol.name, cls.protocols);
+    });
+    return !has_adopter || (!protocol.methods.empty() &&
+                            std::ranges::all_of(protocol.methods, [](const api::Method& method) {
+                              return method.is_optional || method.result.kind == TypeKind::kVoid;
+                            }));
+  }
+
+  // The class or protocol, then what it inherits from and adopts, as far as the project declares
+  // it.
+  std::vector<const api::Interface*> DeclarersOf(const api::Interface& own) const {
+    std::vector<const api::Interface*> declarers = {&own};
+    for (const std::string& name : own.ancestors) {
+      const api::Interface* ancestor = FindClass(name);
+      if (ancestor != nullptr && !ancestor->is_foreign) declarers.push_back(ancestor);
+    }
+    const size_t classes = own.is_foreign ? 0 : declarers.size();
+    for (size_t i = 0; i < classes; ++i) {
+      for (const api::Interface& protocol : api_.protocols) {
+        if (!protocol.is_foreign && IsAmong(protocol.name, declarers[i]->protocols))
+          declarers.push_back(&protocol);
+      }
+    }
+    return declarers;
+  }
+
+  // The nearest declaration of each.
+  std::vector<Member> MembersOf(const api::Interface& own) const {
+    std::vector<Member> members;
+    std::set<std::pair<bool, std::string>> seen;
+    for (const api::Interface* declarer : DeclarersOf(own)) {
+      for (const api::Method& method : declarer->methods) {
+        if (seen.emplace(method.is_class_method, method.selector).second)
+          members.push_back({&method, declarer});
+      }
+    }
+    return members;
+  }
+
+  TypeTable Types() const {
+    TypeTable table = {api_};
+    for (const Candidate& candidate : candidates_) {
+      std::set<std::string>& kinds = table.kinds_of_classes.emplace_back();
+      kinds.insert(candidate.name);
+      if (candidate.declared == nullptr) continue;
+      if (candidate.is_stub && candidate.name != kRootStub)
+        kinds.insert(ProtocolKind(candidate.declared->name));
+      kinds.insert(candidate.declared->ancestors.begin(), candidate.declared->ancestors.end());
+      for (const api::Interface* declarer : DeclarersOf(*candidate.declared)) {
+        for (const std::string& protocol : declarer->protocols)
+          kinds.insert(ProtocolKind(protocol));
+      }
+    }
+    return table;
+  }
+
+  std::optional<int32_t> ResultClassOf(const api::Method& method, int32_t own) const {
+    if (method.result.kind != TypeKind::kObject) return std::nullopt;
+    if (method.is_initializer || method.result.is_instancetype) return own;
+    const auto found = std::ranges::find(candidates_, method.result.name, &Candidate::name);
+    if (found != candidates_.end()) return found - candidates_.begin();
+    // Before `instancetype`, a factory returned `id`, and was named after its class.
+    const std::string_view word =
+        std::string_view(method.selector).substr(0, method.selector.find("With"));
+    const bool is_factory =
+        method.is_class_method && method.result.name.empty() && method.result.protocols.empty() &&
+        word.size() > 1 &&
+        (word.starts_with("shared") || candidates_[own].name.ends_with(word.substr(1)));
+    return is_factory ? std::optional(own) : std::nullopt;
+  }
+
+  // Throws std::invalid_argument with the reason if cases cannot call it.
+  Routine RoutineFor(const Member& member, int32_t own, const TypeTable& types) const {
+    const api::Method& method = *member.method;
+    if (const std::string reason = WhyNotCalled(method); !reason.empty())
+      throw std::invalid_argument(reason);
+    const api::Property* property = PropertyOf(member);
+    const bool sets = property != nullptr && method.selector == property->setter;
+    Routine routine = {
+        .name = method.selector,
+        .keeps = property == nullptr || method.is_class_method ? Keeping::kUnknown : Keeping::kNo,
+        .raises = Raising::kEndsCase,
+        .result = ResultClassOf(method, own),
+        .is_declared = true,
+        .is_initializer = method.is_initializer,
+        .returns_retained = method.ownership == api::ResultOwnership::kByConvention
+                                ? IsOfRetainedFamily(method.selector)
+                                : method.ownership == api::ResultOwnership::kRetained,
+        .uses_structs = method.result.kind == TypeKind::kStruct};
+    for (const api::Parameter& declared : method.parameters) {
+      routine.parameters.push_back(ParameterFor(declared, sets, types));
+      if (sets) routine.parameters.back().name = property->name;
+      routine.uses_structs |= declared.type.kind == TypeKind::kStruct;
+      routine.can_be_overridden &=
+          declared.type.kind != TypeKind::kPointer && routine.parameters.back().value_type.empty();
+    }
+    routine.can_be_overridden &=
+        method.result.kind != TypeKind::kPointer && method.result.kind != TypeKind::kCString;
+    if (sets && !method.is_class_method) ApplyHolding(property->holding, routine);
+    return routine;
+  }
+
+  static void ApplyHolding(api::Holding holding, Routine& setter) {
+    Parameter& parameter = setter.parameters.at(0);
+    const bool is_bare = holding == api::Holding::kAssign;
+    setter.keeps =
+        is_bare && parameter.forms.Has(Form::kObject) ? Keeping::kUnretained : Keeping::kYes;
+    parameter.may_be_kept = holding != api::Holding::kWeak;
+    if (!is_bare || (parameter.forms.Has(Form::kNumber) && !parameter.forms.Has(Form::kObject)))
+      return;
+    // Nothing would keep a string or a block alive.
+    parameter.forms =
+        parameter.forms & FormSet{Form::kObject, Form::kNil, Form::kSelector, Form::kStruct};
+    if (parameter.forms.empty()) throw std::invalid_argument("it would not retain its argument");
+  }
+
+  static ProjectClass::Stub StubFor(const api::Interface& protocol,
+                                    const std::vector<Member>& members) {
+    ProjectClass::Stub stub = {protocol.name};
+    for (const auto [method, declarer] : members) {
+      if (method->is_class_method || method->is_initializer) continue;
+      std::string types = PlainEncoding(method->result) + "@:";
+      bool usable = method->result.kind != TypeKind::kStruct && types.size() > 2;
+      for (const api::Parameter& parameter : method->parameters) {
+        types += PlainEncoding(parameter.type);
+        usable &= parameter.type.kind != TypeKind::kOther;
+      }
+      if (usable) stub.methods.push_back({method->selector, types});
+    }
+    return stub;
+  }
+
+  // Empty if the headers do not say whether `init` alone makes a usable instance.
+  static std::optional<bool> DeclaresPlainInit(const std::vector<Member>& members) {
+    bool has_designated = false;
+    for (const auto [method, declarer] : members) {
+      if (method->selector == "init" && !method->is_class_method) return !method->is_unavailable;
+      has_designated |= method->is_designated && method->selector != "initWithCoder:";
+    }
+    return has_designated ? std::optional(false) : std::nullopt;
+  }
+
+  ProjectClass DescribeClass(int32_t index, const TypeTable& types,
+                             std::vector<LeftOut>& omissions) {
+    Candidate& candidate = candidates_[index];
+    ProjectClass cls = {.name = candidate.name};
+    if (candidate.declared == nullptr) return cls;
+    const api::Interface& declared = *candidate.declared;
+    const std::vector<Member> members = MembersOf(declared);
+    cls.is_declared = true;
+    cls.extendable = !declared.is_final;
+    for (const api::Interface* declarer : DeclarersOf(declared))
+      cls.main_thread_only |= declarer->is_main_actor;
+    cls.thread_safe = declared.is_sendable && !cls.main_thread_only;
+    if (candidate.is_stub) {
+      cls.stub = candidate.name == kRootStub ? ProjectClass::Stub() : StubFor(declared, members);
+      cls.thread_safe = cls.main_thread_only = false;
+      if (candidate.name != kRootStub) return cls;
+    }
+
+    bool declares_maker = false;
+    for (const Member& member : members) {
+      const api::Method& method = *member.method;
+      if (method.selector == "init" || (method.selector == "new" && method.is_class_method))
+        continue;
+      const bool makes = method.is_initializer ||
+                         (method.is_class_method && ResultClassOf(method, index) == index);
+      declares_maker |= makes && !method.is_unavailable;
+      const std::string title = MethodTitle(method.is_class_method, declared.name, method.selector);
+      try {
+        Routine routine = RoutineFor(member, index, types);
+        routine.title = title;
+        (makes ? cls.makers : (method.is_class_method ? cls.class_methods : cls.methods))
+            .push_back(std::move(routine));
+      } catch (const std::invalid_argument& reason) {
+        omissions.push_back({title, reason.what()});
+      }
+    }
+    const std::optional<bool> said = DeclaresPlainInit(members);
+    candidate.may_resort_to_init = !said;
+    cls.has_plain_init = candidate.is_stub || candidate.resorts_to_init || said.value_or(false);
+    candidate.declares_maker = declares_maker;
+    return cls;
+  }
+
+  Catalog Describe(std::vector<LeftOut>& omissions) {
+    const TypeTable types = Types();
+    Catalog catalog;
+    for (int32_t index = 0; index < std::ssize(candidates_); ++index)
+      catalog.classes.push_back(DescribeClass(index, types, omissions));
+    return catalog;
+  }
+
+  static bool Takes(const Routine& routine, int32_t cls) {
+    return std::ranges::any_of(routine.parameters, [cls](const Parameter& parameter) {
+      return std::ranges::count(parameter.instance_of, cls) > 0;
+    });
+  }
+
+  // Whether instances come from the methods of `source`, which is never given one.
+  static bool Produces(const ProjectClass& source, int32_t cls) {
+    const auto takes = [cls](const Routine& routine) { return Takes(routine, cls); };
+    return std::ranges::count(source.methods, cls, &Routine::result) > 0 &&
+           std::ranges::none_of(source.methods, takes) &&
+           std::ranges::none_of(source.makers, takes);
+  }
+
+  static std::set<int32_t> Makeable(const Catalog& catalog) {
+    std::set<int32_t> made;
+    const auto can_call = [&made](const Routine& routine) {
+      return std::ranges::all_of(routine.parameters, [&made](const Parameter& parameter) {
+        return parameter.forms != FormSet{Form::kObject} || parameter.instance_of.empty() ||
+               std::ranges::any_of(parameter.instance_of,
+                                   [&](int32_t cls) { return made.contains(cls); });
+      });
+    };
+    for (size_t before = SIZE_MAX; std::exchange(before, made.size()) != made.size();) {
+      for (int32_t index = 0; index < std::ssize(catalog.classes); ++index) {
+        const ProjectClass& cls = catalog.classes[index];
+        if (cls.has_plain_init || std::ranges::any_of(cls.makers, can_call)) made.insert(index);
+        if (!made.contains(index)) continue;
+        for (const Routine& method : cls.methods) {
+          if (method.result && Produces(cls, *method.result) && can_call(method))
+            made.insert(*method.result);
+        }
+      }
+    }
+    return made;
+  }
+
+  // Headers seldom declare `init`. A class that has no other origin is meant to be made with it.
+  // Those that nothing produces come first, since they may produce the others.
+  bool GiveLastResortInits(const Catalog& catalog) {
+    const std::set<int32_t> made = Makeable(catalog);
+    for (const bool although_produced : {false, true}) {
+      bool gave = false;
+      for (int32_t index = 0; index < std::ssize(candidates_); ++index) {
+        Candidate& candidate = candidates_[index];
+        if (made.contains(index) || !candidate.may_resort_to_init || candidate.declares_maker)
+          continue;
+        const bool is_produced =
+            std::ranges::any_of(catalog.classes, [&](const ProjectClass& source) {
+              return &source != &catalog.classes[index] && Produces(source, index);
+            });
+        if (is_produced && !although_produced) continue;
+        gave = candidate.resorts_to_init = true;
+      }
+      if (gave) return true;
+    }
+    return false;
+  }
+
+  // Drops what no case could make or call, and the stubs that no method takes.
+  bool DropUseless(const Catalog& catalog, std::vector<LeftOut>& omissions) {
+    const std::set<int32_t> made = Makeable(catalog);
+    const auto is_taken = [&catalog](int32_t index) {
+      const auto takes = [index](const Routine& routine) { return Takes(routine, index); };
+      return std::ranges::any_of(catalog.classes, [&](const ProjectClass& cls) {
+        return std::ranges::any_of(cls.methods, takes) || std::ranges::any_of(cls.makers, takes) ||
+               std::ranges::any_of(cls.class_methods, takes);
+      });
+    };
+    std::vector<Candidate> kept;
+    for (int32_t index = 0; index < std::ssize(candidates_); ++index) {
+      const Candidate& candidate = candidates_[index];
+      const ProjectClass& cls = catalog.classes[index];
+      const bool is_useful = candidate.is_stub ? is_taken(index) || !cls.methods.empty()
+                                               : made.contains(index) || !cls.class_methods.empty();
+      if (is_useful || IsAmong(candidate.name, listed_)) {
+        kept.push_back(candidate);
+      } else if (!candidate.is_stub) {
+        omissions.push_back(
+            {candidate.name, "no initializer, factory or method that a case can call gives one"});
+      }
+    }
+    return std::exchange(candidates_, kept).size() != kept.size();
+  }
+
+  // A class that the catalog has so far.
+  struct Candidate {
+    std::string name;
+    const api::Interface* declared = nullptr;  // Of a stub, its protocol or NSObject.
+    bool is_stub = false;
+    bool declares_maker = false;
+    bool may_resort_to_init = false;
+    bool resorts_to_init = false;
+  };
+
+  const api::Api& api_;
+  const std::vector<std::string>& listed_;
+  std::vector<Candidate> candidates_;
+};
+
+}  // namespace
+
+Catalog CatalogOf(const api::Api& api, const std::vector<std::string>& listed,
+                  const std::vector<std::string>& left_out, std::vector<LeftOut>& omissions) {
+  return CatalogBuilder(api, listed).Build(left_out, omissions);
+}
+
+std::string MethodTitle(bool of_class, std::string_view cls, std::string_view selector) {
+  return fmt::format("{}[{} {}]", of_class ? '+' : '-', cls, selector);
+}
+
+bool IsCaseWord(std::string_view name) {
+  return IsAmong(name,
+                 std::to_array<std::string_view>({"plain", "extended", "subclass", "typescript"}));
+}
+
+}  // namespace bridgefuzz
