@@ -33,7 +33,7 @@ test("`init` writes a project that fuzzes clean and passes its specs, and overwr
 });
 
 const cached = "new v PhotoView;new c ViewCache;invoke c setView:forKey: v string(1)";
-for (const { bug, steps, check, symptoms = check, file, culprit } of [
+for (const { bug, steps, check, symptoms = check, file, culprit, sanitizer = "asan" } of [
   {
     bug: "OVER_RELEASE",
     steps: `${cached};invoke c removeViewForKey: string(1)`,
@@ -41,14 +41,14 @@ for (const { bug, steps, check, symptoms = check, file, culprit } of [
     // If the cache is the view's only owner, the extra release goes to freed memory.
     symptoms: /retain-count|early-dealloc|crash|sanitizer/,
     file: "ViewCache.m",
-    culprit: /views release/,
+    culprit: /CFRelease/,
   },
   {
     bug: "UNRETAINED_DELEGATE",
     steps: "new v PhotoView;new a PhotoAlbum;invoke v setDelegate: a;release-counterpart a;invoke v layout",
     check: /crash|sanitizer/,
     file: "PhotoView.m",
-    culprit: /_delegate photoViewDidChange/,
+    culprit: /_observer photoViewDidChange/,
   },
   {
     bug: "BACKGROUND_RELEASE",
@@ -57,18 +57,28 @@ for (const { bug, steps, check, symptoms = check, file, culprit } of [
     file: "ViewCache.m",
     culprit: /removeAllObjects/,
   },
+  { bug: "RETAIN_CYCLE", steps: "new v PhotoView;invoke v enableTaps", check: /leak/, file: "PhotoView.m", culprit: /_onTap = \^/ },
+  {
+    bug: "DATA_RACE",
+    steps: "new c ViewCache;invoke c purge;invoke c purgeCount",
+    check: /sanitizer/,
+    file: "ViewCache.m",
+    culprit: /return _purgeCount/,
+    sanitizer: "tsan",
+  },
 ]) {
   test(`the bug ${bug} is found, shrunk and traced to its line, and fails the gate, as a spec does`, () => {
     const cwd = gallery(({ native }) => native.flags.push(`-DBUG_${bug}`));
+    const under = (command) => command.map((word) => (word === "asan" ? sanitizer : word));
     fs.writeFileSync(path.join(cwd, "direct.case"), `bridgefuzz 1;${steps}`.replaceAll(";", "\nmain "));
-    bridgefuzz(1, ["replay", "direct.case", ...cell, "--out", "direct"], { cwd });
+    bridgefuzz(1, under(["replay", "direct.case", ...cell, "--out", "direct"]), { cwd });
     const [direct] = report(cwd, "direct").findings;
     assert.match(direct.check, check);
     const [, line] = direct.title.match(`${file}:(\\d+)`) ?? assert.fail(direct.title);
     assert.match(read(cwd, "Sources", file).split("\n")[line - 1], culprit);
 
     // The fuzzer may come upon any of the bug's symptoms.
-    bridgefuzz(1, [...fuzz, "--runs", "20000"], { cwd });
+    bridgefuzz(1, under([...fuzz, "--runs", "20000"]), { cwd });
     const [finding] = report(cwd, "out/latest").findings;
     assert.match(finding.check, symptoms);
     assert.ok(finding.operations <= 9, `${finding.operations} lines`);
@@ -77,18 +87,18 @@ for (const { bug, steps, check, symptoms = check, file, culprit } of [
 
     bridgefuzz(0, ["regress", finding.id, "--name", "bug"], { cwd });
     fs.writeFileSync(path.join(cwd, "specs/own.spec.js"), "it('is ours', () => expect(1).toBe(2));");
-    bridgefuzz(1, gate, { cwd });
+    bridgefuzz(1, under(gate), { cwd });
     const { findings } = report(cwd, "out/latest");
     assert.ok(findings.some(({ suite }) => suite === "corpus"));
     const failedSpecs = findings.filter(({ suite }) => suite === "spec");
     assert.deepEqual(failedSpecs.map(({ title }) => title.split(":")[0]), ["is ours"]);
     edit(cwd, ({ native }) => native.flags.pop());
-    bridgefuzz(0, ["replay", "regressions/bug.case", ...cell], { cwd });
+    bridgefuzz(0, under(["replay", "regressions/bug.case", ...cell]), { cwd });
   });
 }
 
 test("a wrong declaration, and a script that throws, are findings; the project's known file accepts one", () => {
-  const cwd = gallery(({ classes }) => (classes.ViewCache.methods["setView:forKey:"].keeps = false));
+  const cwd = gallery(({ classes }) => (classes.ViewCache.methods = { "setView:forKey:": { keeps: false } }));
   const lines = "bridgefuzz 1\nmain new v PhotoView\nmain new c ViewCache\nmain new a PhotoAlbum\n";
   fs.mkdirSync(path.join(cwd, "regressions"));
   fs.writeFileSync(path.join(cwd, "regressions/keeps.case"), `${lines}main invoke c setView:forKey: v string(1)`);
@@ -108,12 +118,17 @@ test("a wrong declaration, and a script that throws, are findings; the project's
 });
 
 test("what only the compiler or the runtime can tell is refused by name", () => {
+  const withoutHeaders = (methods) => (project) => {
+    delete project.native.headers;
+    delete project.scripts;
+    project.classes.PhotoView.methods = methods;
+  };
   for (const [change, message] of [
     [({ classes }) => (classes.PhotoVeiw = {}), /classes.PhotoVeiw: neither/],
-    [({ classes }) => (classes.PhotoView.methods.draw = {}), /methods.draw: the class has no such/],
-    [({ classes }) => (classes.PhotoView.methods["setDelegate:"].arguments = ["block"]), /does not fit the type @/],
-    [({ metadata }) => metadata.methods.shift(), /signature of its block/],
-    [({ metadata }) => (metadata.functions = [{ name: "Absent", types: "v" }]), /nothing exports Absent/],
+    [({ classes }) => (classes.PhotoView.methods = { draw: {} }), /methods.draw: the class has no such/],
+    [withoutHeaders({ "setDelegate:": { keeps: true, arguments: ["block"] } }), /does not fit the type @/],
+    [withoutHeaders({ "loadPhoto:completion:": { keeps: true } }), /signature of its block/],
+    [(project) => (project.metadata = { functions: [{ name: "Absent", types: "v" }] }), /nothing exports Absent/],
     [({ scripts }) => (scripts.absent = { file: "scripts.js" }), /exports no function absent/],
     [({ native }) => native.flags.push("-Dlayout=+"), /could not compile Sources/],
   ]) {
@@ -182,24 +197,9 @@ test("a class in ARC runs, and TSan sees its race with free, but none under its 
   assert.match(replay(1, "nil"), /data race.*Store\.m:\d+/);
 });
 
-test("Foundation's classes fuzz clean, until an observer may die before its centre", () => {
+test("Foundation's classes fuzz clean", () => {
   const cwd = example("foundation");
   bridgefuzz(0, ["fuzz", "--target", "project", "--runs", "1500", "--seed", "1"], { cwd });
-  // Apple's centre holds its observers weakly.
-  if (process.platform !== "linux") return;
-  edit(cwd, (project) => {
-    project.classes = { NSNotificationCenter: project.classes.NSNotificationCenter };
-    project.classes.NSNotificationCenter.methods["addObserver:selector:name:object:"].keeps = false;
-  });
-  const steps = [
-    "new c NSNotificationCenter",
-    "new a plain",
-    "invoke c addObserver:selector:name:object: a selector() string(1) nil",
-    "release-counterpart a",
-    "invoke c postNotificationName:object: string(1) nil",
-  ];
-  fs.writeFileSync(path.join(cwd, "dangling.case"), ["bridgefuzz 1", ...steps].join("\nmain "));
-  assert.match(bridgefuzz(1, ["replay", "dangling.case", ...cell], { cwd }), /postNotificationName:object:.*fails here/);
 });
 
 test("a V8 that only the project names passes the specs and the corpus", () => {

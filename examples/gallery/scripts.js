@@ -7,7 +7,7 @@
  */
 exports.showInAlbum = (view, album) => {
   const before = album.loadedCount;
-  view.setDelegate(album);
+  view.delegate = album;
   view.layout();
   if (album.loadedCount !== before + 1) throw new Error("the album was not told of its view");
 };

@@ -2,42 +2,56 @@
 
 #import "Gallery.h"
 
-@implementation PhotoView
+@implementation PhotoView {
+#ifdef BUG_UNRETAINED_DELEGATE
+  __unsafe_unretained id<PhotoViewDelegate> _observer;
+#else
+  __weak id<PhotoViewDelegate> _observer;
+#endif
+  NSString* _photo;
+  void (^_onTap)(void);
+}
+
+- (id<PhotoViewDelegate>)delegate {
+  return _observer;
+}
 
 - (void)setDelegate:(id<PhotoViewDelegate>)delegate {
-#ifdef BUG_UNRETAINED_DELEGATE
-  _delegate = delegate;
-#else
-  [_delegate autorelease];
-  _delegate = [delegate retain];
-#endif
+  _observer = delegate;
 }
 
 - (void)loadPhoto:(NSString*)name completion:(void (^)(PhotoView*))completion {
-  // A block does not retain a __block variable, so only the main queue ever releases the view.
-  __block PhotoView* view = [self retain];
+  // A strong reference could make the background thread the view's last owner.
+  __weak PhotoView* weakSelf = self;
   dispatch_async(dispatch_get_global_queue(DISPATCH_QUEUE_PRIORITY_DEFAULT, 0), ^{
     NSString* decoded = [name uppercaseString];
     dispatch_async(dispatch_get_main_queue(), ^{
-      [view->_photo release];
-      view->_photo = [decoded copy];
+      PhotoView* view = weakSelf;
+      if (view == nil) return;
+      view->_photo = decoded;
       [view layout];
       if (completion) completion(view);
-      [view release];
     });
   });
 }
 
 - (void)layout {
-  [_delegate photoViewDidChange:self];
+  [_observer photoViewDidChange:self];
 }
 
-- (void)dealloc {
-#ifndef BUG_UNRETAINED_DELEGATE
-  [_delegate release];
+- (void)enableTaps {
+#ifdef BUG_RETAIN_CYCLE
+  PhotoView* view = self;
+#else
+  __weak PhotoView* view = self;
 #endif
-  [_photo release];
-  [super dealloc];
+  _onTap = ^{
+    [view layout];
+  };
+}
+
+- (void)tap {
+  if (_onTap) _onTap();
 }
 
 @end
@@ -46,10 +60,6 @@
 
 - (void)photoViewDidChange:(PhotoView*)view {
   if (view != nil) ++_loadedCount;
-}
-
-- (int)loadedCount {
-  return _loadedCount;
 }
 
 @end

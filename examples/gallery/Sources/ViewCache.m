@@ -2,63 +2,83 @@
 
 #import "Gallery.h"
 
-// Takes over one ownership of a view, or of a collection of them.
-static void ReleaseOnMainThread(id views) {
+// Takes over one reference to a view, or to a collection of them. It is kept from ARC, which could
+// not promise that the main thread is the last to let go.
+static void ReleaseOnMainThread(CFTypeRef views) {
+  if (views == NULL) return;
   if ([NSThread isMainThread]) {
-    [views release];
+    CFRelease(views);
     return;
   }
-  __block id unretained = views;
   dispatch_async(dispatch_get_main_queue(), ^{
-    [unretained release];
+    CFRelease(views);
   });
 }
 
-@implementation ViewCache
+@implementation ViewCache {
+  NSMutableDictionary<NSString*, PhotoView*>* _views;
+  int _purgeCount;
+}
 
-- (id)init {
+- (instancetype)init {
   self = [super init];
   _views = [[NSMutableDictionary alloc] init];
   return self;
 }
 
 - (void)setView:(PhotoView*)view forKey:(NSString*)key {
+  CFTypeRef replaced;
   @synchronized(self) {
-    id replaced = [[_views objectForKey:key] retain];
-    [_views setObject:view forKey:key];
-    ReleaseOnMainThread(replaced);
+    replaced = (__bridge_retained CFTypeRef)_views[key];
+    _views[key] = view;
   }
+  ReleaseOnMainThread(replaced);
 }
 
 - (void)removeViewForKey:(NSString*)key {
+  CFTypeRef removed;
   @synchronized(self) {
 #ifdef BUG_OVER_RELEASE
-    id removed = [_views objectForKey:key];
+    removed = (__bridge CFTypeRef)_views[key];
 #else
-    id removed = [[_views objectForKey:key] retain];
+    removed = (__bridge_retained CFTypeRef)_views[key];
 #endif
     [_views removeObjectForKey:key];
-    ReleaseOnMainThread(removed);
   }
+  ReleaseOnMainThread(removed);
 }
 
 // Emptying a large cache takes a while, so it happens in the background.
 - (void)purge {
   dispatch_async(dispatch_get_global_queue(DISPATCH_QUEUE_PRIORITY_LOW, 0), ^{
+    CFTypeRef purged = NULL;
     @synchronized(self) {
 #ifdef BUG_BACKGROUND_RELEASE
-      [_views removeAllObjects];
+      [self->_views removeAllObjects];
 #else
-      ReleaseOnMainThread(_views);
-      _views = [[NSMutableDictionary alloc] init];
+      purged = (__bridge_retained CFTypeRef)self->_views;
+      self->_views = [[NSMutableDictionary alloc] init];
 #endif
+      ++self->_purgeCount;
     }
+    ReleaseOnMainThread(purged);
   });
 }
 
+- (int)purgeCount {
+#ifdef BUG_DATA_RACE
+  return _purgeCount;
+#else
+  @synchronized(self) {
+    return _purgeCount;
+  }
+#endif
+}
+
 - (void)dealloc {
-  ReleaseOnMainThread(_views);
-  [super dealloc];
+  CFTypeRef views = (__bridge_retained CFTypeRef)_views;
+  _views = nil;
+  ReleaseOnMainThread(views);
 }
 
 @end

@@ -4,7 +4,7 @@ describe("PhotoView", () => {
   it("tells its delegate, and then completes on the main thread", (done) => {
     const view = PhotoView.new();
     const album = PhotoAlbum.new();
-    view.setDelegate(album);
+    view.delegate = album;
     view.loadPhotoCompletion("sunset", (loaded) => {
       expect(loaded).toBe(view);
       expect(album.loadedCount).toBe(1);
