@@ -21,8 +21,9 @@ namespace bridgefuzz {
 
 // A place in a project's code.
 struct Site {
-  std::string function;  // Empty if there is none.
-  std::string location;  // "Sources/Cache.m:42:3"
+  std::string function;   // Empty if there is none.
+  std::string location;   // "Sources/Cache.m:42:3"
+  bool by_block = false;  // The call came from copying a block to the heap, or from freeing it.
 };
 
 // The last two are empty unless the run is traced.

@@ -21,6 +21,11 @@ extern "C" void _Block_use_RR2(const BlockCallbacks* callbacks);
 extern "C" bool _Block_tryRetain(const void* block);
 extern "C" bool _Block_isDeallocating(const void* block);
 
+// BlocksRuntime's ends by jumping to free(), which TSan would take for a call by its caller. It
+// would then miss the order that the block's count gives, and report a race with the block's last
+// run.
+void _Block_release(const void* block) { DISPLACED(_Block_release)(block); }
+
 @implementation NSBlock
 
 - (bool)isOnHeap {

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <unordered_set>
 
@@ -20,6 +21,18 @@ namespace {
   }
 }
 
+// The bridge's objects lead into V8, and from there to everything. A table of functions or a class
+// that is in this executable gives one away.
+bool IsOfBridge(std::span<const void* const> words) {
+  const auto base_of = [](const void* address) {
+    Dl_info info = {};
+    return dladdr(address, &info) != 0 ? info.dli_fbase : nullptr;
+  };
+  static const void* const executable = base_of(reinterpret_cast<void*>(&IsOfBridge));
+  return std::ranges::count(words.first(std::min<size_t>(words.size(), 3)), executable, base_of) >
+         0;
+}
+
 }  // namespace
 
 std::optional<std::set<const void*>> ReachableAmong(const std::vector<const void*>& objects,
@@ -36,7 +49,13 @@ std::optional<std::set<const void*>> ReachableAmong(const std::vector<const void
   while (!roots.empty()) {
     const void* const allocation = begin_of(roots.back());
     roots.pop_back();
-    if (seen.insert(allocation).second) AddWords(allocation, size_of(allocation), roots);
+    if (!seen.insert(allocation).second) continue;
+    // Another thread may unmap a larger one at any time.
+    constexpr size_t kLargest = size_t{64} << 10;
+    std::vector<const void*> words;
+    if (const size_t size = size_of(allocation); size <= kLargest)
+      AddWords(allocation, size, words);
+    if (!IsOfBridge(words)) roots.insert(roots.end(), words.begin(), words.end());
   }
   std::set<const void*> reached;
   for (const void* object : objects) {

@@ -19,8 +19,9 @@ class ProjectWork {
   virtual ~ProjectWork() = default;
 
   // On the main thread. `on_running_freely` is called before the project's code hands work to a
-  // thread for which no line can wait, such as an NSOperationQueue's.
-  virtual void BeginCase(std::function<void()> /*on_running_freely*/) {}
+  // thread for which no line can wait, such as an NSOperationQueue's. It has no context, which
+  // could be reached from Globals().
+  virtual void BeginCase(void (* /*on_running_freely*/)()) {}
   // What has not started never will. Returns false if some has started and cannot finish.
   virtual bool EndCase() { return true; }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
+#include <optional>
 #include <utility>
 
 #include "bridges/builtin/driver.h"
@@ -22,13 +24,36 @@ namespace {
 
 bool has_leftovers = false;
 
+// The names of the objects that the case has pinned. Empty unless it has a project's lines.
+std::mutex pins_mutex;
+std::optional<std::set<NameId>> pinned;
+
+// Retains each object for good. A thread that runs freely could otherwise free one while the model
+// asks for its count.
+void PinObjects() {
+  std::vector<NameId> names = Ledger::Get().Names();
+  {
+    const sanitizers::Unseen unseen;
+    const std::scoped_lock lock(pins_mutex);
+    std::erase_if(names, [](NameId name) { return !pinned || !pinned->insert(name).second; });
+  }
+  for (const NameId name : names) objects::Retain(Ledger::Get().AddressOf(name));
+}
+
+void ResetPins(bool has_project) {
+  const sanitizers::Unseen unseen;
+  const std::scoped_lock lock(pins_mutex);
+  pinned = has_project ? std::optional(std::set<NameId>()) : std::nullopt;
+}
+
 // Any string may be taken for a path, so a project with headers works in a folder that is emptied.
 std::filesystem::path WorkingFolder() { return Driver::Folder() / "files"; }
 
 }  // namespace
 
 ProjectRun::ProjectRun(const World& world) : world_(world), work_(TheProjectWork()) {
-  work_.BeginCase([this] { PinObjects(); });
+  ResetPins(world.has_project);
+  work_.BeginCase(PinObjects);
   if (!world.has_project || LoadProject().headers.empty()) return;
   outer_folder_ = std::filesystem::current_path();
   std::filesystem::create_directory(WorkingFolder());
@@ -129,17 +154,6 @@ void ProjectRun::EndLine() {
   if (work_.RunsFreely()) PinObjects();
 }
 
-// A thread that runs freely could otherwise free an object while the model asks for its count.
-void ProjectRun::PinObjects() {
-  std::vector<NameId> names = Ledger::Get().Names();
-  {
-    const sanitizers::Unseen unseen;
-    const std::scoped_lock lock(pins_mutex_);
-    std::erase_if(names, [this](NameId name) { return !pinned_.insert(name).second; });
-  }
-  for (const NameId name : names) objects::Retain(Ledger::Get().AddressOf(name));
-}
-
 // ---- Observations ----
 
 ProjectActivity ProjectRun::Activity() {
@@ -179,6 +193,7 @@ bool ProjectRun::IsSound() {
 }
 
 bool ProjectRun::End(bool is_clean) {
+  ResetPins(false);
   has_leftovers |= world_.has_project && (!is_clean || world_.project.may_use_globals);
   if (!outer_folder_.empty()) {
     std::filesystem::current_path(outer_folder_);

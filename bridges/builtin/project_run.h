@@ -3,7 +3,6 @@
 
 #include <filesystem>
 #include <functional>
-#include <mutex>
 #include <set>
 #include <span>
 #include <vector>
@@ -45,7 +44,6 @@ class ProjectRun {
   bool End(bool is_clean);
 
  private:
-  void PinObjects();
   void KeepUnretained(const Action& call);
 
   const World& world_;
@@ -54,8 +52,6 @@ class ProjectRun {
   Action call_;
   const Routine* routine_ = nullptr;
   std::vector<void*> values_;
-  std::mutex pins_mutex_;
-  std::set<NameId> pinned_;
 };
 
 }  // namespace bridgefuzz

@@ -32,6 +32,7 @@ Site SiteAmong(std::span<void* const> addresses) {
     // What a block retains was chosen where it was written, and not by the setter that copies it.
     if (!copies_block || site.function.find(" set") == std::string::npos) break;
   }
+  found.by_block = copies_block;
   return found;
 }
 

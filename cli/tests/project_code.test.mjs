@@ -23,7 +23,7 @@ function replay(code, cwd, sanitizer, cases) {
     const lines = steps.split(";").map((line) => (/^(bg\d|together|end)\b/.test(line) ? line : `main ${line}`));
     fs.writeFileSync(path.join(directory, `${index}.case`), ["bridgefuzz 1", ...lines].join("\n"));
   });
-  bridgefuzz(code, ["replay", directory, ...cell(sanitizer), "--keep-going", "--out", "results"], { cwd });
+  bridgefuzz(code, ["replay", directory, ...cell(sanitizer), "--out", "results"], { cwd });
   return report(cwd, "results").findings;
 }
 

@@ -24,7 +24,8 @@ void LeakBlame::Note(const TracedEvent& entry, int line) {
   const auto likeness = [&](const Retain& retain) {
     const bool same_line = retain.line == line;
     const bool same_function = retain.site.function == entry.site.function;
-    return std::tuple(same_line && retain.site.location == entry.site.location,
+    return std::tuple(retain.site.by_block == entry.site.by_block,
+                      same_line && retain.site.location == entry.site.location,
                       same_line && same_function, same_line, same_function,
                       FileOf(retain.site) == FileOf(entry.site));
   };

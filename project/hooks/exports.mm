@@ -22,9 +22,9 @@ namespace {
 
 class HookedWork final : public ProjectWork {
  public:
-  void BeginCase(std::function<void()> on_running_freely) override {
+  void BeginCase(void (*on_running_freely)()) override {
     std::call_once(installed_, InstallFoundationHooks);
-    scheduler_.BeginCase(std::move(on_running_freely));
+    scheduler_.BeginCase(on_running_freely);
   }
   bool EndCase() override {
     AbandonSources();

@@ -38,12 +38,16 @@ struct Sources {
   std::map<void*, dispatch_queue_t> queues_of_others;  // An entry outlives its source.
 };
 
+Sources& TheSources() {
+  static auto* const sources = new Sources;
+  return *sources;
+}
+
 template <typename Work>
 auto WithSources(Work work) {
-  static auto* const sources = new Sources;
   const sanitizers::Unseen unseen;
-  const std::scoped_lock lock(sources->mutex);
-  return work(*sources);
+  const std::scoped_lock lock(TheSources().mutex);
+  return work(TheSources());
 }
 
 // Calls `change` under the lock, if the object is a timer source, and returns that or null.

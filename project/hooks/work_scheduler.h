@@ -69,7 +69,7 @@ class WorkScheduler {
 
   // ---- For the harness: see project/work.h ----
 
-  void BeginCase(std::function<void()> on_running_freely);
+  void BeginCase(void (*on_running_freely)());
   bool EndCase();
   void RunLine(const std::function<void()>& line);
   void LendMainThread();
@@ -146,7 +146,7 @@ class WorkScheduler {
   bool held_ = false;
   bool runs_freely_ = false;
   bool runs_freely_for_good_ = false;
-  std::function<void()> on_running_freely_;
+  void (*on_running_freely_)() = nullptr;
 };
 
 }  // namespace bridgefuzz::hooks

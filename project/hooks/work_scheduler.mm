@@ -44,13 +44,13 @@ WorkScheduler& WorkScheduler::Get() {
 bool WorkScheduler::Controls() { return is_controlled; }
 
 void WorkScheduler::NoteRunningFreely(bool for_good) {
-  std::function<void()> tell;
+  void (*tell)() = nullptr;
   {
     const Guard guard(mutex_);
     runs_freely_for_good_ |= for_good;
     if (!std::exchange(runs_freely_, true)) tell = on_running_freely_;
   }
-  if (tell) tell();
+  if (tell != nullptr) tell();
 }
 
 // ---- Taking work ----
@@ -347,10 +347,10 @@ void WorkScheduler::Patrol() {
 
 // ---- The harness's side ----
 
-void WorkScheduler::BeginCase(std::function<void()> on_running_freely) {
+void WorkScheduler::BeginCase(void (*on_running_freely)()) {
   is_controlled = true;
   const Guard guard(mutex_);
-  on_running_freely_ = std::move(on_running_freely);
+  on_running_freely_ = on_running_freely;
   runs_freely_ = runs_freely_for_good_;
   held_ = false;
   next_runner_ = 0;
