@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <string_view>
 #include <utility>
 
@@ -100,6 +101,11 @@ void DefineStub(const std::string& name, const ProjectClass::Stub& stub) {
   objc_registerClassPair(cls);
 }
 
+void AbortAt(NSException* exception) {
+  fmt::print(stderr, "uncaught exception: {}\n", [[exception description] UTF8String]);
+  std::abort();
+}
+
 void ReflectOnClass(ProjectClass& listed) {
   if (listed.stub) DefineStub(listed.name, *listed.stub);
   Class cls = objc_lookUpClass(listed.name.c_str());
@@ -127,6 +133,9 @@ void ReflectOnClass(ProjectClass& listed) {
 
 void ReflectOnProject() {
   if (!LoadProject().exists()) return;
+  // GNUstep's handler exits, which leaves no stack. A project without headers may have stored the
+  // ID of that.
+  if (!LoadProject().headers.empty()) NSSetUncaughtExceptionHandler(AbortAt);
   Catalog catalog = TheCatalog();
   for (ProjectClass& listed : catalog.classes) ReflectOnClass(listed);
   SetCatalog(std::move(catalog));

@@ -30,17 +30,23 @@ void LeakBlame::Note(const TracedEvent& entry, int line) {
                       FileOf(retain.site) == FileOf(entry.site));
   };
   const auto likeliest = std::ranges::max_element(retains | std::views::reverse, {}, likeness);
-  // The release of the reference with which the object was made has no retain.
-  if (entry.site.function.empty() && likeliest->line != line && !likeliest->site.function.empty())
-    return;
-  retains.erase(std::next(likeliest).base());
+  // It may be for a retain that came before the object had a name, or for the one that made it.
+  const auto [same_way, same_place, same_call, same_line, same_function, same_file] =
+      likeness(*likeliest);
+  if (same_way && (same_line || same_function || same_file)) {
+    retains.erase(std::next(likeliest).base());
+  } else if (same_way && !entry.site.function.empty()) {
+    likeliest->may_be_balanced = true;
+  }
 }
 
 std::optional<Site> LeakBlame::Unbalanced(NameId name) const {
   const auto found = retains_.find(name);
   if (found == retains_.end()) return std::nullopt;
-  for (const Retain& retain : found->second) {
-    if (!retain.site.function.empty()) return retain.site;
+  for (const bool doubtful : {false, true}) {
+    for (const Retain& retain : found->second) {
+      if (!retain.site.function.empty() && retain.may_be_balanced == doubtful) return retain.site;
+    }
   }
   return std::nullopt;
 }

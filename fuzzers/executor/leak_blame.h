@@ -20,6 +20,7 @@ class LeakBlame {
   struct Retain {
     Site site;
     int line;  // Of the case.
+    bool may_be_balanced = false;
   };
   std::map<NameId, std::vector<Retain>> retains_;
 };

@@ -163,6 +163,12 @@ void ApplyCall(World& world, const Frame& frame) {
     world.objects[*keeper].keeps |= !unknown;
     AddTie(world, {*keeper, kept, unknown});
   }
+  for (size_t i = 0; routine.is_declared && i < routine.parameters.size(); ++i) {
+    const Operand& operand = call.operands[i];
+    if (operand.is_named && kHoldingForms.Has(operand.form) &&
+        !routine.parameters[i].instance_of.empty())
+      world.objects[operand.value].in_typed_collection = true;
+  }
   RuntimeState& runtime = world.RuntimeOf(frame);
   for (const Operand& operand : call.Operands()) {
     const bool in_script =
@@ -201,6 +207,9 @@ std::string WhyProjectSkips(const World& world, const Frame& frame) {
     if (!listed.has_plain_init) return "the class is not made with `init`";
     if (!Suits(action.opcode, listed)) return "the class is not extendable";
   }
+  const bool releases = action.opcode == kReleaseCounterpart || action.opcode == kReleaseProxy;
+  if (releases && world.objects[action.arguments[0]].in_typed_collection)
+    return "the project would find NSNull in its place in a collection";
   if (AddsEdge(action.opcode) &&
       WouldCloseCycle(world, action.arguments[0], action.arguments[1], false)) {
     return "it could close a retain cycle";

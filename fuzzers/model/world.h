@@ -211,9 +211,10 @@ struct Object {
   // until that code can run again.
   bool entrusted = false;
   Range project_retains = {};
-  bool keeps = false;               // It may be holding what it was given.
-  std::set<NameId> ever_held = {};  // In any way. Only in a case with a project's lines.
-  const Routine* origin = nullptr;  // What gave it to the case, unless that was `init`.
+  bool keeps = false;                // It may be holding what it was given.
+  std::set<NameId> ever_held = {};   // In any way. Only in a case with a project's lines.
+  bool in_typed_collection = false;  // That a project's code may read at any time.
+  const Routine* origin = nullptr;   // What gave it to the case, unless that was `init`.
 
   std::vector<NameId> buffers = {};  // Of data.
   NameId data = kNil;                // Of a buffer.
