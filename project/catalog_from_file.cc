@@ -116,6 +116,7 @@ void ReadClass(const Entry& entry, Project& project) {
   cls->main_thread_only = entry["mainThreadOnly"].Flag(cls->main_thread_only);
   cls->extendable = entry["extendable"].Flag(cls->extendable);
   cls->thread_safe = entry["threadSafe"].Flag(cls->thread_safe && !cls->main_thread_only);
+  cls->setup = entry["setup"].Texts();
   if (cls->thread_safe && cls->main_thread_only)
     entry.Refuse("a class cannot be both 'threadSafe' and 'mainThreadOnly'");
   for (const Entry& method : entry["methods"].Members())

@@ -2,6 +2,7 @@
 
 #import <Foundation/Foundation.h>
 #include <fmt/format.h>
+#include <objc/message.h>
 #include <objc/runtime.h>
 
 #include <string_view>
@@ -19,12 +20,18 @@ bool IsExtended(Class cls) { return std::string_view(class_getName(cls)).starts_
 
 }  // namespace
 
-bool TrackInstance(NameId name, int32_t cls, bool is_extended, void* object) {
+[[clang::no_sanitize("function")]] bool TrackInstance(NameId name, int32_t cls, bool is_extended,
+                                                      void* object) {
   id instance = static_cast<id>(object);
   // An observed object's own class is a subclass that it may leave again.
   if (![instance isKindOfClass:ClassOf(cls)] || IsExtended([instance class]) != is_extended ||
       Ledger::Get().NameOf(object) != kStranger) {
     return false;
+  }
+  for (const std::string& selector : TheCatalog().classes[cls].setup) {
+    SEL message = sel_registerName(selector.c_str());
+    const auto send = reinterpret_cast<void (*)(id, SEL)>(objc_msgSend);
+    send(instance, message);
   }
   // A class cluster's instances are of some other class. A JS subclass forwards to the listed one.
   TrackInstances(is_extended ? ClassOf(cls) : [instance class]);

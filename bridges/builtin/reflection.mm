@@ -120,6 +120,10 @@ void ReflectOnClass(ProjectClass& listed) {
   for (const char* primitive : {"NSString", "NSNumber", "NSDate", "NSNull"}) {
     if (Inherits(cls, primitive)) RefuseProject(where + ": it reaches JavaScript as a primitive");
   }
+  for (const std::string& selector : listed.setup) {
+    if (class_getInstanceMethod(cls, sel_registerName(selector.c_str())) == nullptr)
+      RefuseProject(fmt::format("{}.setup: the class has no instance method {}", where, selector));
+  }
   for (std::vector<Routine>* list : {&listed.methods, &listed.makers, &listed.class_methods}) {
     std::vector<Routine> implemented;
     for (Routine& routine : *list) {

@@ -126,6 +126,7 @@ test("what only the compiler or the runtime can tell is refused by name", () => 
   for (const [change, message] of [
     [({ classes }) => (classes.PhotoVeiw = {}), /classes.PhotoVeiw: neither/],
     [({ classes }) => (classes.PhotoView.methods = { draw: {} }), /methods.draw: the class has no such/],
+    [({ classes }) => (classes.PhotoView.setup = ["opne"]), /setup: the class has no instance method opne/],
     [withoutHeaders({ "setDelegate:": { keeps: true, arguments: ["block"] } }), /does not fit the type @/],
     [withoutHeaders({ "loadPhoto:completion:": { keeps: true } }), /signature of its block/],
     [(project) => (project.metadata = { functions: [{ name: "Absent", types: "v" }] }), /nothing exports Absent/],

@@ -33,7 +33,7 @@ function lineOf(cwd, comment) {
 }
 
 test("correct code is clean, with only the arguments that its header allows", () => {
-  const cwd = project("Kit", { Later: { threadSafe: true, methods: { onCondition: false } } });
+  const cwd = project("Kit", { Ticket: { setup: ["stamp"] }, Later: { threadSafe: true, methods: { onCondition: false } } });
   const listed = bridgefuzz(0, ["operations"], { cwd });
   assert.match(listed, /make X Strict initWithQueue:/);
   assert.doesNotMatch(listed, /new X (Strict|Ticket)|log:/);

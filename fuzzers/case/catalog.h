@@ -79,6 +79,7 @@ struct ProjectClass {
   std::vector<Routine> methods = {};
   std::vector<Routine> makers = {};  // Initializers but `init`, and class methods that make one.
   std::vector<Routine> class_methods = {};
+  std::vector<std::string> setup = {};  // Selectors that each instance is sent as it gets its name.
 
   // A stub is a class that the harness defines. It adopts `protocol`, if there is one, with methods
   // that do nothing and return zero.

@@ -10,7 +10,9 @@ typedef NS_ENUM(NSInteger, Speed) { SpeedSlow = -4, SpeedFast = 40 };
 - (void)heard:(id)sender;
 @end
 
+// It must be stamped before use.
 @interface Ticket : NSObject
+- (void)stamp;
 - (void)use;
 @end
 

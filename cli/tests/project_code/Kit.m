@@ -11,9 +11,13 @@ static dispatch_queue_t Global(void) {
 @implementation Ticket {
  @public
   NSURL* _url;
+  BOOL _stamped;
+}
+- (void)stamp {
+  _stamped = YES;
 }
 - (void)use {
-  Require(_url != nil);
+  Require(_url != nil && _stamped);
 }
 @end
 
