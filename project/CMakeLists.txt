@@ -1,5 +1,6 @@
 bridgefuzz_library(project_file
-  SOURCES catalog_from_api.cc catalog_from_file.cc parameters_from_api.cc project.cc schema.cc
+  SOURCES catalog_from_api.cc catalog_from_file.cc origins.cc parameters_from_api.cc project.cc
+          routines_from_api.cc schema.cc
   LINK case_format)
 bridgefuzz_embed(project_file bridgefuzz.schema.json)
 # It runs once, and the JSON templates are slow to optimize and to instrument.

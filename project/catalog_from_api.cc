@@ -4,13 +4,14 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <optional>
 #include <set>
+#include <stdexcept>
 #include <utility>
 
 #include "fuzzers/case/case.h"
-#include "project/parameters_from_api.h"
+#include "project/origins.h"
+#include "project/routines_from_api.h"
 
 namespace bridgefuzz {
 namespace {
@@ -18,59 +19,6 @@ namespace {
 using api::TypeKind;
 
 constexpr std::string_view kRootStub = "NSObjectStub";
-
-bool IsAmong(std::string_view name, const auto& names) {
-  return std::ranges::find(names, name) != std::ranges::end(names);
-}
-
-// A method, with the class or protocol that declares it.
-struct Member {
-  const api::Method* method;
-  const api::Interface* declarer;
-};
-
-const api::Property* PropertyOf(const Member& member) {
-  for (const api::Property& property : member.declarer->properties) {
-    if (property.is_class_property == member.method->is_class_method &&
-        IsAmong(member.method->selector, std::array{property.getter, property.setter})) {
-      return &property;
-    }
-  }
-  return nullptr;
-}
-
-// Empty if cases may call it, given arguments.
-std::string WhyNotCalled(const api::Method& method) {
-  constexpr auto kOfTheRuntime = std::to_array<std::string_view>(
-      {"retain", "release", "autorelease", "retainCount", "dealloc", "finalize", "alloc",
-       "allocWithZone:", "load", "initialize"});
-  if (method.is_unavailable) return "it is unavailable";
-  if (method.is_variadic) return "it takes any number of arguments";
-  if (method.selector.starts_with('_')) return "its name marks it as private";
-  if (IsAmong(method.selector, kOfTheRuntime)) return "it is the runtime's to call";
-  if (method.selector.starts_with("wait")) return "it may wait for a line that comes later";
-  if (method.parameters.size() > kMaxOperands)
-    return fmt::format("it has more than {} parameters", kMaxOperands);
-  if (std::ranges::any_of(method.parameters, &api::Parameter::consumed))
-    return "it consumes an argument";
-  if (!CanCross(method.result) || method.result.kind == TypeKind::kDispatchObject)
-    return fmt::format("the bridge cannot return `{}`", method.result.spelling);
-  return {};
-}
-
-bool IsOfRetainedFamily(std::string_view selector) {
-  return std::ranges::any_of(std::array{"new", "copy", "mutableCopy"}, [&](std::string_view word) {
-    return selector.starts_with(word) &&
-           (selector == word || std::islower(selector[word.size()]) == 0);
-  });
-}
-
-// The encoding that the Objective-C runtime has for a type. Empty unless zero is a value of it.
-std::string PlainEncoding(const api::Type& type) {
-  if (type.kind == TypeKind::kBlock) return "@?";
-  if (type.kind == TypeKind::kPointer) return "^v";
-  return type.kind == TypeKind::kOther ? "" : type.encoding;
-}
 
 class CatalogBuilder {
  public:
@@ -205,67 +153,6 @@ class CatalogBuilder {
     return is_factory ? std::optional(own) : std::nullopt;
   }
 
-  // Throws std::invalid_argument with the reason if cases cannot call it.
-  Routine RoutineFor(const Member& member, int32_t own, const TypeTable& types) const {
-    const api::Method& method = *member.method;
-    if (const std::string reason = WhyNotCalled(method); !reason.empty())
-      throw std::invalid_argument(reason);
-    const api::Property* property = PropertyOf(member);
-    const bool sets = property != nullptr && method.selector == property->setter;
-    Routine routine = {
-        .name = method.selector,
-        .keeps = property == nullptr || method.is_class_method ? Keeping::kUnknown : Keeping::kNo,
-        .raises = Raising::kEndsCase,
-        .result = ResultClassOf(method, own),
-        .is_declared = true,
-        .is_initializer = method.is_initializer,
-        .returns_retained = method.ownership == api::ResultOwnership::kByConvention
-                                ? IsOfRetainedFamily(method.selector)
-                                : method.ownership == api::ResultOwnership::kRetained,
-        .uses_structs = method.result.kind == TypeKind::kStruct};
-    for (const api::Parameter& declared : method.parameters) {
-      routine.parameters.push_back(ParameterFor(declared, sets, types));
-      if (sets) routine.parameters.back().name = property->name;
-      routine.uses_structs |= declared.type.kind == TypeKind::kStruct;
-      routine.can_be_overridden &=
-          declared.type.kind != TypeKind::kPointer && routine.parameters.back().value_type.empty();
-    }
-    routine.can_be_overridden &=
-        method.result.kind != TypeKind::kPointer && method.result.kind != TypeKind::kCString;
-    if (sets && !method.is_class_method) ApplyHolding(property->holding, routine);
-    return routine;
-  }
-
-  static void ApplyHolding(api::Holding holding, Routine& setter) {
-    Parameter& parameter = setter.parameters.at(0);
-    const bool is_bare = holding == api::Holding::kAssign;
-    setter.keeps =
-        is_bare && parameter.forms.Has(Form::kObject) ? Keeping::kUnretained : Keeping::kYes;
-    parameter.may_be_kept = holding != api::Holding::kWeak;
-    if (!is_bare || (parameter.forms.Has(Form::kNumber) && !parameter.forms.Has(Form::kObject)))
-      return;
-    // Nothing would keep a string or a block alive.
-    parameter.forms =
-        parameter.forms & FormSet{Form::kObject, Form::kNil, Form::kSelector, Form::kStruct};
-    if (parameter.forms.empty()) throw std::invalid_argument("it would not retain its argument");
-  }
-
-  static ProjectClass::Stub StubFor(const api::Interface& protocol,
-                                    const std::vector<Member>& members) {
-    ProjectClass::Stub stub = {protocol.name};
-    for (const auto [method, declarer] : members) {
-      if (method->is_class_method || method->is_initializer) continue;
-      std::string types = PlainEncoding(method->result) + "@:";
-      bool usable = method->result.kind != TypeKind::kStruct && types.size() > 2;
-      for (const api::Parameter& parameter : method->parameters) {
-        types += PlainEncoding(parameter.type);
-        usable &= parameter.type.kind != TypeKind::kOther;
-      }
-      if (usable) stub.methods.push_back({method->selector, types});
-    }
-    return stub;
-  }
-
   // Empty if the headers do not say whether `init` alone makes a usable instance.
   static std::optional<bool> DeclaresPlainInit(const std::vector<Member>& members) {
     bool has_designated = false;
@@ -304,7 +191,7 @@ class CatalogBuilder {
       declares_maker |= makes && !method.is_unavailable;
       const std::string title = MethodTitle(method.is_class_method, declared.name, method.selector);
       try {
-        Routine routine = RoutineFor(member, index, types);
+        Routine routine = RoutineFor(member, ResultClassOf(method, index), types);
         routine.title = title;
         (makes ? cls.makers : (method.is_class_method ? cls.class_methods : cls.methods))
             .push_back(std::move(routine));
@@ -325,43 +212,6 @@ class CatalogBuilder {
     for (int32_t index = 0; index < std::ssize(candidates_); ++index)
       catalog.classes.push_back(DescribeClass(index, types, omissions));
     return catalog;
-  }
-
-  static bool Takes(const Routine& routine, int32_t cls) {
-    return std::ranges::any_of(routine.parameters, [cls](const Parameter& parameter) {
-      return std::ranges::count(parameter.instance_of, cls) > 0;
-    });
-  }
-
-  // Whether instances come from the methods of `source`, which is never given one.
-  static bool Produces(const ProjectClass& source, int32_t cls) {
-    const auto takes = [cls](const Routine& routine) { return Takes(routine, cls); };
-    return std::ranges::count(source.methods, cls, &Routine::result) > 0 &&
-           std::ranges::none_of(source.methods, takes) &&
-           std::ranges::none_of(source.makers, takes);
-  }
-
-  static std::set<int32_t> Makeable(const Catalog& catalog) {
-    std::set<int32_t> made;
-    const auto can_call = [&made](const Routine& routine) {
-      return std::ranges::all_of(routine.parameters, [&made](const Parameter& parameter) {
-        return parameter.forms != FormSet{Form::kObject} || parameter.instance_of.empty() ||
-               std::ranges::any_of(parameter.instance_of,
-                                   [&](int32_t cls) { return made.contains(cls); });
-      });
-    };
-    for (size_t before = SIZE_MAX; std::exchange(before, made.size()) != made.size();) {
-      for (int32_t index = 0; index < std::ssize(catalog.classes); ++index) {
-        const ProjectClass& cls = catalog.classes[index];
-        if (cls.has_plain_init || std::ranges::any_of(cls.makers, can_call)) made.insert(index);
-        if (!made.contains(index)) continue;
-        for (const Routine& method : cls.methods) {
-          if (method.result && Produces(cls, *method.result) && can_call(method))
-            made.insert(*method.result);
-        }
-      }
-    }
-    return made;
   }
 
   // Headers seldom declare `init`. A class that has no other origin is meant to be made with it.

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "fuzzers/case/printer.h"
 #include "fuzzers/case/words.h"
+#include "supervisor/project_file.h"
 #include "supervisor/session/case_files.h"
 #include "supervisor/session/replayer.h"
 #include "supervisor/workspace.h"
@@ -87,8 +88,9 @@ int SaveRegression(const Options& options) {
                     PrintOperation(regression, regression.operations[operation])));
   }
   if (failure) {
+    const char* suite = CurrentProject().exists() ? "gate" : "test";
     Print(fmt::format("`{}` will fail until this is fixed: {}: {}",
-                      regression.bridge.empty() ? "test" : "gate --bridge " + regression.bridge,
+                      regression.bridge.empty() ? suite : "gate --bridge " + regression.bridge,
                       failure->check, failure->title));
   }
   return 0;
