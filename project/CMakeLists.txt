@@ -33,7 +33,8 @@ list(APPEND compile -O1 -g -fPIC -fblocks -fno-omit-frame-pointer -fno-optimize-
 set(with_function after async barrier_async barrier_sync group_async group_notify once
     source_set_event_handler sync)
 list(TRANSFORM with_function APPEND _f OUTPUT_VARIABLE hooked)
-foreach(name ${hooked} ${with_function} activate apply group_leave group_wait queue_create resume
+foreach(name ${hooked} ${with_function} activate apply group_leave group_wait queue_create
+        queue_create_with_target resume
         semaphore_signal semaphore_wait set_target_queue source_cancel source_create
         source_set_cancel_handler source_set_timer suspend)
   list(APPEND compile -Ddispatch_${name}=bridgefuzz_dispatch_${name})

@@ -22,12 +22,13 @@ constexpr std::string_view kRootStub = "NSObjectStub";
 
 class CatalogBuilder {
  public:
-  CatalogBuilder(const api::Api& api, const std::vector<std::string>& listed)
-      : api_(api), listed_(listed) {}
+  CatalogBuilder(const api::Api& api, const std::vector<std::string>& listed,
+                 const std::vector<std::string>& left_out)
+      : api_(api), listed_(listed), left_out_(left_out) {}
 
   // Leaving out a class may leave another with no way to be made, so this goes on until none is.
-  Catalog Build(const std::vector<std::string>& left_out, std::vector<LeftOut>& omissions) {
-    ChooseCandidates(left_out, omissions);
+  Catalog Build(std::vector<LeftOut>& omissions) {
+    ChooseCandidates(omissions);
     while (true) {
       std::vector<LeftOut> of_methods;
       Catalog catalog = Describe(of_methods);
@@ -56,11 +57,11 @@ class CatalogBuilder {
     return {};
   }
 
-  void ChooseCandidates(const std::vector<std::string>& left_out, std::vector<LeftOut>& omissions) {
+  void ChooseCandidates(std::vector<LeftOut>& omissions) {
     for (const api::Interface& cls : api_.classes) {
       const bool is_root = cls.name == "NSObject";
       std::string reason = is_root || IsAmong(cls.name, listed_) ? "" : WhyNotCandidate(cls);
-      if (IsAmong(cls.name, left_out)) reason = kLeftOutByFile;
+      if (IsAmong(cls.name, left_out_)) reason = kLeftOutByFile;
       if (!reason.empty()) {
         if (!cls.is_foreign || !cls.methods.empty()) omissions.push_back({cls.name, reason});
       } else if (is_root) {
@@ -190,6 +191,10 @@ class CatalogBuilder {
                          (method.is_class_method && ResultClassOf(method, index) == index);
       declares_maker |= makes && !method.is_unavailable;
       const std::string title = MethodTitle(method.is_class_method, declared.name, method.selector);
+      if (!method.is_initializer && IsAmong(member.declarer->name, left_out_)) {
+        omissions.push_back({title, std::string(kLeftOutByFile)});
+        continue;
+      }
       try {
         Routine routine = RoutineFor(member, ResultClassOf(method, index), types);
         routine.title = title;
@@ -274,6 +279,7 @@ class CatalogBuilder {
 
   const api::Api& api_;
   const std::vector<std::string>& listed_;
+  const std::vector<std::string>& left_out_;
   std::vector<Candidate> candidates_;
 };
 
@@ -281,7 +287,7 @@ class CatalogBuilder {
 
 Catalog CatalogOf(const api::Api& api, const std::vector<std::string>& listed,
                   const std::vector<std::string>& left_out, std::vector<LeftOut>& omissions) {
-  return CatalogBuilder(api, listed).Build(left_out, omissions);
+  return CatalogBuilder(api, listed, left_out).Build(omissions);
 }
 
 std::string MethodTitle(bool of_class, std::string_view cls, std::string_view selector) {

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <ranges>
 #include <utility>
 
+#include "fuzzers/case/value_types.h"
 #include "fuzzers/case/words.h"
 #include "project/catalog_from_api.h"
 
@@ -62,7 +62,11 @@ void ReadRoutine(const Entry& entry, const Catalog& catalog, Routine& routine) {
 // The list that has the method, or else the one for which its name is meant.
 std::vector<Routine>& ListFor(std::string_view key, ProjectClass& cls) {
   if (!key.starts_with('+')) {
-    const bool initializes = key.starts_with("init") && std::islower(key[4]) == 0;
+    const bool initializes =
+        std::ranges::any_of(
+            cls.makers,
+            [key](const Routine& maker) { return maker.is_initializer && maker.name == key; }) ||
+        (key.starts_with("initWith") && std::ranges::count(cls.methods, key, &Routine::name) == 0);
     return initializes ? cls.makers : cls.methods;
   }
   const bool makes = std::ranges::any_of(cls.makers, [key](const Routine& maker) {
@@ -71,10 +75,12 @@ std::vector<Routine>& ListFor(std::string_view key, ProjectClass& cls) {
   return makes ? cls.makers : cls.class_methods;
 }
 
-void ReadMethod(const Entry& entry, int32_t index, Project& project) {
+// With `is_inherited` the entry is an ancestor's, and changes only what the class has.
+void ReadMethod(const Entry& entry, int32_t index, bool is_inherited, Project& project) {
   ProjectClass& cls = project.catalog.classes[index];
   if (entry.key == "init") {
-    cls.has_plain_init = !IsLeftOut(entry);
+    if (!IsLeftOut(entry) && !entry.value.empty()) entry.Refuse("give {} or false");
+    if (!is_inherited) cls.has_plain_init = !IsLeftOut(entry);
     return;
   }
   const bool of_class = entry.key.starts_with('+');
@@ -82,6 +88,7 @@ void ReadMethod(const Entry& entry, int32_t index, Project& project) {
   const std::string title = MethodTitle(of_class, cls.name, selector);
   std::vector<Routine>& list = ListFor(entry.key, cls);
   auto routine = std::ranges::find(list, selector, &Routine::name);
+  if (is_inherited && routine == list.end()) return;
   const bool is_omitted = std::erase_if(project.omissions, [&title](const LeftOut& omission) {
                             return omission.name == title;
                           }) > 0;
@@ -110,23 +117,25 @@ void ReadMethod(const Entry& entry, int32_t index, Project& project) {
   ReadRoutine(entry, project.catalog, *routine);
 }
 
-void ReadClass(const Entry& entry, Project& project) {
-  std::vector<ProjectClass>& classes = project.catalog.classes;
-  const auto cls = std::ranges::find(classes, entry.key, &ProjectClass::name);
+void ReadClass(const Entry& entry, int32_t index, Project& project) {
+  ProjectClass* const cls = &project.catalog.classes[index];
+  const bool is_inherited = entry.key != cls->name;
   cls->main_thread_only = entry["mainThreadOnly"].Flag(cls->main_thread_only);
   cls->extendable = entry["extendable"].Flag(cls->extendable);
   cls->thread_safe = entry["threadSafe"].Flag(cls->thread_safe && !cls->main_thread_only);
-  cls->setup = entry["setup"].Texts();
+  if (entry["setup"].given()) cls->setup = entry["setup"].Texts();
   if (cls->thread_safe && cls->main_thread_only)
     entry.Refuse("a class cannot be both 'threadSafe' and 'mainThreadOnly'");
   for (const Entry& method : entry["methods"].Members())
-    ReadMethod(method, static_cast<int32_t>(cls - classes.begin()), project);
+    ReadMethod(method, index, is_inherited, project);
 }
 
 // False if the parameter takes no value of that kind.
 bool GiveValues(const Entry& entry, Parameter& parameter) {
   if (entry.value[0].is_string()) {
-    if (!parameter.forms.Has(Form::kString)) return false;
+    const bool has_text =
+        parameter.value_type.starts_with("NSURL") || parameter.value_type == kArrayOfStrings;
+    if (!parameter.forms.Has(Form::kString) && !has_text) return false;
     parameter.strings = entry.Texts();
   } else {
     if (!parameter.forms.Has(Form::kNumber)) return false;
@@ -172,8 +181,15 @@ void ReadClasses(const Entry& root, Project& project) {
   for (const api::Failure& failure : project.api.failures)
     project.omissions.push_back({failure.header, "the header does not compile"});
   project.catalog = CatalogOf(project.api, listed, left_out, project.omissions);
-  for (const Entry& entry : root["classes"].Members()) {
-    if (!IsLeftOut(entry)) ReadClass(entry, project);
+  for (int32_t index = 0; index < std::ssize(project.catalog.classes); ++index) {
+    std::vector<std::string> lineage = {project.catalog.classes[index].name};
+    const auto declared = std::ranges::find(project.api.classes, lineage[0], &api::Interface::name);
+    if (declared != project.api.classes.end())
+      lineage.insert(lineage.end(), declared->ancestors.begin(), declared->ancestors.end());
+    for (const std::string& name : lineage | std::views::reverse) {
+      const Entry entry = root["classes"][name];
+      if (entry.value.is_object()) ReadClass(entry, index, project);
+    }
   }
   for (const Entry& entry : root["values"].Members()) ReadValues(entry, project.catalog);
 }

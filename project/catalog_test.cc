@@ -119,6 +119,24 @@ TEST(Catalog, TheFileOverridesTheHeaders) {
   EXPECT_NE(WhyLeftOut(project, "Note"), "");
 }
 
+TEST(Catalog, ASubclassInheritsWhatTheFileSays) {
+  const Project project =
+      Parse(R"(, "classes": {"Mirror": {"methods": {"setOwner:": {"keeps": true}}},
+      "Database": {"mainThreadOnly": true, "methods": {"query:": false, "setOwner:": {"keeps": false}}}})");
+  const ProjectClass& mirror = ClassOf(project, "Mirror");
+  EXPECT_TRUE(mirror.main_thread_only);
+  ASSERT_EQ(mirror.methods.size(), 1U);
+  EXPECT_EQ(mirror.methods[0].keeps, Keeping::kYes);
+  EXPECT_TRUE(ClassOf(Parse(R"(, "classes": {"Database": false})"), "Mirror").methods.empty());
+}
+
+TEST(Catalog, OnlyInitWithMarksAnInitializerThatNoHeaderDeclares) {
+  const Project project =
+      Parse(R"(, "classes": {"Own": {"methods": {"initTables": {}, "initWithZero": {}}}})");
+  EXPECT_EQ(ClassOf(project, "Own").methods.at(0).name, "initTables");
+  EXPECT_EQ(ClassOf(project, "Own").makers.at(0).name, "initWithZero");
+}
+
 TEST(Catalog, AnOverrideOfNothingIsRefused) {
   for (const auto& [keys, message] : std::vector<std::pair<std::string, std::string>>{
            {R"("classes": {"Databse": false})", "declare no such class"},

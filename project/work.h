@@ -22,7 +22,7 @@ class ProjectWork {
   // thread for which no line can wait, such as an NSOperationQueue's. It has no context, which
   // could be reached from Globals().
   virtual void BeginCase(void (* /*on_running_freely*/)()) {}
-  // What has not started never will. Returns false if some has started and cannot finish.
+  // What has not started never will. Returns false if a later case could suffer from what is left.
   virtual bool EndCase() { return true; }
 
   // Calls `line` on this thread. If that waits for background work, the work starts.

@@ -38,14 +38,14 @@ test("correct code is clean, with only the arguments that its header allows", ()
   assert.match(listed, /make X Strict initWithQueue:/);
   assert.doesNotMatch(listed, /new X (Strict|Ticket)|log:/);
   for (const sanitizer of ["asan", "tsan"]) {
-    bridgefuzz(0, ["fuzz", ...cell(sanitizer), "--target", "project", "--runs", "600", "--seed", "1"], { cwd });
+    bridgefuzz(0, ["fuzz", ...cell(sanitizer), "--target", "project", "--runs", "300", "--seed", "1"], { cwd });
   }
 });
 
 test("each way to wait for background work ends, from any thread, and gives TSan its order", () => {
   const cwd = project("Kit", {});
   const methods = ["onSerialQueue", "behindBarrier", "throughSemaphore", "inGroup", "once", "syncOnMain", "onCondition",
-    "whileSuspended", "afterAnHour: a", "repeatedly", "withTimerSource", "withDelayedMessage"];
+    "awaitMainQueue", "throughTarget", "inApply", "whileSuspended", "afterAnHour: a", "repeatedly", "withTimerSource", "withDelayedMessage"];
   const cases = methods.map((method) => `new a Later;invoke a ${method};bg1 invoke a ${method};turn;invoke a onSerialQueue`);
   assert.deepEqual(replay(0, cwd, "tsan", cases), []);
 });

@@ -19,7 +19,8 @@ bool Parameter::Accepts(const Operand& operand, std::optional<int32_t> cls) cons
     return legal.empty() || std::ranges::count(legal, found) > 0;
   };
   if (!forms.Has(operand.form)) return false;
-  if (operand.form == Form::kNumber) return among(numbers, operand.value);
+  // Without a header, `numbers` are a guess, which a stored case need not have followed.
+  if (operand.form == Form::kNumber) return name.empty() || among(numbers, operand.value);
   return !operand.is_named || (holds_objects && among(instance_of, cls));
 }
 

@@ -255,7 +255,11 @@ void ApplyProjectEffects(World& world, const Frame& frame) {
   if (action.spec().area != Area::kProject) return;
   // An initializer may start work that holds the new object.
   if (action.spec().CreatesName()) world.objects[action.arguments[0]].entrusted = true;
-  if (IsCall(action)) ApplyCall(world, frame);
+  if (IsCall(action)) {
+    ApplyCall(world, frame);
+  } else if (const std::optional<int32_t> cls = ClassNamedBy(action)) {
+    world.project.may_use_globals |= TheCatalog().classes[*cls].is_declared;
+  }
   LetProjectRun(world);
 }
 

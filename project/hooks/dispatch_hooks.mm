@@ -19,6 +19,7 @@ namespace {
 void SubmitToLibdispatch(const Submission& submission,
                          const std::function<void(void*, dispatch_function_t)>& submit) {
   WorkScheduler::Get().NoteRunningFreely();
+  WorkScheduler::Get().MakeWayFor(submission);
   auto* owned = new Submission(submission);
   owned->block = Block_copy(submission.block);
   sanitizers::HandOver(owned);
@@ -82,6 +83,7 @@ void Submit(const Submission& submission) {
 
 void RunNow(const Submission& submission) {
   if (WorkScheduler::Controls()) return WorkScheduler::Get().RunNow(submission);
+  WorkScheduler::Get().MakeWayFor(submission);
   // The main queue runs it on another thread.
   const Submission* const own = &submission;
   sanitizers::HandOver(own);
@@ -108,6 +110,20 @@ dispatch_queue_t bridgefuzz_dispatch_queue_create(const char* label,
 void bridgefuzz_dispatch_set_target_queue(dispatch_queue_t object, dispatch_queue_t target) {
   dispatch_set_target_queue(object, target);
   NoteTarget(object, target);
+}
+
+// Apple's header gives the renamed function the symbol of libdispatch's own.
+#ifdef __APPLE__
+[[gnu::visibility("hidden")]] dispatch_queue_t bridgefuzz_dispatch_queue_create_with_target(
+    const char*, dispatch_queue_attr_t,
+    dispatch_queue_t) __asm("_dispatch_queue_create_with_target$V2");
+#endif
+dispatch_queue_t bridgefuzz_dispatch_queue_create_with_target(const char* label,
+                                                              dispatch_queue_attr_t attributes,
+                                                              dispatch_queue_t target) {
+  dispatch_queue_t queue = bridgefuzz_dispatch_queue_create(label, attributes);
+  if (target != nullptr) bridgefuzz_dispatch_set_target_queue(queue, target);
+  return queue;
 }
 
 void bridgefuzz_dispatch_suspend(dispatch_queue_t object) {
@@ -180,12 +196,12 @@ void bridgefuzz_dispatch_group_leave(dispatch_group_t group) {
 void bridgefuzz_dispatch_group_async(dispatch_group_t group, dispatch_queue_t queue,
                                      dispatch_block_t block) {
   dispatch_group_enter(group);
-  Submit({queue, ^{
-            block();
-            bridgefuzz_dispatch_group_leave(group);
+  const dispatch_block_t run_and_leave = ^{
+    block();
+    bridgefuzz_dispatch_group_leave(group);
+  };
+  Submit({queue, run_and_leave});
 }
-});
-}  // namespace bridgefuzz::hooks
 
 void bridgefuzz_dispatch_group_notify(dispatch_group_t group, dispatch_queue_t queue,
                                       dispatch_block_t block) {
@@ -227,7 +243,6 @@ WITH_FUNCTION(dispatch_after, (time, queue), dispatch_time_t time, dispatch_queu
 WITH_FUNCTION(dispatch_once, (predicate), dispatch_once_t* predicate)
 WITH_FUNCTION(dispatch_group_async, (group, queue), dispatch_group_t group, dispatch_queue_t queue)
 WITH_FUNCTION(dispatch_group_notify, (group, queue), dispatch_group_t group, dispatch_queue_t queue)
-
 }  // extern "C"
 // NOLINTEND(readability-identifier-naming)
 

@@ -180,13 +180,12 @@ bool PerformOnMainThread(id target, SEL selector, id argument, BOOL waits) {
 }
 
 bool PerformInBackground(id target, SEL selector, id argument) {
-  Submit({dispatch_get_global_queue(DISPATCH_QUEUE_PRIORITY_DEFAULT, 0), ^{
-            [target performSelector:selector withObject:argument];
+  const dispatch_block_t send = ^{
+    [target performSelector:selector withObject:argument];
+  };
+  Submit({dispatch_get_global_queue(DISPATCH_QUEUE_PRIORITY_DEFAULT, 0), send});
+  return true;
 }
-}  // namespace
-);
-return true;
-}  // namespace bridgefuzz::hooks
 
 // ---- What no line can wait for ----
 

@@ -208,15 +208,14 @@ void bridgefuzz_dispatch_source_cancel(dispatch_source_t source) {
   // The source's queue lets go of both handlers.
   const dispatch_block_t on_event = before.on_event;
   const dispatch_block_t on_cancel = before.on_cancel;
-  WorkScheduler::Get().Submit({before.queue, ^{
-                                 if (on_cancel != nullptr) on_cancel();
-                                 (void)on_event;
+  const dispatch_block_t finish = ^{
+    if (on_cancel != nullptr) on_cancel();
+    (void)on_event;
+  };
+  WorkScheduler::Get().Submit({before.queue, finish});
+  Block_release(on_event);
+  Block_release(on_cancel);
 }
-});
-Block_release(on_event);
-Block_release(on_cancel);
-}  // namespace bridgefuzz::hooks
-
 }  // extern "C"
 // NOLINTEND(readability-identifier-naming)
 

@@ -54,8 +54,10 @@ class WorkScheduler {
   // Whether the calling thread is the main one, a line's or a task's. On any other, and before the
   // first case, a hook leaves its work to libdispatch.
   static bool Controls();
-  // With `for_good`, later cases run freely too.
+  // With `for_good` it may outlast the case, which is then the last of its process.
   void NoteRunningFreely(bool for_good = false);
+  // Starts the tasks that a block for libdispatch must not overtake.
+  void MakeWayFor(const Submission& submission);
 
   // The rest need Controls().
   void Submit(const Submission& submission);
@@ -146,6 +148,8 @@ class WorkScheduler {
   bool held_ = false;
   bool runs_freely_ = false;
   bool runs_freely_for_good_ = false;
+  // Whether that was so before the first case, so that a new process would not help.
+  std::optional<bool> always_runs_freely_;
   void (*on_running_freely_)() = nullptr;
 };
 

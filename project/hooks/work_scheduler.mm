@@ -53,6 +53,16 @@ void WorkScheduler::NoteRunningFreely(bool for_good) {
   if (tell != nullptr) tell();
 }
 
+void WorkScheduler::MakeWayFor(const Submission& submission) {
+  const Route route(submission.queue, submission.barrier);
+  const auto is_ahead = [&route](const Task& task) {
+    return task.state == State::kQueued && task.route.Excludes(route);
+  };
+  Guard guard(mutex_);
+  while (std::ranges::any_of(tasks_, is_ahead) && Step(guard)) {
+  }
+}
+
 // ---- Taking work ----
 
 WorkScheduler::Task& WorkScheduler::Add(const Guard& /*guard*/, const Submission& submission) {
@@ -125,47 +135,44 @@ void WorkScheduler::RunNow(const Submission& submission) {
   const dispatch_block_t block = submission.block;
   if (route.EndsOnMainThread() && ![NSThread isMainThread]) {
     const auto done = std::make_shared<std::atomic<bool>>();
-    Submit({submission.queue, ^{
-              block();
-              done->store(true, std::memory_order_release);
+    // The task may outlive this call, and so must not try to release a block that is on this stack.
+    void* const unretained = reinterpret_cast<void*>(block);
+    const dispatch_block_t visit = ^{
+      reinterpret_cast<dispatch_block_t>(unretained)();
+      done->store(true, std::memory_order_release);
+    };
+    Submit({submission.queue, visit});
+    Wait([done] { return done->load(std::memory_order_relaxed); }, std::nullopt);
+    std::ignore = done->load(std::memory_order_acquire);
+    return;
   }
-});
-if (current_ == nullptr) {
-  const Guard guard(mutex_);
-  line_needs_main_thread_ = true;
-  changed_.notify_all();
-}
-Wait([done] { return done->load(std::memory_order_relaxed); }, std::nullopt);
-std::ignore = done->load(std::memory_order_acquire);
-return;
-}  // namespace bridgefuzz::hooks
 
-Task* place = nullptr;
-{
-  const Guard guard(mutex_);
-  place = &Add(guard, {submission.queue, nullptr, submission.barrier});
-  place->thread = std::this_thread::get_id();
-}
-Wait(
-    [this, place] {
-      if (!IsNext(*place)) return false;
-      place->state = State::kInCaller;
-      return true;
-    },
-    std::nullopt);
-// An exception that left libdispatch would leave its queue locked.
-__block id raised = nil;
-(submission.barrier ? dispatch_barrier_sync : dispatch_sync)(submission.queue, ^{
-  route.Run(^{
-    @try {
-      block();
-    } @catch (id exception) {
-      raised = [exception retain];
-    }
+  Task* place = nullptr;
+  {
+    const Guard guard(mutex_);
+    place = &Add(guard, {submission.queue, nullptr, submission.barrier});
+    place->thread = std::this_thread::get_id();
+  }
+  Wait(
+      [this, place] {
+        if (!IsNext(*place)) return false;
+        place->state = State::kInCaller;
+        return true;
+      },
+      std::nullopt);
+  // An exception that left libdispatch would leave its queue locked.
+  __block id raised = nil;
+  (submission.barrier ? dispatch_barrier_sync : dispatch_sync)(submission.queue, ^{
+    route.Run(^{
+      @try {
+        block();
+      } @catch (id exception) {
+        raised = [exception retain];
+      }
+    });
   });
-});
-Remove(*place);
-if (raised != nil) @throw [raised autorelease];
+  Remove(*place);
+  if (raised != nil) @throw [raised autorelease];
 }
 
 bool WorkScheduler::Wait(const std::function<bool()>& attempt, Delay timeout) {
@@ -187,10 +194,25 @@ bool WorkScheduler::Wait(const std::function<bool()>& attempt, Delay timeout) {
 
 bool WorkScheduler::WaitInLine(Guard& guard, const std::function<bool()>& attempt, Delay due) {
   const auto began = std::chrono::steady_clock::now();
+  const bool is_off_main = ![NSThread isMainThread];
+  bool has_borrowed = false;
   while (!attempt()) {
-    if (Step(guard) || Fire(guard, false, due)) continue;
-    const bool others_run = runs_freely_ || Has(guard, State::kRunning);
-    if (due && (!others_run || std::chrono::steady_clock::now() - began > kPatience)) return false;
+    if (Step(guard)) continue;
+    const auto on_main = [](const Task& task) {
+      return task.state != State::kDeferred && task.block != nullptr &&
+             task.route.EndsOnMainThread();
+    };
+    if (is_off_main && std::ranges::any_of(tasks_, on_main)) {
+      has_borrowed = line_needs_main_thread_ = true;
+      changed_.notify_all();
+    } else if (Fire(guard, is_off_main, due)) {
+      continue;
+    }
+    const bool others_run = runs_freely_ || has_borrowed || Has(guard, State::kRunning);
+    if (due && (!others_run || std::chrono::steady_clock::now() - began > kPatience)) {
+      clock_ = std::max(clock_, *due);
+      return false;
+    }
     // Nothing tells of what a thread that runs freely does.
     changed_.wait_for(guard.lock, milliseconds(1));
   }
@@ -351,6 +373,7 @@ void WorkScheduler::BeginCase(void (*on_running_freely)()) {
   is_controlled = true;
   const Guard guard(mutex_);
   on_running_freely_ = on_running_freely;
+  always_runs_freely_ = always_runs_freely_.value_or(runs_freely_for_good_);
   runs_freely_ = runs_freely_for_good_;
   held_ = false;
   next_runner_ = 0;
@@ -360,18 +383,23 @@ bool WorkScheduler::EndCase() {
   sanitizers::HandedOver(&kEndOfCase);
   const Guard guard(mutex_);
   on_running_freely_ = nullptr;
+  // A later case could wait for what a background task was to have signalled.
+  const bool drops_background_work = std::ranges::any_of(tasks_, [](const Task& task) {
+    return task.state == State::kQueued && !task.route.EndsOnMainThread();
+  });
   for (auto task = tasks_.begin(); task != tasks_.end();) {
     const bool has_started = task->state > State::kQueued || task->block == nullptr;
     if (const auto passed = task++; !has_started)
       abandoned_.splice(abandoned_.end(), tasks_, passed);
   }
-  return tasks_.empty();
+  return tasks_.empty() && !drops_background_work && always_runs_freely_ == runs_freely_for_good_;
 }
 
 void WorkScheduler::RunLine(const std::function<void()>& line) {
   const auto count = [this](int change) {
     const Guard guard(mutex_);
     lines_running_ += change;
+    line_needs_main_thread_ = false;
     ++progress_;
   };
   const bool was_controlled = std::exchange(is_controlled, true);

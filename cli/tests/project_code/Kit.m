@@ -164,6 +164,31 @@ static dispatch_queue_t Global(void) {
   while (!done) [condition wait];
   [condition unlock];
 }
+- (void)awaitMainQueue {
+  if ([NSThread isMainThread]) return;
+  dispatch_semaphore_t done = dispatch_semaphore_create(0);
+  dispatch_after(dispatch_time(DISPATCH_TIME_NOW, 3 * NSEC_PER_SEC), dispatch_get_main_queue(), ^{
+    dispatch_semaphore_signal(done);
+  });
+  while (dispatch_semaphore_wait(done, dispatch_time(DISPATCH_TIME_NOW, NSEC_PER_SEC)) != 0) {
+  }
+}
+- (void)throughTarget {
+  dispatch_async(dispatch_queue_create_with_target("inner", DISPATCH_QUEUE_CONCURRENT, _serial), ^{
+    ++self->_onSerial;
+  });
+}
+- (void)inApply {
+  __block BOOL ready = NO;
+  dispatch_async(_serial, ^{
+    ready = YES;
+  });
+  dispatch_apply(4, Global(), ^(size_t index) {
+    dispatch_sync(self->_serial, ^{
+      Require(ready);
+    });
+  });
+}
 - (void)whileSuspended {
   __block BOOL resumed = NO;
   dispatch_queue_t queue = dispatch_queue_create("suspended", DISPATCH_QUEUE_SERIAL);
