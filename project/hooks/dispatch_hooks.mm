@@ -85,14 +85,15 @@ void RunNow(const Submission& submission) {
   if (WorkScheduler::Controls()) return WorkScheduler::Get().RunNow(submission);
   WorkScheduler::Get().MakeWayFor(submission);
   // The main queue runs it on another thread.
-  const Submission* const own = &submission;
-  sanitizers::HandOver(own);
-  (submission.barrier ? dispatch_barrier_sync : dispatch_sync)(submission.queue, ^{
-    sanitizers::HandedOver(own);
-    Route(own->queue, own->barrier).Run(own->block);
-    sanitizers::HandOver(own);
+  Submission own = submission;
+  sanitizers::HandOver(&own);
+  (own.barrier ? dispatch_barrier_sync_f : dispatch_sync_f)(own.queue, &own, [](void* context) {
+    sanitizers::HandedOver(context);
+    const auto& given = *static_cast<const Submission*>(context);
+    Route(given.queue, given.barrier).Run(given.block);
+    sanitizers::HandOver(context);
   });
-  sanitizers::HandedOver(own);
+  sanitizers::HandedOver(&own);
 }
 
 // NOLINTBEGIN(readability-identifier-naming): CMakeLists.txt spells these names.
@@ -171,18 +172,21 @@ void bridgefuzz_dispatch_once(dispatch_once_t* predicate, dispatch_block_t block
 }
 
 void bridgefuzz_dispatch_apply(size_t count, dispatch_queue_t queue, void (^block)(size_t)) {
-  const std::array<char, 2> tokens = {};
-  const char* const begun = &tokens.front();
-  const char* const ended = &tokens.back();
-  sanitizers::HandOver(begun);
-  dispatch_apply(count, queue, ^(size_t index) {
-    sanitizers::HandedOver(begun);
-    Route(queue, false).Run(^{
-      block(index);
+  // Its address is TSan's token for the start, and that of its second member for the end.
+  struct Loop {
+    Route route;
+    void (^block)(size_t);
+  } loop = {Route(queue, false), block};
+  sanitizers::HandOver(&loop);
+  dispatch_apply_f(count, queue, &loop, [](void* context, size_t index) {
+    sanitizers::HandedOver(context);
+    const Loop* const own = static_cast<const Loop*>(context);
+    own->route.Run(^{
+      own->block(index);
     });
-    sanitizers::HandOver(ended);
+    sanitizers::HandOver(&own->block);
   });
-  sanitizers::HandedOver(ended);
+  sanitizers::HandedOver(&loop.block);
 }
 
 // ---- Groups and semaphores ----

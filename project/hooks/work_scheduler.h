@@ -94,6 +94,7 @@ class WorkScheduler {
 
     Route route;
     State state = State::kQueued;
+    bool is_inside_queue = false;  // From then on libdispatch keeps later blocks behind it.
     uint64_t number = 0;
     int generation = 0;  // How many timers led to it.
     Delay due = {};      // On the clock: of a timer, or of a blocked task's timeout.

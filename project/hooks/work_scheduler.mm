@@ -61,6 +61,11 @@ void WorkScheduler::MakeWayFor(const Submission& submission) {
   Guard guard(mutex_);
   while (std::ranges::any_of(tasks_, is_ahead) && Step(guard)) {
   }
+  changed_.wait(guard.lock, [this] {
+    return std::ranges::none_of(tasks_, [](const Task& task) {
+      return task.state == State::kRunning && !task.is_inside_queue;
+    });
+  });
 }
 
 // ---- Taking work ----
@@ -296,7 +301,13 @@ void WorkScheduler::Run(Task& task) {
   Task* const outer = std::exchange(current_, &task);
   const dispatch_block_t block = task.block;
   const Route* const route = &task.route;
+  Task* const own = &task;
   const dispatch_block_t run = ^{
+    {
+      const Guard guard(mutex_);
+      own->is_inside_queue = true;
+      changed_.notify_all();
+    }
     route->Run(^{
       block();
       Block_release(block);  // What it has captured may die here.
