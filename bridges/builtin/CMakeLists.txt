@@ -1,7 +1,7 @@
 set(objc_sources native_call.mm operand_values.mm project_classes.mm reflection.mm script_api.mm)
 bridgefuzz_library(builtin_bridge
-  SOURCES builtin_bridge.cc builtin_run.cc driver.cc project_run.cc race.cc scheduler_adapter.cc
-          sites.cc ${objc_sources}
+  SOURCES builtin_bridge.cc builtin_run.cc driver.cc line_allocations.cc project_run.cc race.cc
+          scheduler_adapter.cc sites.cc ${objc_sources}
   LINK driver_scripts fuzz_fixtures model scheduling project_loader bridge_scheduled)
 bridgefuzz_embed(builtin_bridge start.js)
 set_target_properties(builtin_bridge PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "bridges/builtin/driver.h"
+#include "bridges/builtin/line_allocations.h"
 #include "bridges/builtin/native_call.h"
 #include "bridges/builtin/operand_values.h"
 #include "bridges/builtin/project_classes.h"
@@ -51,10 +52,13 @@ std::filesystem::path WorkingFolder() { return Driver::Folder() / "files"; }
 
 }  // namespace
 
-ProjectRun::ProjectRun(const World& world) : world_(world), work_(TheProjectWork()) {
+ProjectRun::ProjectRun(const World& world)
+    : world_(world),
+      work_(TheProjectWork()),
+      has_headers_(world.has_project && !LoadProject().headers.empty()) {
   ResetPins(world.has_project);
   work_.BeginCase(PinObjects);
-  if (!world.has_project || LoadProject().headers.empty()) return;
+  if (!has_headers_) return;
   outer_folder_ = std::filesystem::current_path();
   std::filesystem::create_directory(WorkingFolder());
   std::filesystem::current_path(WorkingFolder());
@@ -63,6 +67,7 @@ ProjectRun::ProjectRun(const World& world) : world_(world), work_(TheProjectWork
 // ---- Lines ----
 
 void ProjectRun::RunOn(Thread thread, const std::function<void()>& line) {
+  if (has_headers_) BeginNotingAllocations();
   if (thread == CurrentPlace().thread) return work_.RunLine(line);
   Signal done;
   StartOn(thread, [&] {
@@ -95,6 +100,8 @@ void ProjectRun::Race(std::span<const Frame> lines) {
     // An exception may have left a lock held.
     bool raises = false;
     if (!skips) work_.RunLine([&] { raises = !InvokeNatively(call, method); });
+    // The model learns of it only once waiting work would have run.
+    if (raises && method.raises != Raising::kHarmless) work_.Hold(true);
     Ledger::Get().Record(LineBoundary{.ends = true});
     const sanitizers::Unseen unseen;
     has_raised |= raises && method.raises != Raising::kHarmless;
@@ -103,6 +110,7 @@ void ProjectRun::Race(std::span<const Frame> lines) {
   };
 
   for (const Frame& line : lines) KeepUnretained(line.action);
+  if (has_headers_) BeginNotingAllocations();
   std::vector<Signal> ended(order.size());
   for (size_t i = on_main; i < order.size(); ++i) {
     StartOn(order[i].place.thread, [&, i] {
@@ -148,8 +156,10 @@ void ProjectRun::Turn(const std::function<void()>& ready_tasks) {
 }
 
 void ProjectRun::EndLine() {
-  // Work that is waiting may need a lock that an exception has left held.
-  if (world_.project.abandoned_by) work_.Hold(true);
+  if (world_.project.abandoned_by) {
+    PardonNotedAllocations();
+    work_.Hold(true);  // It may need a lock that the exception has left held.
+  }
   work_.Finish();
   if (work_.RunsFreely()) PinObjects();
 }
@@ -195,7 +205,7 @@ bool ProjectRun::IsSound() {
 bool ProjectRun::End(bool is_clean) {
   ResetPins(false);
   has_leftovers |= world_.has_project && (!is_clean || world_.project.may_use_globals);
-  if (!outer_folder_.empty()) {
+  if (has_headers_) {
     std::filesystem::current_path(outer_folder_);
     std::error_code ignored;  // A thread that runs freely may still be writing there.
     std::filesystem::remove_all(WorkingFolder(), ignored);

@@ -48,7 +48,8 @@ class ProjectRun {
 
   const World& world_;
   ProjectWork& work_;
-  std::filesystem::path outer_folder_;  // Empty unless the case has a working folder of its own.
+  const bool has_headers_;              // And the case has a line of the project's.
+  std::filesystem::path outer_folder_;  // While such a case has a working folder of its own.
   Action call_;
   const Routine* routine_ = nullptr;
   std::vector<void*> values_;

@@ -6,7 +6,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cstdlib>
+#include <memory>
+#include <set>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -101,6 +105,32 @@ void DefineStub(const std::string& name, const ProjectClass::Stub& stub) {
   objc_registerClassPair(cls);
 }
 
+// One function overrides every selector that has its name in JavaScript, and not all of those may
+// be fit for it.
+void SpareNamesakes(Class cls, std::vector<Routine>& methods) {
+  const auto script_name = [](std::string selector) {
+    std::erase(selector, ':');
+    std::ranges::transform(selector, selector.begin(),
+                           [](unsigned char letter) { return std::tolower(letter); });
+    return selector;
+  };
+  std::set<std::string> unlisted;
+  for (; cls != Nil; cls = class_getSuperclass(cls)) {
+    unsigned count = 0;
+    const std::unique_ptr<Method, decltype(&std::free)> own(class_copyMethodList(cls, &count),
+                                                            std::free);
+    for (Method method : std::span(own.get(), count)) {
+      const std::string selector = sel_getName(method_getName(method));
+      if (std::ranges::count(methods, selector, &Routine::name) == 0)
+        unlisted.insert(script_name(selector));
+    }
+  }
+  for (Routine& method : methods) {
+    if (method.is_declared && unlisted.contains(script_name(method.name)))
+      method.can_be_overridden = false;
+  }
+}
+
 void AbortAt(NSException* exception) {
   fmt::print(stderr, "uncaught exception: {}\n", [[exception description] UTF8String]);
   std::abort();
@@ -131,6 +161,7 @@ void ReflectOnClass(ProjectClass& listed) {
     }
     *list = std::move(implemented);
   }
+  SpareNamesakes(cls, listed.methods);
 }
 
 }  // namespace

@@ -171,6 +171,15 @@
 
 @end
 
+// For a subclass, such as a bridge's view of a JavaScript array. GNUstep's copies the elements too.
+@implementation NSArray (ShallowCopy)
+
+- (id)copyWithZone:(NSZone*)zone {
+  return [[NSArray allocWithZone:zone] initWithArray:self];
+}
+
+@end
+
 @implementation GSOrderedSet (Corrections)
 
 - (id)objectAtIndex:(NSUInteger)index {

@@ -13,6 +13,22 @@
 }
 @end
 
+// Its one element cannot be copied.
+@interface ArrayOfOne : NSArray
+@property(strong) NSObject* element;
+@end
+@implementation ArrayOfOne
+- (instancetype)init {
+  return self;
+}
+- (NSUInteger)count {
+  return 1;
+}
+- (id)objectAtIndex:(NSUInteger)__attribute__((unused)) index {
+  return self.element;
+}
+@end
+
 namespace {
 
 constexpr auto kByAddress = NSPointerFunctionsObjectPointerPersonality;
@@ -129,6 +145,12 @@ TEST_F(Collections, ACacheIsForAnyNumberOfThreads) {
   std::thread other(use);
   use();
   other.join();
+}
+
+TEST_F(Collections, ACopyOfAnArraysSubclassHasTheSameElements) {
+  ArrayOfOne* array = [[ArrayOfOne alloc] init];
+  array.element = [[NSObject alloc] init];
+  EXPECT_TRUE([[array copy] objectAtIndex:0] == array.element);
 }
 
 TEST_F(Collections, AnOrderedSetIsCopiedAndChecksItsBounds) {

@@ -28,6 +28,7 @@ typedef NS_ENUM(NSInteger, Speed) { SpeedSlow = -4, SpeedFast = 40 };
 - (void)keep:(id)item;
 - (void)wrap:(void (^)(dispatch_block_t finish))work;
 - (void)tell;
+- (nullable NSError*)error;  // GNUstep's NSObject has a variadic -error:.
 - (void)refuse;
 - (void)log:(NSString*)format, ...;
 - (void)neverImplemented;

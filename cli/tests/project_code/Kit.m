@@ -63,7 +63,13 @@ static dispatch_queue_t Global(void) {
 - (void)tell {
   if (self != [Strict shared]) [_listener heard:self];
 }
+- (NSError*)error {
+  return nil;
+}
 - (void)refuse {
+  static void* volatile lost;
+  lost = malloc(8);
+  lost = NULL;
   [NSException raise:NSInternalInconsistencyException format:@"not now"];
 }
 - (void)log:(NSString*)format, ... {
