@@ -57,6 +57,11 @@ test("an exception ends a case, unless the project makes it a finding", () => {
   assert.match(finding.title, /-\[Strict refuse\]` threw.*not now/);
 });
 
+test("a cycle that the case closes itself is no leak", () => {
+  const steps = "make a Strict initWithQueue: value(0);take t a ticketFor:error: value(0) nil;invoke a tie:to: t t";
+  replay(0, project("Kit", {}), "asan", [steps]);
+});
+
 const faulty = project("Faulty", { Faulty: { threadSafe: true }, View: { mainThreadOnly: true } });
 
 test("TSan sees background work race a later line, other work, and a group's calls race each other", () => {
@@ -85,7 +90,7 @@ test("unrelated leaks have their own IDs, and each names its cause", () => {
 });
 
 test("an operation queue costs only its own case the leak check", () => {
-  const cases = ["useOperationQueue", "captureSelf"].map((call) => `new a Faulty;invoke a ${call}`);
+  const cases = ["useOperationQueue;create-block b;wrap b", "captureSelf"].map((call) => `new a Faulty;invoke a ${call}`);
   assert.deepEqual(replay(1, faulty, "asan", cases).map(({ check }) => check), ["leak"]);
 });
 

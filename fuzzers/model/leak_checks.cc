@@ -45,7 +45,7 @@ std::set<NameId> MayHaveCycle(const World& world, const Clusters& clusters,
     int ties = 0;
     int survivors = 0;
     bool in_doubt = false;
-    bool tied_to_itself = false;
+    bool was_given_survivor = false;  // Which may then hold itself.
   };
   std::map<NameId, Tally> tallies;
   for (NameId name = 0; std::cmp_less(name, world.objects.size()); ++name) {
@@ -57,12 +57,12 @@ std::set<NameId> MayHaveCycle(const World& world, const Clusters& clusters,
     Tally& tally = tallies[clusters.LeaderOf(tie.holder)];
     ++tally.ties;
     tally.in_doubt |= tie.either_way;
-    tally.tied_to_itself |= tie.holder == tie.held && survivors.contains(tie.held);
+    tally.was_given_survivor |= !tie.is_result && survivors.contains(tie.held);
   }
   std::set<NameId> leaders;
   for (const auto& [leader, tally] : tallies) {
     if (tally.in_doubt && tally.ties >= tally.objects &&
-        (tally.survivors > 1 || tally.tied_to_itself)) {
+        (tally.survivors > 1 || tally.was_given_survivor)) {
       leaders.insert(leader);
     }
   }

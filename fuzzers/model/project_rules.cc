@@ -148,7 +148,7 @@ void ApplyCall(World& world, const Frame& frame) {
   project.may_use_globals |= unknown || (!keeper && routine.keeps != Keeping::kNo);
   if (const std::optional<NameId> result = ResultOf(call)) {
     world.objects[*result].origin = &routine;
-    if (call.opcode == kTake) AddTie(world, {*keeper, *result, true});
+    if (call.opcode == kTake) AddTie(world, {*keeper, *result, true, true});
   }
 
   // Any call may lend its arguments to work that it starts.
@@ -229,6 +229,7 @@ std::string WhyCallsConflict(const World& world, std::span<const Frame> lines) {
       return "the project does not say that the class is `threadSafe`";
     if (RoutineOf(world, line.action)->uses_structs) return "in a group, no method uses a struct";
     for (const NameId name : Participants(line.action)) {
+      if (world.objects[name].extended()) return "a JS subclass would take JavaScript's lock";
       if (users.try_emplace(name, &line).first->second != &line && !is_thread_safe(name))
         return fmt::format("another line of the group uses {}", world.NameOf(name));
     }
@@ -265,7 +266,7 @@ void ApplyProjectEffects(World& world, const Frame& frame) {
 
 void LetProjectRunFreely(World& world) {
   world.project.runs_freely = true;
-  for (Object& object : world.objects) object.entrusted = IsNativeObject(object.shape);
+  for (Object& object : world.objects) object.entrusted = IsNative(object.shape);
   LetProjectRun(world);
 }
 

@@ -226,6 +226,7 @@ struct Tie {
   NameId holder;
   NameId held;
   bool either_way = false;  // It may also be the other way round.
+  bool is_result = false;   // `held` came out of `holder`, and was not given to it.
 };
 
 // What a case has had a project's code do.

@@ -12,6 +12,7 @@ static dispatch_queue_t Global(void) {
  @public
   NSURL* _url;
   BOOL _stamped;
+  id _item;
 }
 - (void)stamp {
   _stamped = YES;
@@ -55,6 +56,9 @@ static dispatch_queue_t Global(void) {
 - (void)keep:(id)item {
   Require(item != nil);
   _item = item;
+}
+- (void)tie:(Ticket*)ticket to:(id)item {
+  ticket->_item = item;
 }
 - (void)wrap:(void (^)(dispatch_block_t))work {
   work(^{
