@@ -69,7 +69,7 @@ std::string WhyLeftOut(const Project& project, const std::string& name) {
   return found == project.omissions.end() ? "" : found->reason;
 }
 
-std::string Refusal(const std::string& keys) {
+std::string RefusalOfKeys(const std::string& keys) {
   try {
     Parse(keys);
   } catch (const ProjectError& error) {
@@ -147,7 +147,8 @@ TEST(Catalog, AnOverrideOfNothingIsRefused) {
            {R"("values": {"sql": [1]})", "takes such values"},
            {R"("values": {"sql": ["a", 1]})", "only strings, or only numbers"},
            {R"("values": {"sql": [0.5]})", "expected a string or a whole number"}}) {
-    EXPECT_NE(Refusal(", " + keys).find(message), std::string::npos) << Refusal(", " + keys);
+    EXPECT_NE(RefusalOfKeys(", " + keys).find(message), std::string::npos)
+        << RefusalOfKeys(", " + keys);
   }
 }
 

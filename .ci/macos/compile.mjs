@@ -66,8 +66,8 @@ const apartFlags = [
 function projectFlags(folder) {
   const file = path.join(folder, "bridgefuzz.json");
   if (!fs.existsSync(file)) return [root, "/"].includes(folder) ? [] : projectFlags(path.dirname(folder));
-  const { includes = [], flags = [] } = JSON.parse(read(file)).native ?? {};
-  return [...includes.map((name) => `-I${path.resolve(folder, name)}`), ...flags];
+  const { arc, includes = [], flags = [] } = JSON.parse(read(file)).native ?? {};
+  return [...includes.map((name) => `-I${path.resolve(folder, name)}`), ...(arc ? ["-fobjc-arc"] : []), ...flags];
 }
 
 function commandApart(file) {

@@ -58,7 +58,7 @@ TEST_F(ProjectRulesTest, ACaseClosesNoCycleThroughAProject) {
 }
 
 TEST_F(ProjectRulesTest, AnExceptionEndsTheCaseOnlyWhereTheArgumentsWereAGuess) {
-  const Event raised = {{}, Reply{.status = Reply::Status::kRaised}};
+  const Reply raised = {.status = Reply::Status::kRaised};
   StartWithCaches("main invoke a try: b");
   EXPECT_EQ(Play({raised}), "");
   EXPECT_TRUE(model_->IsOver());
