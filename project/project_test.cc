@@ -27,7 +27,9 @@ std::string WithMethod(const std::string& method) {
 }
 
 TEST(ProjectFile, TheExampleIsReadWhole) {
-  const Project project = ParseProject(ReadFile(kGallery), kGallery);
+  const Project project = ParseProject(ReadFile(kGallery), kGallery, [](const Project&) {
+    return api::Api{.classes = {{.name = "PhotoAlbum", .ancestors = {"NSObject"}}}};
+  });
   ASSERT_EQ(project.sources.size(), 2U);
   EXPECT_EQ(project.sources[1], kGallery.parent_path() / "Sources" / "ViewCache.m");
   EXPECT_EQ(project.corpus, kGallery.parent_path() / "out" / "corpus");

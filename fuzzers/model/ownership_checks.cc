@@ -139,6 +139,7 @@ void CheckCount(World& world, Inspector& inspector, NameId name) {
   }
   of_project = {std::max(of_project.low, found - of_bridge.high),
                 std::min(of_project.high, found - of_bridge.low)};
+  object.entrusted |= of_project.high > 0;
   ForEachBinding(world, name, [&](RuntimeState& runtime, const Binding& binding) {
     if (!MayHaveLetGo(world, binding) || binding.holds == kOnlyNone) return;
     if (found == retains.low) LetGo(world, runtime, name);

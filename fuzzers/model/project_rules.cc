@@ -148,6 +148,7 @@ void ApplyCall(World& world, const Frame& frame) {
   project.may_use_globals |= unknown || (!keeper && routine.keeps != Keeping::kNo);
   if (const std::optional<NameId> result = ResultOf(call)) {
     world.objects[*result].origin = &routine;
+    world.objects[*result].entrusted = true;
     if (call.opcode == kTake) AddTie(world, {*keeper, *result, true, true});
   }
 
@@ -254,8 +255,9 @@ void ApplyProjectEffects(World& world, const Frame& frame) {
     world.project.reaches_script = true;
   if (action.opcode == kValue) world.project.reaches_script = true;
   if (action.spec().area != Area::kProject) return;
-  // An initializer may start work that holds the new object.
-  if (action.spec().CreatesName()) world.objects[action.arguments[0]].entrusted = true;
+  // An initializer may start work that holds the new object. Its count then tells, and entrusts it.
+  if (action.spec().CreatesName())
+    world.objects[action.arguments[0]].project_retains = {0, kAnyNumber};
   if (IsCall(action)) {
     ApplyCall(world, frame);
   } else if (const std::optional<int32_t> cls = ClassNamedBy(action)) {
