@@ -63,7 +63,7 @@ for (const { bug, steps, check, symptoms = check, file, culprit, sanitizer = "as
     steps: "new c ViewCache;invoke c purge;invoke c purgeCount",
     check: /sanitizer/,
     file: "ViewCache.m",
-    culprit: /return _purgeCount/,
+    culprit: /return _purgeCount|\+\+self->_purgeCount/,
     sanitizer: "tsan",
   },
 ]) {

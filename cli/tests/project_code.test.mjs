@@ -58,7 +58,7 @@ test("an exception ends a case, unless the project makes it a finding", () => {
 });
 
 test("a cycle that the case closes itself is no leak", () => {
-  const steps = "make a Strict initWithQueue: value(0);take t a ticketFor:error: value(0) nil;invoke a tie:to: t t";
+  const steps = "make a Strict initWithQueue: value(0);take t a ticketFor:error: value(0) nil;invoke a tieTicketTo: t";
   replay(0, project("Kit", {}), "asan", [steps]);
 });
 

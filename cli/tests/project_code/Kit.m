@@ -25,6 +25,7 @@ static dispatch_queue_t Global(void) {
 #pragma clang diagnostic ignored "-Wincomplete-implementation"  // For -neverImplemented.
 @implementation Strict {
   dispatch_queue_t _queue;
+  Ticket* _ticket;
   id _item;
 }
 + (instancetype)shared {
@@ -51,14 +52,15 @@ static dispatch_queue_t Global(void) {
   Require(url.isFileURL);
   Ticket* ticket = [[Ticket alloc] init];
   ticket->_url = url;
+  _ticket = ticket;
   return ticket;
 }
 - (void)keep:(id)item {
   Require(item != nil);
   _item = item;
 }
-- (void)tie:(Ticket*)ticket to:(id)item {
-  ticket->_item = item;
+- (void)tieTicketTo:(id)item {
+  if (_ticket != nil) _ticket->_item = item;
 }
 - (void)wrap:(void (^)(dispatch_block_t))work {
   work(^{
