@@ -38,8 +38,9 @@ for (const { bug, steps, check, symptoms = check, file, culprit, sanitizer = "as
     bug: "OVER_RELEASE",
     steps: `${cached};invoke c removeViewForKey: string(1)`,
     check: /retain-count|early-dealloc/,
-    // If the cache is the view's only owner, the extra release goes to freed memory.
-    symptoms: /retain-count|early-dealloc|crash|sanitizer/,
+    // If the cache is the view's only owner, the view dies on the calling thread, and the extra release
+    // goes to freed memory.
+    symptoms: /retain-count|early-dealloc|crash|sanitizer|dealloc-thread/,
     file: "ViewCache.m",
     culprit: /CFRelease/,
   },
@@ -131,7 +132,7 @@ test("what only the compiler or the runtime can tell is refused by name", () => 
     [withoutHeaders({ "loadPhoto:completion:": { keeps: true } }), /signature of its block/],
     [(project) => (project.metadata = { functions: [{ name: "Absent", types: "v" }] }), /nothing exports Absent/],
     [({ scripts }) => (scripts.absent = { file: "scripts.js" }), /exports no function absent/],
-    [({ native }) => native.flags.push("-Dlayout=+"), /could not compile Sources/],
+    [({ native }) => native.flags.push("-D_photo=+"), /could not compile Sources/],
   ]) {
     assert.match(bridgefuzz(2, [...fuzz, "--runs", "1"], { cwd: gallery(change) }), message);
   }
