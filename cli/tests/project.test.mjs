@@ -33,7 +33,7 @@ test("`init` writes a project that fuzzes clean and passes its specs, and overwr
 });
 
 const cached = "new v PhotoView;new c ViewCache;invoke c setView:forKey: v string(1)";
-for (const { bug, steps, check, symptoms = check, file, culprit, sanitizer = "asan" } of [
+for (const { bug, steps, check, symptoms = check, file, culprit, sanitizer = "asan", gates = false } of [
   {
     bug: "OVER_RELEASE",
     steps: `${cached};invoke c removeViewForKey: string(1)`,
@@ -43,6 +43,7 @@ for (const { bug, steps, check, symptoms = check, file, culprit, sanitizer = "as
     symptoms: /retain-count|early-dealloc|crash|sanitizer|dealloc-thread/,
     file: "ViewCache.m",
     culprit: /CFRelease/,
+    gates: true,
   },
   {
     bug: "UNRETAINED_DELEGATE",
@@ -68,7 +69,7 @@ for (const { bug, steps, check, symptoms = check, file, culprit, sanitizer = "as
     sanitizer: "tsan",
   },
 ]) {
-  test(`the bug ${bug} is found, shrunk and traced to its line, and fails the gate, as a spec does`, () => {
+  test(`the bug ${bug} is found, shrunk and traced to its line${gates ? ", and fails the gate, as a spec does" : ""}`, () => {
     const cwd = gallery(({ native }) => native.flags.push(`-DBUG_${bug}`));
     const under = (command) => command.map((word) => (word === "asan" ? sanitizer : word));
     fs.writeFileSync(path.join(cwd, "direct.case"), `bridgefuzz 1;${steps}`.replaceAll(";", "\nmain "));
@@ -85,6 +86,8 @@ for (const { bug, steps, check, symptoms = check, file, culprit, sanitizer = "as
     assert.ok(finding.operations <= 9, `${finding.operations} lines`);
     assert.match(finding.title, /(ViewCache|PhotoView)\.m:\d+/);
     shell(1, finding.reproduce, { cwd });
+    // The gate takes most of a minute, and treats every bug alike.
+    if (!gates) return;
 
     bridgefuzz(0, ["regress", finding.id, "--name", "bug"], { cwd });
     fs.writeFileSync(path.join(cwd, "specs/own.spec.js"), "it('is ours', () => expect(1).toBe(2));");
