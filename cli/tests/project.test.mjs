@@ -59,7 +59,14 @@ for (const { bug, steps, check, symptoms = check, file, culprit, sanitizer = "as
     file: "ViewCache.m",
     culprit: /removeAllObjects/,
   },
-  { bug: "RETAIN_CYCLE", steps: "new v PhotoView;invoke v enableTaps", check: /leak/, file: "PhotoView.m", culprit: /_onTap = \^/ },
+  {
+    bug: "RETAIN_CYCLE",
+    // Loading retains the view through a weak reference, and its release must not clear the culprit.
+    steps: "new v PhotoView;invoke v enableTaps;invoke v loadPhoto:completion: string(1) nil",
+    check: /leak/,
+    file: "PhotoView.m",
+    culprit: /_onTap = \^/,
+  },
   {
     bug: "DATA_RACE",
     steps: "new c ViewCache;invoke c purge;invoke c purgeCount",
