@@ -44,9 +44,11 @@ static dispatch_queue_t Global(void) {
 }
 - (void)setOn:(BOOL)on {
   Require(_queue != nil && (on == YES || on == NO));
+  _on = on;
 }
 - (void)setSpeed:(Speed)speed {
   Require(speed == SpeedSlow || speed == SpeedFast);
+  _speed = speed;
 }
 - (Ticket*)ticketFor:(NSURL*)url error:(NSError**)error {
   Require(url.isFileURL);
@@ -75,6 +77,7 @@ static dispatch_queue_t Global(void) {
 - (void)refuse {
   static void* volatile lost;
   lost = malloc(8);
+  Require(lost != NULL);
   lost = NULL;
   [NSException raise:NSInternalInconsistencyException format:@"not now"];
 }
