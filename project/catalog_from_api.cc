@@ -51,7 +51,7 @@ class CatalogBuilder {
     if (cls.is_unavailable) return "it is unavailable";
     if (IsCaseWord(cls.name)) return "its name is a word of the case format";
     if (!IsAmong("NSObject", cls.ancestors)) return "it is no subclass of NSObject";
-    for (const char* primitive : {"NSString", "NSNumber", "NSDate", "NSNull"}) {
+    for (const char* primitive : kPrimitiveClasses) {
       if (IsAmong(primitive, cls.ancestors)) return "it reaches JavaScript as a primitive";
     }
     return {};

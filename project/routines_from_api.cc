@@ -25,12 +25,12 @@ const api::Property* PropertyOf(const Member& member) {
 // Empty if cases may call it, given arguments.
 std::string WhyNotCalled(const api::Method& method) {
   constexpr auto kOfTheRuntime = std::to_array<std::string_view>(
-      {"retain", "release", "autorelease", "retainCount", "dealloc", "finalize", "alloc",
-       "allocWithZone:", "load", "initialize"});
+      {"retainCount", "finalize", "allocWithZone:", "load", "initialize"});
   if (method.is_unavailable) return "it is unavailable";
   if (method.is_variadic) return "it takes any number of arguments";
   if (method.selector.starts_with('_')) return "its name marks it as private";
-  if (IsAmong(method.selector, kOfTheRuntime)) return "it is the runtime's to call";
+  if (IsAmong(method.selector, kLifetimeSelectors) || IsAmong(method.selector, kOfTheRuntime))
+    return "it is the runtime's to call";
   if (method.selector.starts_with("wait")) return "it may wait for a line that comes later";
   if (method.parameters.size() > kMaxOperands)
     return fmt::format("it has more than {} parameters", kMaxOperands);

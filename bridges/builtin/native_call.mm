@@ -71,11 +71,8 @@ bool InvokeNatively(const Action& call, const Routine& method) {
   const bool returned = RunReportingExceptions([&] {
     id receiver = static_cast<id>(Ledger::Get().AddressOf(call.arguments[0]));
     SEL selector = sel_registerName(method.name.c_str());
-    // A JS subclass's method has an encoding without offsets.
-    Class cls = [receiver class];
-    while (std::string_view(class_getName(cls)).starts_with("Fuzz_"))
-      cls = class_getSuperclass(cls);
-    const std::vector<std::string> types = TypesOf(class_getInstanceMethod(cls, selector));
+    const std::vector<std::string> types =
+        TypesOf(class_getInstanceMethod([receiver class], selector));
 
     std::vector<Word> words = {{.pointer = receiver}, {.pointer = selector}};
     for (size_t i = 0; i < method.parameters.size(); ++i)

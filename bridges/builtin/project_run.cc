@@ -99,12 +99,14 @@ void ProjectRun::Race(std::span<const Frame> lines) {
     Ledger::Get().Record(LineBoundary{.ends = false});
     // An exception may have left a lock held.
     bool raises = false;
-    if (!skips) work_.RunLine([&] { raises = !InvokeNatively(call, method); });
+    if (!skips)
+      work_.RunLine(
+          [&] { raises = !InvokeNatively(call, method) && method.raises != Raising::kHarmless; });
     // The model learns of it only once waiting work would have run.
-    if (raises && method.raises != Raising::kHarmless) work_.Hold(true);
+    if (raises) work_.Hold(true);
     Ledger::Get().Record(LineBoundary{.ends = true});
     const sanitizers::Unseen unseen;
-    has_raised |= raises && method.raises != Raising::kHarmless;
+    has_raised |= raises;
     ++turn;
     turn.notify_all();
   };

@@ -5,7 +5,6 @@
 #include <objc/runtime.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <cstdlib>
 #include <memory>
@@ -55,8 +54,7 @@ bool ReflectOnMethod(Class cls, Routine& routine) {
   if (method == nullptr)
     RefuseProject(
         fmt::format("{}: the class has no such {} method", where, of_class ? "class" : "instance"));
-  if (std::ranges::count(std::array{"retain", "release", "autorelease", "dealloc", "alloc"},
-                         routine.name) > 0)
+  if (std::ranges::count(kLifetimeSelectors, routine.name) > 0)
     RefuseProject(where + ": the case's own operations make, retain and release objects");
 
   const std::vector<std::string> types = TypesOf(method);
@@ -147,7 +145,7 @@ void ReflectOnClass(ProjectClass& listed) {
   if (cls == Nil) RefuseProject(where + ": neither the native sources nor Foundation define it");
   if (!Inherits(class_getSuperclass(cls), "NSObject"))
     RefuseProject(where + ": it is no subclass of NSObject");
-  for (const char* primitive : {"NSString", "NSNumber", "NSDate", "NSNull"}) {
+  for (const char* primitive : kPrimitiveClasses) {
     if (Inherits(cls, primitive)) RefuseProject(where + ": it reaches JavaScript as a primitive");
   }
   for (const std::string& selector : listed.setup) {

@@ -3,6 +3,7 @@
 
 // The classes and scripts that a project adds to the words of a case.
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -12,6 +13,13 @@
 #include "fuzzers/case/operands.h"
 
 namespace bridgefuzz {
+
+// Instances of these reach JavaScript as primitives, so no case can name one.
+inline constexpr std::array kPrimitiveClasses = {"NSString", "NSNumber", "NSDate", "NSNull"};
+
+// A case's own operations make, retain and release objects, so `invoke` sends none of these.
+inline constexpr std::array kLifetimeSelectors = {"alloc", "retain", "release", "autorelease",
+                                                  "dealloc"};
 
 // What may be passed for one parameter.
 struct Parameter {
