@@ -45,9 +45,15 @@ test("correct code is clean, with only the arguments that its header allows", ()
 test("each way to wait for background work ends, from any thread, and gives TSan its order", () => {
   const cwd = project("Kit", {});
   const methods = ["onSerialQueue", "behindBarrier", "throughSemaphore", "inGroup", "once", "syncOnMain", "onCondition",
-    "awaitMainQueue", "throughTarget", "inApply", "whileSuspended", "afterAnHour: a", "repeatedly", "withTimerSource", "withDelayedMessage"];
+    "awaitMainQueue", "throughTarget", "inApply", "fromOwnThread", "whileSuspended", "pastSuspended",
+    "afterAnHour: a", "repeatedly", "withTimerSource", "withDelayedMessage"];
   const cases = methods.map((method) => `new a Later;invoke a ${method};bg1 invoke a ${method};turn;invoke a onSerialQueue`);
   assert.deepEqual(replay(0, cwd, "tsan", cases), []);
+});
+
+test("the threads of dispatch_apply overtake no block", () => {
+  const steps = "new a Later;together;invoke a throughTarget;bg2 invoke a inApply;end";
+  assert.deepEqual(replay(0, project("Kit", { Later: { threadSafe: true } }), "asan", Array(20).fill(steps)), []);
 });
 
 test("an exception ends a case, unless the project makes it a finding", () => {

@@ -15,11 +15,16 @@
 namespace bridgefuzz::hooks {
 namespace {
 
+// It also takes a block of another thread's that would overtake its tasks in libdispatch.
+bool IsForScheduler(const Submission& submission) {
+  if (WorkScheduler::Controls()) return true;
+  WorkScheduler::Get().NoteRunningFreely();
+  return !WorkScheduler::Get().MakeWayFor(submission);
+}
+
 // Gives `submit` a function, and its context, that run the block once.
 void SubmitToLibdispatch(const Submission& submission,
                          const std::function<void(void*, dispatch_function_t)>& submit) {
-  WorkScheduler::Get().NoteRunningFreely();
-  WorkScheduler::Get().MakeWayFor(submission);
   auto* owned = new Submission(submission);
   owned->block = Block_copy(submission.block);
   sanitizers::HandOver(owned);
@@ -72,7 +77,7 @@ void Once(dispatch_once_t* predicate, dispatch_block_t block) { dispatch_once(pr
 }  // namespace
 
 void Submit(const Submission& submission) {
-  if (WorkScheduler::Controls()) return WorkScheduler::Get().Submit(submission);
+  if (IsForScheduler(submission)) return WorkScheduler::Get().Submit(submission);
   SubmitToLibdispatch(submission, [&submission](void* context, dispatch_function_t run) {
     if (submission.after_group != nullptr)
       return dispatch_group_notify_f(submission.after_group, submission.queue, context, run);
@@ -83,7 +88,7 @@ void Submit(const Submission& submission) {
 
 void RunNow(const Submission& submission) {
   if (WorkScheduler::Controls()) return WorkScheduler::Get().RunNow(submission);
-  WorkScheduler::Get().MakeWayFor(submission);
+  WorkScheduler::Get().AwaitWayFor(submission);
   // The main queue runs it on another thread.
   Submission own = submission;
   sanitizers::HandOver(&own);
@@ -157,7 +162,7 @@ void bridgefuzz_dispatch_barrier_sync(dispatch_queue_t queue, dispatch_block_t b
 
 void bridgefuzz_dispatch_after(dispatch_time_t time, dispatch_queue_t queue,
                                dispatch_block_t block) {
-  if (WorkScheduler::Controls()) {
+  if (IsForScheduler({queue, block})) {
     if (const Delay delay = DelayUntil(time))
       WorkScheduler::Get().Submit({.queue = queue, .block = block, .after_delay = delay});
     return;

@@ -24,6 +24,9 @@ class Route {
   bool IsSuspended() const;
   // Whether the two blocks can never run at once.
   bool Excludes(const Route& other) const;
+  // Whether a block that waits here keeps back a later one. In a suspended queue it has not reached
+  // that queue's target.
+  bool Precedes(const Route& later) const;
 
   // Calls `block` in an autorelease pool, as Apple's libdispatch would, and tells TSan which other
   // blocks come before and after it.

@@ -81,6 +81,10 @@ bool Route::Excludes(const Route& other) const {
   });
 }
 
+bool Route::Precedes(const Route& later) const {
+  return Excludes(later) && (!IsSuspended() || later.IsSuspended());
+}
+
 void Route::Run(dispatch_block_t block) const {
   for (const auto [queue, alone] : stops_)
     sanitizers::HandedOver(alone ? AllOf(queue) : SoleOf(queue));

@@ -56,11 +56,14 @@ class WorkScheduler {
   static bool Controls();
   // With `for_good` it may outlast the case, which is then the last of its process.
   void NoteRunningFreely(bool for_good = false);
-  // Starts the tasks that a block for libdispatch must not overtake.
-  void MakeWayFor(const Submission& submission);
+  // Starts the tasks that a block for libdispatch must not overtake. False if some cannot start
+  // yet.
+  bool MakeWayFor(const Submission& submission);
+  // The same, but it waits until all have started.
+  void AwaitWayFor(const Submission& submission);
+  void Submit(const Submission& submission);
 
   // The rest need Controls().
-  void Submit(const Submission& submission);
   // Drops those that have not started.
   void Cancel(const void* owner);
   void NoteGroupLeft();
@@ -118,6 +121,7 @@ class WorkScheduler {
   Task& Add(const Guard& guard, const Submission& submission);
   void Enqueue(const Guard& guard, Task& task);
   bool IsNext(const Task& task) const;  // Under the lock.
+  bool MakeWay(Guard& guard, const Route& route);
   bool Has(const Guard& guard, State state) const;
   // Starts or resumes one task, and waits for it to end or block. False if none can go on.
   bool Step(Guard& guard);

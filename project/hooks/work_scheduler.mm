@@ -53,19 +53,29 @@ void WorkScheduler::NoteRunningFreely(bool for_good) {
   if (tell != nullptr) tell();
 }
 
-void WorkScheduler::MakeWayFor(const Submission& submission) {
-  const Route route(submission.queue, submission.barrier);
+bool WorkScheduler::MakeWay(Guard& guard, const Route& route) {
+  // libdispatch has the main queue's tasks from the start, and the others once they are inside.
   const auto is_ahead = [&route](const Task& task) {
-    return task.state == State::kQueued && task.route.Excludes(route);
+    return task.block != nullptr && task.state != State::kDeferred && !task.is_inside_queue &&
+           !task.route.EndsOnMainThread() && task.route.Precedes(route);
   };
-  Guard guard(mutex_);
-  while (std::ranges::any_of(tasks_, is_ahead) && Step(guard)) {
+  while (std::ranges::any_of(tasks_, is_ahead)) {
+    if (!Step(guard)) return false;
   }
-  changed_.wait(guard.lock, [this] {
-    return std::ranges::none_of(tasks_, [](const Task& task) {
-      return task.state == State::kRunning && !task.is_inside_queue;
-    });
-  });
+  return true;
+}
+
+bool WorkScheduler::MakeWayFor(const Submission& submission) {
+  const Route route(submission.queue, submission.barrier);
+  Guard guard(mutex_);
+  return MakeWay(guard, route);
+}
+
+void WorkScheduler::AwaitWayFor(const Submission& submission) {
+  const Route route(submission.queue, submission.barrier);
+  Guard guard(mutex_);
+  // Nothing tells of a queue that is resumed, or of a semaphore that is signalled.
+  while (!MakeWay(guard, route)) changed_.wait_for(guard.lock, milliseconds(1));
 }
 
 // ---- Taking work ----
@@ -231,8 +241,11 @@ bool WorkScheduler::IsNext(const Task& task) const {
   for (const Task& earlier : tasks_) {
     if (&earlier == &task) break;
     const bool is_caller = task.block == nullptr && earlier.thread == task.thread;
-    if (earlier.state != State::kDeferred && !is_caller && earlier.route.Excludes(task.route))
+    if (earlier.state == State::kDeferred || is_caller) continue;
+    if (earlier.state == State::kQueued ? earlier.route.Precedes(task.route)
+                                        : earlier.route.Excludes(task.route)) {
       return false;
+    }
   }
   return !task.route.IsSuspended();
 }

@@ -1,11 +1,18 @@
 #import "Kit.h"
 
+#include <pthread.h>
+
 static void Require(BOOL holds) {
   if (!holds) abort();
 }
 
 static dispatch_queue_t Global(void) {
   return dispatch_get_global_queue(DISPATCH_QUEUE_PRIORITY_DEFAULT, 0);
+}
+
+static void* CallBlock(void* block) {
+  ((__bridge dispatch_block_t)block)();
+  return NULL;
 }
 
 @implementation Ticket {
@@ -203,6 +210,40 @@ static dispatch_queue_t Global(void) {
       Require(ready);
     });
   });
+}
+- (void)fromOwnThread {
+  __block int steps = 0;
+  dispatch_queue_t queue = dispatch_queue_create("blocked", DISPATCH_QUEUE_SERIAL);
+  dispatch_semaphore_t go = dispatch_semaphore_create(0);
+  dispatch_async(queue, ^{
+    dispatch_semaphore_wait(go, DISPATCH_TIME_FOREVER);
+  });
+  dispatch_async(queue, ^{
+    Require(++steps == 1);
+  });
+  dispatch_block_t work = ^{
+    dispatch_async(queue, ^{
+      Require(++steps == 2);
+    });
+    dispatch_semaphore_signal(go);
+    dispatch_sync(queue, ^{
+      Require(++steps == 3);
+    });
+  };
+  pthread_t thread;
+  pthread_create(&thread, NULL, CallBlock, (__bridge void*)work);
+  pthread_join(thread, NULL);
+}
+- (void)pastSuspended {
+  dispatch_queue_t queue = dispatch_queue_create_with_target("inner", NULL, _serial);
+  dispatch_suspend(queue);
+  dispatch_async(queue, ^{
+    ++self->_onSerial;
+  });
+  dispatch_sync(_serial, ^{
+    ++self->_onSerial;
+  });
+  dispatch_resume(queue);
 }
 - (void)whileSuspended {
   __block BOOL resumed = NO;
