@@ -15,7 +15,8 @@
 namespace bridgefuzz::hooks {
 namespace {
 
-// It also takes a block of another thread's that would overtake its tasks in libdispatch.
+// The scheduler takes the blocks of the threads that it controls. It takes another thread's block
+// only if libdispatch would run that ahead of a task that still waits.
 bool IsForScheduler(const Submission& submission) {
   if (WorkScheduler::Controls()) return true;
   WorkScheduler::Get().NoteRunningFreely();

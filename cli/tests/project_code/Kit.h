@@ -26,7 +26,7 @@ typedef NS_ENUM(NSInteger, Speed) { SpeedSlow = -4, SpeedFast = 40 };
 - (instancetype)initWithQueue:(dispatch_queue_t)queue NS_DESIGNATED_INITIALIZER;
 - (Ticket*)ticketFor:(NSURL*)url error:(NSError**)error;
 - (void)keep:(id)item;
-- (void)tieTicketTo:(id)item;  // The latest.
+- (void)tieTicketTo:(id)item;  // The latest ticket then holds it.
 - (void)wrap:(void (^)(dispatch_block_t finish))work;
 - (void)tell;
 - (nullable NSError*)error;  // GNUstep's NSObject has a variadic -error:.
