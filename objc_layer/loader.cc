@@ -93,6 +93,8 @@ void Convert(gnu::Module& module) {
   for (gnu::ClassRecord* cls : module.classes()) {
     RememberProperties(*cls);
     RememberProperties(*cls->metaclass);
+    // To clang this bit means its newer layout. libobjc clears it in the class alone.
+    cls->metaclass->flags &= ~cls->kInConstruction;
     ConvertProtocols(cls->protocols);
   }
   for (gnu::CategoryRecord* category : module.categories()) {

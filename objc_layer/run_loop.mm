@@ -1,5 +1,5 @@
-// The main thread's run loop. On macOS it is one, but here CFRunLoopRunInMode and GNUstep's
-// NSRunLoop are two. Both serve the main dispatch queue and the timers of the default mode.
+// A thread's run loop. On macOS it is one, but here CFRunLoopRunInMode and GNUstep's NSRunLoop are
+// two. Both serve the timers of the default mode, and on the main thread the main dispatch queue.
 
 #include <CoreFoundation/CoreFoundation.h>
 #import <Foundation/Foundation.h>
@@ -11,6 +11,7 @@
 #include <chrono>
 #include <climits>
 #include <cmath>
+#include <thread>
 #include <utility>
 
 #include "objc_layer/foundation/replaced.h"
@@ -25,8 +26,9 @@ namespace {
 
 using Seconds = std::chrono::duration<double>;
 
-// Only the main thread uses it. Until it is set, nothing need ask GNUstep's loop.
-bool has_had_timer = false;
+// Until it is set, nothing need ask GNUstep's loop.
+thread_local bool has_had_timer = false;
+thread_local CFAbsoluteTime next_fire_date = 0;
 
 // Gives the time until the next.
 Seconds FireDueTimers() {
@@ -36,8 +38,9 @@ Seconds FireDueTimers() {
     NSDate* next = nil;
     // Each call fires one at most.
     do {
-      next = [[NSRunLoop mainRunLoop] limitDateForMode:NSDefaultRunLoopMode];
+      next = [[NSRunLoop currentRunLoop] limitDateForMode:NSDefaultRunLoopMode];
     } while (next != nil && [next compare:start] == NSOrderedAscending);
+    next_fire_date = next != nil ? [next timeIntervalSinceReferenceDate] : 0;
     return next != nil ? Seconds([next timeIntervalSinceNow]) : Seconds::max();
   }
 }
@@ -63,21 +66,32 @@ const CFRunLoopMode kCFRunLoopDefaultMode = (CFRunLoopMode) @"kCFRunLoopDefaultM
 CFRunLoopRunResult CFRunLoopRunInMode(CFRunLoopMode /*mode*/, CFTimeInterval seconds,
                                       Boolean return_after_source) {
   thread_local const bool is_main = pthread_main_np() != 0;
-  if (!is_main) return kCFRunLoopRunFinished;
   using Clock = std::chrono::steady_clock;
   const auto deadline = Clock::now() + std::chrono::duration<double>(seconds);
   do {
     const objc_layer::Seconds until_timer = objc_layer::FireDueTimers();
     const auto patience = std::min<objc_layer::Seconds>(until_timer, deadline - Clock::now());
-    if (objc_layer::ServeMainQueue(patience) && return_after_source) {
+    if (!is_main) {
+      if (until_timer == objc_layer::Seconds::max()) return kCFRunLoopRunFinished;
+      std::this_thread::sleep_for(patience);
+    } else if (objc_layer::ServeMainQueue(patience) && return_after_source) {
       return kCFRunLoopRunHandledSource;
     }
   } while (Clock::now() < deadline);
   return kCFRunLoopRunTimedOut;
 }
 
+CFRunLoopRef CFRunLoopGetCurrent() {
+  return reinterpret_cast<CFRunLoopRef>(&objc_layer::next_fire_date);
+}
+
+CFAbsoluteTime CFRunLoopGetNextTimerFireDate(CFRunLoopRef loop, CFRunLoopMode /*mode*/) {
+  return *reinterpret_cast<CFAbsoluteTime*>(loop);
+}
+
 @interface NSRunLoop (GNUstep)
 - (void)addEvent:(void*)handle type:(RunLoopEventType)type watcher:(id)watcher forMode:(id)mode;
+- (NSArray*)_timedPerformers;
 @end
 
 @implementation NSRunLoop (MainQueue)
@@ -104,15 +118,27 @@ CFRunLoopRunResult CFRunLoopRunInMode(CFRunLoopMode /*mode*/, CFTimeInterval sec
 // GNUstep takes the common modes for a mode of their own, and its loop is for one thread.
 - (void)addTimer:(NSTimer*)timer forMode:(NSString*)mode {
   if ([mode isEqual:NSRunLoopCommonModes]) mode = NSDefaultRunLoopMode;
-  if (pthread_main_np() != 0) {
+  if (self == [NSRunLoop currentRunLoop]) {
     objc_layer::has_had_timer = true;
-  } else if (self != [NSRunLoop currentRunLoop] && self == [NSRunLoop mainRunLoop]) {
+    const CFAbsoluteTime date = [[timer fireDate] timeIntervalSinceReferenceDate];
+    CFAbsoluteTime& next = objc_layer::next_fire_date;
+    next = next == 0 ? date : std::min(next, date);
+  } else if (self == [NSRunLoop mainRunLoop]) {
     return objc_layer::Submit(dispatch_get_main_queue(), ^{
       [self addTimer:timer forMode:mode];
     });
   }
   REPLACED(void, [NSRunLoop class], timer, mode);
 }
+
+// In GNUstep a delayed selector and its timer retain each other, so they would outlast the thread.
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wobjc-missing-super-calls"  // GNUstep's method makes that call.
+- (void)dealloc {
+  [[self _timedPerformers] makeObjectsPerformSelector:@selector(invalidate)];
+  REPLACED(void, [NSRunLoop class]);
+}
+#pragma clang diagnostic pop
 
 @end
 

@@ -55,6 +55,8 @@ void Start() {
                              "NSNumber", "NSSet", "NSString"}) {
       [objc_lookUpClass(name) class];
     }
+    // Otherwise the first NSXMLParser of another thread waits for the main thread to do this.
+    [NSObject performSelector:@selector(_setupForGSXML)];
   }
   kCFBooleanTrue = (CFBooleanRef) @YES;
   kCFBooleanFalse = (CFBooleanRef) @NO;

@@ -19,11 +19,12 @@ namespace {
 namespace objc = bridge::objc;
 
 // `selector` starts with its + or -.
-void ExpectMember(const std::string& class_name, const std::string& selector, bool is_accessor) {
+void ExpectMember(const std::string& class_name, const std::string& selector, bool is_accessor,
+                  bridge::Surface surface = bridge::Surface::kMethods) {
   const Class cls = objc_lookUpClass(class_name.c_str());
   if (cls == Nil) FailProbe("a class " + class_name);
-  const auto& members = selector[0] == '+' ? bridge::ClassMembers::OfClass(cls)
-                                           : bridge::ClassMembers::OfInstances(cls);
+  const auto& members = selector[0] == '+' ? bridge::ClassMembers::OfClass(cls, surface)
+                                           : bridge::ClassMembers::OfInstances(cls, surface);
   const bridge::Member* member = members.Find(bridge::ScriptName(selector.substr(1)));
   if (member != nullptr && member->is_accessor() == is_accessor &&
       member->methods.front().signature != nullptr) {
@@ -41,8 +42,10 @@ void MembersAreAsTheTableSays() {
   }
   ExpectMember("NSArray", "-count", true);
   ExpectMember("NSObject", "-retainCount", false);
-  // Apple declares it as a property, and the table does not.
   ExpectMember("NSNumber", "-charValue", false);
+  ExpectMember("NSNumber", "-charValue", true, bridge::Surface::kNativeScript);
+  ExpectMember("NSXMLParser", "-delegate", true, bridge::Surface::kNativeScript);
+  ExpectMember("NSXMLParser", "-parse", false, bridge::Surface::kNativeScript);
 }
 
 void StringsCrossUnchanged() {

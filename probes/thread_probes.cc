@@ -19,7 +19,7 @@ namespace bridgefuzz {
 namespace {
 
 using bridge::objc::IsMainThread;
-using bridge::objc::RunMainQueue;
+using bridge::objc::RunLoopOnce;
 using bridge::objc::StackEnd;
 using bridge::objc::Waiting;
 
@@ -30,17 +30,17 @@ void CountRunOnMain(void* /*context*/) { runs_on_main += IsMainThread() ? 1 : 0;
 void RunLoopPollsMainQueue() {
   dispatch_async_f(dispatch_get_main_queue(), nullptr, CountRunOnMain);
   PROBE_THAT(runs_on_main == 0);
-  PROBE_THAT(RunMainQueue(Waiting::kNever));
+  PROBE_THAT(RunLoopOnce(Waiting::kNever));
   PROBE_THAT(runs_on_main == 1);
   // This ends only if a run loop that has nothing to do says so.
-  while (RunMainQueue(Waiting::kNever)) {
+  while (RunLoopOnce(Waiting::kNever)) {
   }
 }
 
 void RunLoopWakesForMainQueue() {
   dispatch_after_f(dispatch_time(DISPATCH_TIME_NOW, 20 * NSEC_PER_MSEC), dispatch_get_main_queue(),
                    nullptr, CountRunOnMain);
-  while (runs_on_main == 0) PROBE_THAT(RunMainQueue(Waiting::kUntilThereIsWork));
+  while (runs_on_main == 0) PROBE_THAT(RunLoopOnce(Waiting::kUntilThereIsWork));
 }
 
 void QueuesAreToldApart() {

@@ -29,6 +29,8 @@ inline constexpr char kLibrarySuppressions[] =
     "called_from_lib:libdispatch\n"
     "called_from_lib:libBlocksRuntime\n"
     "called_from_lib:libgnustep-base\n"
+    "called_from_lib:libxml2\n"  // GNUstep's parser, whose last unlock looks like GNUstep's own
+                                 // call.
     "called_from_lib:libobjc\n"  // And objc_layer/, which stands for Apple's libobjc.
 #endif
     "";

@@ -167,6 +167,14 @@ TEST_F(Messages, ReplacingAnInheritedMethodLeavesTheSuperclassAlone) {
   EXPECT_EQ([base_ other] * 10 + [base_ number], 21);
 }
 
+TEST_F(Messages, AClassMethodCanBeAddedToACompiledClass) {
+  const SEL added = sel_registerName("added");
+  const Class metaclass = object_getClass([Base class]);
+  ASSERT_TRUE(class_addMethod(metaclass, added, Returning<3>(), "i@:"));
+  ASSERT_NE(class_getClassMethod([Derived class], added), nullptr);
+  EXPECT_EQ(class_getMethodImplementation(metaclass, added), Returning<3>());
+}
+
 TEST_F(Messages, AProtocolThatNoCompiledClassAdoptsIsWhole) {
   const Class cls = objc_allocateClassPair([NSObject class], "Adopting", 0);
   EXPECT_TRUE(class_addProtocol(cls, @protocol(Outer)));

@@ -26,8 +26,17 @@ enum {
 
 OBJC_EXPORT const CFRunLoopMode kCFRunLoopDefaultMode;
 
-// The main dispatch queue is the only source, so on any other thread this finishes at once.
+// It fires the thread's timers. The main dispatch queue is the only source, so on any other thread
+// it finishes once no timer is left.
 OBJC_EXPORT CFRunLoopRunResult CFRunLoopRunInMode(CFRunLoopMode mode, CFTimeInterval seconds,
                                                   Boolean return_after_source);
+
+typedef struct __CFRunLoop* CFRunLoopRef;
+typedef CFTimeInterval CFAbsoluteTime;
+OBJC_EXPORT CFRunLoopRef CFRunLoopGetCurrent(void);
+OBJC_EXPORT CFAbsoluteTime CFAbsoluteTimeGetCurrent(void);
+
+// 0 if there is no timer. It knows only of the calling thread's loop, as that last ran.
+OBJC_EXPORT CFAbsoluteTime CFRunLoopGetNextTimerFireDate(CFRunLoopRef loop, CFRunLoopMode mode);
 
 #endif  // OBJC_LAYER_INCLUDE_COREFOUNDATION_COREFOUNDATION_H_

@@ -12,7 +12,6 @@
 typedef unsigned long CFOptionFlags;
 typedef unsigned long CFHashCode;
 typedef unsigned long CFTypeID;
-typedef CFTimeInterval CFAbsoluteTime;
 typedef const struct __CFAllocator* CFAllocatorRef;
 typedef const struct __CFBoolean* CFBooleanRef;
 typedef const struct __CFNull* CFNullRef;
@@ -48,7 +47,6 @@ OBJC_EXPORT CFHashCode CFHash(CFTypeRef object);
 OBJC_EXPORT CFTypeID CFGetTypeID(CFTypeRef object);
 OBJC_EXPORT CFTypeID CFBooleanGetTypeID(void);
 OBJC_EXPORT CFTypeID CFNumberGetTypeID(void);
-OBJC_EXPORT CFAbsoluteTime CFAbsoluteTimeGetCurrent(void);
 OBJC_EXPORT CFUUIDRef CFUUIDCreate(CFAllocatorRef allocator);
 OBJC_EXPORT CFStringRef CFUUIDCreateString(CFAllocatorRef allocator, CFUUIDRef uuid);
 CF_IMPLICIT_BRIDGING_DISABLED

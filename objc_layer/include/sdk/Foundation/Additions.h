@@ -26,8 +26,8 @@ typedef NS_OPTIONS(NSUInteger, NSDataReadingOptions) {
 };
 
 // GNUstep heeds neither option of writing.
+enum { NSJSONReadingFragmentsAllowed = NSJSONReadingAllowFragments };
 enum {
-  NSJSONReadingFragmentsAllowed = NSJSONReadingAllowFragments,
   NSJSONWritingFragmentsAllowed = 4,
   NSJSONWritingWithoutEscapingSlashes = 8,
 };
