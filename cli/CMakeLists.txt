@@ -16,7 +16,8 @@ bridgefuzz_executable(bridgefuzz_cli SOURCES main.cc LINK cli)
 
 bridgefuzz_test(cli_test
   SOURCES ../base/text_test.cc ../project/advice_test.cc ../project/api_metadata_test.cc
-          ../project/catalog_test.cc
+          ../project/catalog_test.cc ../project/foundation/supplement.cc
+          ../project/foundation/supplement_test.cc
           ../project/project_test.cc ../reports/known_findings_test.cc ../reports/merge_test.cc
           ../reports/leak_log_test.cc ../reports/method_names_test.cc
           ../reports/sanitizer_log_test.cc ../reports/writers_test.cc

@@ -1,7 +1,7 @@
 # `cmake --install` gives the runtime as the package Bridge, with the target Bridge::bridge. It
 # refers to V8 and the toolchain where they are, so it serves this machine only.
 
-install(TARGETS bridge bridge_native objc_platform v8 EXPORT Bridge)
+install(TARGETS bridge bridge_native foundation_description objc_platform v8 EXPORT Bridge)
 if(NOT APPLE)
   install(TARGETS objc_layer gnustep EXPORT Bridge)
 endif()

@@ -1,8 +1,8 @@
 find_package(CLI11 REQUIRED)
 
 bridgefuzz_library(spec_fixtures
-  SOURCES fixtures/embedding.mm fixtures/fixtures.cc fixtures/nativescript.mm fixtures/tracked.mm
-          fixtures/values.mm
+  SOURCES fixtures/counting.mm fixtures/embedding.mm fixtures/fixtures.cc fixtures/nativescript.mm
+          fixtures/tracked.mm fixtures/values.mm
   LINK bridge)
 
 bridgefuzz_executable(bridge_host

@@ -82,8 +82,9 @@ HostExit Main(int argc, char** argv) {
   LoadProject();
   bridge::Initialize(v8_flags);
   DeclareProjectMetadata();
-  bridge::WrapperLifetime lifetime;
-  if (const auto refusal = bridge::ReadAppConfig(*run ? script : specs.files.front(), lifetime)) {
+  bridge::RuntimeOptions options = {.surface = LoadProject().surface};
+  bridge::WrapperLifetime& lifetime = options.lifetime;
+  if (const auto refusal = bridge::ReadAppConfig(*run ? script : specs.files.front(), options)) {
     return Refuse(HostExit::kBadInput, *refusal);
   }
   if (!mode.empty()) std::tie(lifetime.mode, lifetime.scope) = configurations.at(mode);
@@ -97,7 +98,7 @@ HostExit Main(int argc, char** argv) {
   if (const auto refusal = InstallFixtureLibrary()) return Refuse(HostExit::kIncomplete, *refusal);
 
   StartMainThreadCheck(off_main);
-  ScriptHost host(lifetime);
+  ScriptHost host(options);
   const HostExit code = *run ? RunScript(host, script) : RunSpecs(host, specs);
   return code == HostExit::kClean && MainThreadCheckHasFailed() ? HostExit::kFailed : code;
 }

@@ -6,11 +6,10 @@
 
 namespace bridgefuzz {
 
-ScriptHost::ScriptHost(const bridge::WrapperLifetime& lifetime)
-    : runtime_(bridge::Runtime::Create({
-          .lifetime = lifetime,
-          .on_error = [this](const bridge::ScriptError& error) { Report(error); },
-      })) {}
+ScriptHost::ScriptHost(bridge::RuntimeOptions options) {
+  options.on_error = [this](const bridge::ScriptError& error) { Report(error); };
+  runtime_ = bridge::Runtime::Create(std::move(options));
+}
 
 ScriptHost::~ScriptHost() { static_cast<void>(Finish()); }
 

@@ -13,7 +13,7 @@ namespace bridgefuzz {
 class ScriptHost {
  public:
   // This V8 must support the mode.
-  explicit ScriptHost(const bridge::WrapperLifetime& lifetime);
+  explicit ScriptHost(bridge::RuntimeOptions options);
   ScriptHost(const ScriptHost&) = delete;
   ScriptHost& operator=(const ScriptHost&) = delete;
   ~ScriptHost();

@@ -7,6 +7,12 @@ bridgefuzz_embed(project_file bridgefuzz.schema.json)
 target_compile_options(project_file PRIVATE -O0 -fno-sanitize=undefined)
 set_target_properties(project_file PROPERTIES UNITY_BUILD ON)
 
+bridgefuzz_library(project_api SOURCES advice.cc api_json.cc api_metadata.cc LINK fmt::fmt)
+# A worker runs this once, and the templates are slow to instrument.
+target_compile_options(project_api PRIVATE -fno-sanitize=undefined)
+# cereal has a copy of RapidJSON, of another version than the one that checks a project file.
+target_compile_definitions(project_api PRIVATE CEREAL_RAPIDJSON_NAMESPACE=cereal_rapidjson)
+
 add_subdirectory(headers)
 bridgefuzz_library(project_loader SOURCES loader.cc reachability.cc
   LINK project_file project_api ${CMAKE_DL_LIBS})

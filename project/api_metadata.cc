@@ -1,6 +1,7 @@
 #include "project/api_metadata.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <string>
 #include <utility>
@@ -17,26 +18,58 @@ Ownership OwnershipOr(Ownership otherwise, api::ResultOwnership declared) {
                                                      : Ownership::kNotRetained;
 }
 
+// With the name of its class. The bridge would take a pointer to an object of none for an
+// NSError**.
+std::string EncodingOf(const api::Type& type) {
+  if (type.kind == api::TypeKind::kObject && !type.name.empty()) return "@\"" + type.name + "\"";
+  if (type.kind == api::TypeKind::kBlock && !type.parts.empty()) {
+    std::string encoding = "@?<" + EncodingOf(type.parts.front()) + "@?";
+    for (const api::Type& part : type.parts | std::views::drop(1)) encoding += EncodingOf(part);
+    return encoding + ">";
+  }
+  if (type.encoding != "^@") return EncodingInList(type);
+  const bool is_named = !type.parts.empty() && !type.parts.front().name.empty();
+  return "^@\"" + (is_named ? type.parts.front().name : "NSObject") + "\"";
+}
+
+bool RequiresBlocks(const api::Method& method) {
+  bool has_block = false;
+  for (const api::Parameter& parameter : method.parameters) {
+    if (parameter.type.kind != api::TypeKind::kBlock) continue;
+    if (parameter.type.nullability != api::Nullability::kNonnull) return false;
+    has_block = true;
+  }
+  return has_block;
+}
+
+// As a primitive, a mutable string could not be changed, and a decimal number would be rounded.
+bool WrapsResult(const api::Method& method) {
+  return (method.is_class_method && method.result.is_instancetype) ||
+         method.result.name == "NSMutableString" || method.result.name == "NSDecimalNumber";
+}
+
 std::string EncodingsOf(const std::vector<api::Parameter>& parameters) {
   std::string encodings;
-  for (const api::Parameter& parameter : parameters) encodings += EncodingInList(parameter.type);
+  for (const api::Parameter& parameter : parameters) encodings += EncodingOf(parameter.type);
   return encodings;
 }
 
-MethodDeclaration RowOf(const api::Method& method, const api::Interface& declarer, bool accessors) {
+MethodDeclaration RowOf(const api::Method& method, const api::Interface& declarer) {
   // The bridge does not call a method with an unknown result.
   const std::string result = method.is_variadic ? "?" : method.result.encoding;
   MethodDeclaration row = {.class_name = {},
                            .selector = (method.is_class_method ? "+" : "-") + method.selector,
                            .types = result + "@:" + EncodingsOf(method.parameters),
-                           .result = OwnershipOr(Ownership::kByConvention, method.ownership)};
+                           .result = OwnershipOr(Ownership::kByConvention, method.ownership),
+                           .requires_blocks = RequiresBlocks(method),
+                           .wraps_result = WrapsResult(method)};
   for (size_t i = 0; i < method.parameters.size(); ++i) {
     if (method.parameters[i].consumed) row.consumed.push_back(i);
   }
   for (const api::Property& property : declarer.properties) {
-    if (accessors && property.getter == method.selector &&
+    if (property.getter == method.selector &&
         property.is_class_property == method.is_class_method) {
-      row.accessor = true;
+      row.is_property = true;
       row.property = property.name;
       row.setter = property.setter;
     }
@@ -44,18 +77,19 @@ MethodDeclaration RowOf(const api::Method& method, const api::Interface& declare
   return row;
 }
 
-void AddMethodsOf(const api::Interface& cls, const api::Api& api, bool accessors,
+void AddMethodsOf(const api::Interface& cls, const api::Api& api,
                   std::vector<MethodDeclaration>& rows) {
   std::vector<const api::Interface*> declarers = {&cls};
   for (const api::Interface& protocol : api.protocols) {
-    // The bridge has its own rows for NSObject's methods.
-    if (protocol.name != "NSObject" && std::ranges::count(cls.protocols, protocol.name) > 0)
+    // Most protocols adopt NSObject, whose methods a class inherits with their rows.
+    const bool is_inherited = protocol.name == "NSObject" && !cls.ancestors.empty();
+    if (!is_inherited && std::ranges::count(cls.protocols, protocol.name) > 0)
       declarers.push_back(&protocol);
   }
   std::set<std::string> added;
   for (const api::Interface* declarer : declarers) {
     for (const api::Method& method : declarer->methods) {
-      MethodDeclaration row = RowOf(method, *declarer, accessors);
+      MethodDeclaration row = RowOf(method, *declarer);
       row.class_name = cls.name;
       if (added.insert(row.selector).second) rows.push_back(std::move(row));
     }
@@ -91,9 +125,13 @@ MethodDeclaration Merged(MethodDeclaration row, const MethodDeclaration* overrid
 
 }  // namespace
 
-bridge::Metadata MetadataOf(const api::Api& api, bool accessors) {
+bridge::Metadata MetadataOf(const api::Api& api) {
   bridge::Metadata metadata;
-  for (const api::Interface& cls : api.classes) AddMethodsOf(cls, api, accessors, metadata.methods);
+  for (const api::Interface& cls : api.classes) AddMethodsOf(cls, api, metadata.methods);
+  for (const api::Interface& protocol : api.protocols) {
+    for (const api::Method& method : protocol.methods)
+      metadata.methods.emplace_back(RowOf(method, protocol)).class_name = "<" + protocol.name + ">";
+  }
   for (const api::Function& function : api.functions) {
     const bool consumes = std::ranges::any_of(function.parameters, &api::Parameter::consumed);
     if (function.is_variadic || consumes) continue;
@@ -108,6 +146,11 @@ bridge::Metadata MetadataOf(const api::Api& api, bool accessors) {
   }
   for (const api::Struct& record : api.structs)
     metadata.structs.push_back({record.name, record.encoding, record.fields});
+  for (const api::Enum& enumeration : api.enums) {
+    metadata.enums.push_back({enumeration.name, {}});
+    for (const auto& [name, value] : enumeration.enumerators)
+      metadata.enums.back().members.push_back({name, value});
+  }
   return metadata;
 }
 

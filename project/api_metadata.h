@@ -18,8 +18,7 @@ inline std::string EncodingInList(const api::Type& type) {
 }
 
 // A class has rows for the methods of its protocols too. Functions and constants have no address.
-// With `accessors`, the getter of each property is one.
-bridge::Metadata MetadataOf(const api::Api& api, bool accessors);
+bridge::Metadata MetadataOf(const api::Api& api);
 
 // Both sets of rows. What a row of `overriding` says holds for its class and for the subclasses in
 // `api`, and what it leaves unsaid comes from `declared`.

@@ -18,7 +18,7 @@ api::Api ThreeGenerations() {
 std::map<std::string, bridge::MethodDeclaration> RowsUnder(const bridge::MethodDeclaration& own) {
   const api::Api api = ThreeGenerations();
   std::map<std::string, bridge::MethodDeclaration> rows;
-  for (const auto& row : OverrideMethods(MetadataOf(api, false).methods, {own}, api))
+  for (const auto& row : OverrideMethods(MetadataOf(api).methods, {own}, api))
     EXPECT_TRUE(rows.emplace(row.class_name, row).second) << row.class_name;
   return rows;
 }

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "runtime/engine/platform.h"
+#include "runtime/engine/task_queue.h"
 
 namespace {
 
@@ -58,7 +59,8 @@ int main() {
   v8::V8::Initialize();
   v8::Isolate::CreateParams parameters;
   parameters.array_buffer_allocator = v8::ArrayBuffer::Allocator::NewDefaultAllocator();
-  v8::Isolate* isolate = bridge::engine::NewIsolate(parameters);
+  v8::Isolate* isolate =
+      bridge::engine::NewIsolate(parameters, std::make_shared<bridge::engine::TaskQueue>());
   const v8::Isolate::Scope isolate_scope(isolate);
   const v8::HandleScope handles(isolate);
   const v8::Local<v8::Context> context = v8::Context::New(isolate);

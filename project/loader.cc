@@ -91,7 +91,7 @@ const Project& LoadProject() { return TheLoaded().project; }
 
 void DeclareProjectMetadata() {
   bridge::Metadata metadata = LoadProject().metadata;
-  bridge::Metadata declared = MetadataOf(LoadProject().api, LoadProject().nativescript_surface);
+  bridge::Metadata declared = MetadataOf(LoadProject().api);
   metadata.methods = OverrideMethods(declared.methods, metadata.methods, LoadProject().api);
   for (bridge::FunctionDeclaration& row : metadata.functions) row.address = Exported(row.name);
   for (bridge::ConstantDeclaration& row : metadata.constants) row.address = Exported(row.name);
@@ -100,6 +100,7 @@ void DeclareProjectMetadata() {
   DeclareWhatIsUsable(&bridge::Metadata::functions, declared);
   DeclareWhatIsUsable(&bridge::Metadata::constants, declared);
   DeclareWhatIsUsable(&bridge::Metadata::structs, declared);
+  DeclareWhatIsUsable(&bridge::Metadata::enums, declared);
 }
 
 void RefuseProject(std::string_view problem) {

@@ -49,7 +49,7 @@ class Reader {
   void Read(const Entry& root, const ApiSource& api_source) {
     ReadNative(root["native"]);
     if (!project_.headers.empty() && api_source) project_.api = api_source(project_);
-    project_.nativescript_surface = root["surface"].Text() == "nativescript";
+    if (root["surface"].Text() == "nativescript") project_.surface = bridge::Surface::kNativeScript;
     project_.metadata = ReadMetadata(root["metadata"]);
     ReadClasses(root, project_);
     ReadScripts(root["scripts"]);

@@ -84,8 +84,8 @@ struct Project {
   std::vector<std::filesystem::path> sources_without_arc;
   std::vector<std::string> flags;
   std::vector<std::string> link_flags;
-  api::Api api;                       // What `headers` declare.
-  bool nativescript_surface = false;  // In JavaScript the headers' properties are accessors.
+  api::Api api;  // What `headers` declare.
+  bridge::Surface surface = bridge::Surface::kMethods;
   bridge::Metadata metadata;  // The file's own. Functions and constants have no address yet.
   Catalog catalog;
   std::vector<LeftOut> omissions;

@@ -19,7 +19,7 @@ Problem ReadChoice(const std::string& key, const Json& value,
   const auto* found =
       value.is_string() ? std::ranges::find(names, value.get<std::string>()) : names.end();
   if (found == names.end()) {
-    return fmt::format("wrapperLifetime.{} is {}, but must be one of {}", key, value.dump(),
+    return fmt::format("{} is {}, but must be one of {}", key, value.dump(),
                        fmt::join(names, ", "));
   }
   choice = static_cast<Choice>(found - names.begin());
@@ -27,8 +27,9 @@ Problem ReadChoice(const std::string& key, const Json& value,
 }
 
 Problem ReadSetting(const std::string& key, const Json& value, WrapperLifetime& lifetime) {
-  if (key == "mode") return ReadChoice(key, value, kModeNames, lifetime.mode);
-  if (key == "scope") return ReadChoice(key, value, kScopeNames, lifetime.scope);
+  if (key == "mode") return ReadChoice("wrapperLifetime.mode", value, kModeNames, lifetime.mode);
+  if (key == "scope")
+    return ReadChoice("wrapperLifetime.scope", value, kScopeNames, lifetime.scope);
   if (key != "warnings") {
     return fmt::format("wrapperLifetime has no key '{}', only mode, scope and warnings", key);
   }
@@ -37,33 +38,47 @@ Problem ReadSetting(const std::string& key, const Json& value, WrapperLifetime& 
   return std::nullopt;
 }
 
-Problem ReadPackage(std::istream& file, WrapperLifetime& lifetime) {
+Problem ReadPackage(std::istream& file, RuntimeOptions& options) {
   Json package;
   try {
     package = Json::parse(file);
   } catch (const std::exception& error) {
     return error.what();
   }
+  if (package.contains("surface")) {
+    constexpr auto kSurfaces = std::to_array<std::string_view>({"methods", "nativescript"});
+    if (Problem problem = ReadChoice("surface", package["surface"], kSurfaces, options.surface))
+      return problem;
+  }
   if (!package.contains("wrapperLifetime")) return std::nullopt;
   const Json& settings = package["wrapperLifetime"];
   if (!settings.is_object()) return "wrapperLifetime must be an object";
-  WrapperLifetime read = lifetime;
   for (const auto& [key, value] : settings.items()) {
-    if (Problem problem = ReadSetting(key, value, read)) return problem;
+    if (Problem problem = ReadSetting(key, value, options.lifetime)) return problem;
   }
-  lifetime = read;
   return std::nullopt;
 }
 
 }  // namespace
 
 std::optional<std::string> ReadAppConfig(const std::filesystem::path& script,
-                                         WrapperLifetime& lifetime) {
+                                         RuntimeOptions& options) {
   const std::filesystem::path path = script.parent_path() / "package.json";
   if (std::error_code error; !std::filesystem::exists(path, error)) return std::nullopt;
   std::ifstream file(path);
-  const Problem problem = file ? ReadPackage(file, lifetime) : "it cannot be read";
-  return problem ? Problem(path.string() + ": " + *problem) : std::nullopt;
+  RuntimeOptions read = options;
+  if (const Problem problem = file ? ReadPackage(file, read) : "it cannot be read")
+    return path.string() + ": " + *problem;
+  options = std::move(read);
+  return std::nullopt;
+}
+
+std::optional<std::string> ReadAppConfig(const std::filesystem::path& script,
+                                         WrapperLifetime& lifetime) {
+  RuntimeOptions options = {.lifetime = lifetime};
+  const Problem problem = ReadAppConfig(script, options);
+  lifetime = options.lifetime;
+  return problem;
 }
 
 }  // namespace bridge

@@ -192,6 +192,15 @@ TEST_P(Embedding, TheLoopWaitsForTimersQueuesAndBusyWorkers) {
   EXPECT_EQ(Run("answer"), "42");
 }
 
+TEST_P(Embedding, ASelectorWithNoDelayRunsBeforeTheLoopIsIdle) {
+  Run(R"(globalThis.steps = 0;
+    const step = (target) => target.performSelectorWithObjectAfterDelay("step", null, 0);
+    step(NSObject.extend({step() { if (++steps < 20) step(this); }},
+                         {exposedMethods: {step: {}}}).new());)");
+  runtime_->RunUntilIdle();
+  EXPECT_EQ(Run("steps"), "20");
+}
+
 TEST_P(Embedding, TeardownEndsAWorkerThatNeverYields) {
   const Folder folder;
   folder.Write("spin.js", "globalThis.held = BridgeProbe.new(); postMessage(0); for (;;) {}");
@@ -233,6 +242,17 @@ TEST(AppConfig, ReadsThePackageBesideAScript) {
   EXPECT_EQ(lifetime.warnings, false);
 }
 
+TEST(AppConfig, TheSurfaceIsEachRuntimesOwn) {
+  const Folder folder;
+  RuntimeOptions options = {.lifetime = {LifetimeMode::kRooted}};
+  const auto plain = Runtime::Create(options);
+  EXPECT_EQ(ReadAppConfig(folder.Write("package.json", R"({"surface": "nativescript"})"), options),
+            std::nullopt);
+  EXPECT_EQ(Runtime::Create(options)->Evaluate("typeof NSOperationQueue.new().suspended"),
+            "boolean");
+  EXPECT_EQ(plain->Evaluate("typeof NSOperationQueue.new().suspended"), "undefined");
+}
+
 TEST(AppConfig, NamesWhatIsWrongAndChangesNothing) {
   const Folder folder;
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
@@ -240,6 +260,7 @@ TEST(AppConfig, NamesWhatIsWrongAndChangesNothing) {
            {R"({"wrapperLifetime": {"mood": "rooted"}})", "no key 'mood'"},
            {R"({"wrapperLifetime": {"warnings": "no"}})", "true or false"},
            {R"({"wrapperLifetime": "rooted"})", "must be an object"},
+           {R"({"surface": "NativeScript"})", "one of methods, nativescript"},
            {"{\n,", "line 2"}}) {
     WrapperLifetime lifetime;
     const std::string problem =

@@ -10,6 +10,7 @@ struct SchedulerAdapter final : bridge::Scheduler {
   void Reach(std::string_view point) override { scheduler.Reach(point); }
   void WillLock(Lock lock) override { scheduler.WillLock({lock.name, lock.instance}); }
   void DidUnlock(Lock lock) override { scheduler.DidUnlock({lock.name, lock.instance}); }
+  bool IsOfFirstEdition() override { return scheduler.IsOfFirstEdition(); }
 
   bridgefuzz::Scheduler scheduler{kSchedulePoints};
 };

@@ -222,6 +222,7 @@ test("`init --from` writes what the sources need, and says what it left out", ()
     withoutArc: ["Lib/Old/Old.m"],
     includes: ["Lib/Private", "Lib/Screen"],
   });
+  assert.equal(JSON.parse(read(cwd, "bridgefuzz.json")).surface, "nativescript");
   assert.match(said, onLinux ? /UIKit is Apple's alone:\n +Lib\/Screen\/View\.m/ : /UIKit is not on macOS/);
   assert.match(said, /it needs View, which is left out:\n +Lib\/Screen\/Page\.m/);
   assert.match(said, /it holds tests:\n +Lib\/LibTests/);

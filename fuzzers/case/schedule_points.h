@@ -48,6 +48,8 @@ inline constexpr auto kSchedulePoints = std::to_array<SchedulePointSpec>({
     {.name = "fixture-retain", .edition = 1},
     {.name = "fixture-release", .edition = 1},
     {.name = "fixture-dealloc", .edition = 1},
+    {.name = "retain-made", .edition = 2},
+    {.name = "release-made", .edition = 2},
 });
 
 inline constexpr int32_t kNewestEdition =

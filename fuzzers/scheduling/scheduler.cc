@@ -23,6 +23,11 @@ void Scheduler::Open(std::span<const Thread> threads, Schedule schedule,
   schedule_ = std::move(schedule);
   on_deadlock_ = std::move(on_deadlock);
   joined_ = next_slice_ = 0;
+  int32_t edition = 0;
+  for (const Slice& slice : schedule_) {
+    if (slice.points > 0) edition = std::max(edition, slice.edition);
+  }
+  is_of_first_edition_.store(edition == kFirstEdition, std::memory_order_relaxed);
   open_.store(true, std::memory_order_relaxed);
 }
 
@@ -47,6 +52,7 @@ Interleaving Scheduler::Close() {
   const sanitizers::Unseen unseen;
   const Guard guard(mutex_);
   open_.store(false, std::memory_order_relaxed);
+  is_of_first_edition_.store(false, std::memory_order_relaxed);
   return std::exchange(stints_, {});
 }
 

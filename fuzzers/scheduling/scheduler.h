@@ -47,6 +47,8 @@ class Scheduler {
   void Reach(std::string_view point);
   void WillLock(Lock lock);
   void DidUnlock(Lock lock);
+  // Whether a group is open whose schedule counts points, and only those of the first edition.
+  bool IsOfFirstEdition() const { return is_of_first_edition_.load(std::memory_order_relaxed); }
 
  private:
   using Guard = std::unique_lock<std::mutex>;
@@ -74,6 +76,7 @@ class Scheduler {
 
   const std::span<const SchedulePointSpec> points_;
   std::atomic<bool> open_ = false;
+  std::atomic<bool> is_of_first_edition_ = false;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<Member> members_;

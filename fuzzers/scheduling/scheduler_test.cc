@@ -59,6 +59,19 @@ TEST(SchedulerTest, EachSliceHasItsOwnEdition) {
   EXPECT_EQ(PreemptedAt(mixed, {"added", "added", "second", "third"}), "second");
 }
 
+TEST(SchedulerTest, AScheduleIsOfTheFirstEditionIfAllThatItCountsIs) {
+  const auto is_of_first = [](const std::string& slices) {
+    Scheduler scheduler(kLaterPoints);
+    scheduler.Open(std::array{Thread::kMain, Thread::kBg1},
+                   Parsed("together\nmain gc\nbg1 gc\nschedule " + slices + "\nend").schedules[0],
+                   {});
+    return scheduler.IsOfFirstEdition();
+  };
+  EXPECT_TRUE(is_of_first("main:2 bg1"));
+  EXPECT_FALSE(is_of_first("main:2 bg1:1/e2"));
+  EXPECT_FALSE(is_of_first("main bg1"));
+}
+
 TEST(SchedulerDeathTest, APointThatIsNotInTheTableIsNeverCounted) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_DEATH(PreemptedAt({}, {"first", "stray"}), "'stray' is not in .*schedule_points.h");

@@ -15,9 +15,11 @@ namespace {
 
 using bridge::Type;
 
+// An encoding leaves out the class of an object.
 bool Same(const Type& left, const Type& right) {
   return left.kind == right.kind && left.size == right.size && left.alignment == right.alignment &&
-         left.tag == right.tag && std::ranges::equal(left.members, right.members, Same);
+         (left.kind == Type::Kind::kObject || left.tag == right.tag) &&
+         std::ranges::equal(left.members, right.members, Same);
 }
 
 void CheckLayout(const Type& type) {
@@ -46,6 +48,11 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const auto again = bridge::ParseTypes(type.encoding);
     Require(again && again->size() == 1 && Same(again->front(), type),
             "a type parses back from its encoding");
+    const auto full = bridge::ParseTypes(type.FullEncoding());
+    Require(full && full->size() == 1 && Same(full->front(), type) &&
+                full->front().tag == type.tag &&
+                full->front().FullEncoding() == type.FullEncoding(),
+            "a type parses back from its full encoding, with the names of classes");
   }
   return 0;
 }

@@ -32,6 +32,18 @@ constexpr auto kScripts = std::to_array<Script>({
 #include "runtime/builtins/timers.js.inc"
     },
     {
+        "promises.js",
+#include "runtime/builtins/promises.js.inc"
+    },
+    {
+        "dispatch.js",
+#include "runtime/builtins/dispatch.js.inc"
+    },
+    {
+        "typescript.js",
+#include "runtime/builtins/typescript.js.inc"
+    },
+    {
         "weak_collections.js",
 #include "runtime/builtins/weak_collections.js.inc"
     },
@@ -90,7 +102,7 @@ std::shared_ptr<Realm> MakeRuntime(RuntimeOptions options, std::shared_ptr<Worke
     realm->Install(lock, std::make_unique<Lifetime>(realm->options().lifetime));
     realm->Install(lock, std::make_unique<Bindings>(lock));
     realm->Install(lock, std::make_unique<Structs>());
-    realm->Install(lock, std::make_unique<Memory>());
+    realm->Install(lock, std::make_unique<Memory>(lock));
 
     const v8::Local<v8::Object> binding = v8::Object::New(lock.isolate());
     DefineFunction(lock, binding, "setHook", AsCallback<SetHook>);
@@ -100,7 +112,8 @@ std::shared_ptr<Realm> MakeRuntime(RuntimeOptions options, std::shared_ptr<Worke
     InstallNativeNames(lock, binding);
     InstallLifetimeBuiltins(lock, binding);
     InstallInterop(lock);
-    InstallDispatch(lock);
+    InstallDispatch(lock, binding);
+    InstallPromises(lock, binding);
     InstallTimers(lock, binding);
     InstallModules(lock, binding);
     InstallWorkers(lock, binding, std::move(parent));

@@ -19,7 +19,8 @@ std::shared_ptr<Realm> MakeRuntime(RuntimeOptions options, std::shared_ptr<Worke
 void InstallNativeNames(const IsolateLock& lock, v8::Local<v8::Object> binding);
 void InstallLifetimeBuiltins(const IsolateLock& lock, v8::Local<v8::Object> binding);
 void InstallInterop(const IsolateLock& lock);
-void InstallDispatch(const IsolateLock& lock);
+void InstallDispatch(const IsolateLock& lock, v8::Local<v8::Object> binding);
+void InstallPromises(const IsolateLock& lock, v8::Local<v8::Object> binding);
 void InstallTimers(const IsolateLock& lock, v8::Local<v8::Object> binding);
 void InstallModules(const IsolateLock& lock, v8::Local<v8::Object> binding);
 void InstallWorkers(const IsolateLock& lock, v8::Local<v8::Object> binding,

@@ -1,4 +1,5 @@
-// libdispatch for scripts. A queue is a host object on every platform, as only Apple's are objects.
+// What dispatch.js needs of libdispatch. A queue is a host object on every platform, as only
+// Apple's are objects.
 
 #include <dispatch/dispatch.h>
 
@@ -6,6 +7,7 @@
 #include "runtime/interop/bindings.h"
 #include "runtime/interop/blocks.h"
 #include "runtime/interop/memory.h"
+#include "runtime/interop/native_errors.h"
 #include "runtime/objc/block.h"
 
 namespace bridge {
@@ -23,41 +25,76 @@ void RunSubmission(void* context) {
   objc::CallBlock(submission->block.get());
 }
 
-// The Pointer that is its value keeps a queue alive, and gives it its identity.
-void ReturnQueue(const IsolateLock& lock, const CallInfo& info, dispatch_queue_t queue,
-                 Memory::Dispose dispose) {
+// The Pointer that is its value retains a queue, and gives it its identity.
+void ReturnQueue(const IsolateLock& lock, const CallInfo& info, dispatch_queue_t queue) {
   constexpr std::string_view kQueueOfPointer = "bridge:queue";
+  Memory& memory = lock.Get<Memory>();
   v8::Local<v8::Object> pointer;
-  if (!lock.Get<Memory>().PointerTo(lock, queue, dispose).ToLocal(&pointer)) return;
+  if (!memory.PointerTo(lock, queue).ToLocal(&pointer)) return;
   if (v8::Local<v8::Object> made;
       Hidden(lock, pointer, kQueueOfPointer)->IsUndefined() &&
       lock.Get<Bindings>()
           .MakeHostObject(lock, HostObject::Kind::kQueue, queue, pointer)
           .ToLocal(&made)) {
     SetHidden(lock, pointer, kQueueOfPointer, made);
+    dispatch_retain(queue);
+    std::ignore = memory.PointerTo(
+        lock, queue, [](void* owned) { dispatch_release(static_cast<dispatch_queue_t>(owned)); });
   }
   info.GetReturnValue().Set(Hidden(lock, pointer, kQueueOfPointer));
 }
 
-void DispatchAsync(const IsolateLock& lock, const CallInfo& info) {
-  if (!CheckArgumentCount(lock, info, 2)) return;
-  const std::optional<HostObject> queue = HostObject::From(info[0], HostObject::Kind::kQueue);
-  if (!queue || !info[1]->IsFunction()) {
-    ThrowTypeError(lock, "dispatch_async expects a queue and a function");
-    return;
-  }
+void IsQueue(const IsolateLock& /*lock*/, const CallInfo& info) {
+  info.GetReturnValue().Set(HostObject::From(info[0], HostObject::Kind::kQueue).has_value());
+}
+
+// dispatch.js has checked that it is one.
+dispatch_queue_t QueueOf(v8::Local<v8::Value> value) {
+  const std::optional<HostObject> queue = HostObject::From(value);
+  return queue ? static_cast<dispatch_queue_t>(queue->pointer<void>()) : nullptr;
+}
+
+// Nil if it throws.
+id BlockOf(const IsolateLock& lock, v8::Local<v8::Value> function) {
   static const Signature* const signature = Signature::Of("v@?");
-  const id block = BlockToNative(lock, info[1], signature, ReleasedUse::kArgument).value_or(nil);
+  return BlockToNative(lock, function, signature, ReleasedUse::kArgument).value_or(nil);
+}
+
+void DispatchAsync(const IsolateLock& lock, const CallInfo& info) {
+  const id block = BlockOf(lock, info[1]);
   if (block == nil) return;
   auto* submission = new Submission{lock.realm().loop().KeepBusy(), objc::CopyBlock(block)};
   sanitizers::HandOver(submission);  // Through libdispatch.
-  dispatch_async_f(static_cast<dispatch_queue_t>(queue->pointer<void>()), submission,
-                   RunSubmission);
+  dispatch_async_f(QueueOf(info[0]), submission, RunSubmission);
+}
+
+void DispatchSync(const IsolateLock& lock, const CallInfo& info) {
+  const id block = BlockOf(lock, info[1]);
+  const auto call = [](void* called) { objc::CallBlock(static_cast<id>(called)); };
+  if (block != nil)
+    std::ignore = RunNative(lock, [&] { dispatch_sync_f(QueueOf(info[0]), block, call); });
+}
+
+void GetLabel(const IsolateLock& lock, const CallInfo& info) {
+  info.GetReturnValue().Set(Text(lock, dispatch_queue_get_label(QueueOf(info[0]))));
+}
+
+void GetCurrentQueue(const IsolateLock& lock, const CallInfo& info) {
+  // Apple deprecates it, and has nothing in its place.
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wdeprecated-declarations"
+  if (CheckArgumentCount(lock, info, 0)) ReturnQueue(lock, info, dispatch_get_current_queue());
+#pragma clang diagnostic pop
+}
+
+// (nanoseconds) gives the dispatch_time_t that is so long from now.
+void GetTime(const IsolateLock& /*lock*/, const CallInfo& info) {
+  const auto nanoseconds = static_cast<int64_t>(info[0].As<v8::Number>()->Value());
+  info.GetReturnValue().Set(static_cast<double>(dispatch_time(DISPATCH_TIME_NOW, nanoseconds)));
 }
 
 void GetMainQueue(const IsolateLock& lock, const CallInfo& info) {
-  if (CheckArgumentCount(lock, info, 0))
-    ReturnQueue(lock, info, dispatch_get_main_queue(), nullptr);
+  if (CheckArgumentCount(lock, info, 0)) ReturnQueue(lock, info, dispatch_get_main_queue());
 }
 
 void GetGlobalQueue(const IsolateLock& lock, const CallInfo& info) {
@@ -68,7 +105,7 @@ void GetGlobalQueue(const IsolateLock& lock, const CallInfo& info) {
   if (queue == nullptr) {
     ThrowTypeError(lock, "dispatch_get_global_queue expects a qos_class_t and 0");
   } else {
-    ReturnQueue(lock, info, queue, nullptr);
+    ReturnQueue(lock, info, queue);
   }
 }
 
@@ -79,18 +116,24 @@ void CreateQueue(const IsolateLock& lock, const CallInfo& info) {
                    "dispatch_queue_create expects a label and null, and makes a serial queue");
     return;
   }
-  ReturnQueue(lock, info, dispatch_queue_create(Display(lock, info[0]).c_str(), nullptr),
-              [](void* queue) { dispatch_release(static_cast<dispatch_queue_t>(queue)); });
+  dispatch_queue_t queue = dispatch_queue_create(Display(lock, info[0]).c_str(), nullptr);
+  ReturnQueue(lock, info, queue);
+  dispatch_release(queue);
 }
 
 }  // namespace
 
-void InstallDispatch(const IsolateLock& lock) {
+void InstallDispatch(const IsolateLock& lock, v8::Local<v8::Object> binding) {
   const v8::Local<v8::Object> global = lock.context()->Global();
-  DefineFunction(lock, global, "dispatch_async", AsCallback<DispatchAsync>);
+  DefineFunction(lock, global, "dispatch_get_current_queue", AsCallback<GetCurrentQueue>);
   DefineFunction(lock, global, "dispatch_get_main_queue", AsCallback<GetMainQueue>);
   DefineFunction(lock, global, "dispatch_get_global_queue", AsCallback<GetGlobalQueue>);
   DefineFunction(lock, global, "dispatch_queue_create", AsCallback<CreateQueue>);
+  DefineFunction(lock, binding, "isQueue", AsCallback<IsQueue>);
+  DefineFunction(lock, binding, "queueLabel", AsCallback<GetLabel>);
+  DefineFunction(lock, binding, "dispatchAsync", AsCallback<DispatchAsync>);
+  DefineFunction(lock, binding, "dispatchSync", AsCallback<DispatchSync>);
+  DefineFunction(lock, binding, "dispatchTime", AsCallback<GetTime>);
 }
 
 }  // namespace bridge

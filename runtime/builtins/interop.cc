@@ -6,6 +6,7 @@
 #include "runtime/interop/blocks.h"
 #include "runtime/interop/conversion.h"
 #include "runtime/interop/memory.h"
+#include "runtime/interop/reference_access.h"
 #include "runtime/interop/subclass.h"
 #include "runtime/interop/type_objects.h"
 #include "runtime/interop/wrapping.h"
@@ -33,10 +34,6 @@ std::optional<intptr_t> ToOffset(const IsolateLock& lock, v8::Local<v8::Value> v
 v8::MaybeLocal<v8::Object> PointerAt(const IsolateLock& lock, uintptr_t address) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a script's number is all there is.
   return lock.Get<Memory>().PointerTo(lock, reinterpret_cast<void*>(address));
-}
-
-v8::MaybeLocal<v8::Object> AllocateZeroed(const IsolateLock& lock, size_t size) {
-  return lock.Get<Memory>().PointerTo(lock, std::calloc(std::max<size_t>(size, 1), 1), std::free);
 }
 
 void ConstructPointer(const IsolateLock& lock, const CallInfo& info) {
@@ -73,28 +70,6 @@ void PointerToString(const IsolateLock& lock, const CallInfo& info) {
   }
 }
 
-// Null if it throws.
-void* MemoryOf(const IsolateLock& lock, HostObject bound_reference) {
-  void* address = AddressOf(lock, bound_reference.value()).value_or(nullptr);
-  if (address == nullptr) return ThrowTypeError(lock, "The Reference points to nothing");
-  return address;
-}
-
-bool Write(const IsolateLock& lock, HostObject reference, v8::Local<v8::Value> value) {
-  const Type* type = reference.pointer<const Type>();
-  if (type == nullptr) {
-    reference.set_value(value);
-    return true;
-  }
-  // Converted aside, as a getter of the value may free the memory. An object that is stored must
-  // last for the native code that will read it, as a return value does.
-  std::vector<char> bytes(type->size);
-  if (!ToNative(lock, *type, value, bytes.data(), ReleasedUse::kReturnValue)) return false;
-  void* memory = MemoryOf(lock, reference);
-  if (memory != nullptr) std::memcpy(memory, bytes.data(), bytes.size());
-  return memory != nullptr;
-}
-
 bool IsPlainData(const Type& type) {
   using enum Type::Kind;
   return type.kind != kObject && type.kind != kBlock && type.kind != kCString;
@@ -113,27 +88,23 @@ void ConstructReference(const IsolateLock& lock, const CallInfo& info) {
   } else if (!has_type || !IsPlainData(*type)) {
     Return(info, memory.MakeReference(lock, nullptr, value));
   } else if (v8::Local<v8::Object> pointer, reference;
-             AllocateZeroed(lock, type->size).ToLocal(&pointer) &&
+             memory.Allocate(lock, type->size).ToLocal(&pointer) &&
              memory.MakeReference(lock, type, pointer).ToLocal(&reference) &&
-             (value->IsUndefined() || Write(lock, *HostObject::From(reference), value))) {
+             (value->IsUndefined() ||
+              WriteReferenced(lock, *HostObject::From(reference), 0, value))) {
     info.GetReturnValue().Set(reference);
   }
 }
 
 void GetReferenced(const IsolateLock& lock, const CallInfo& info) {
-  const std::optional<HostObject> reference = Require(lock, info.This(), Kind::kReference);
-  if (!reference) return;
-  const Type* type = reference->pointer<const Type>();
-  if (type == nullptr) {
-    info.GetReturnValue().Set(reference->value());
-  } else if (const void* memory = MemoryOf(lock, *reference)) {
-    Return(info, ToScript(lock, *type, memory));
+  if (const auto reference = Require(lock, info.This(), Kind::kReference)) {
+    Return(info, ReadReferenced(lock, *reference, 0));
   }
 }
 
 void SetReferenced(const IsolateLock& lock, const CallInfo& info) {
   if (const auto reference = Require(lock, info.This(), Kind::kReference)) {
-    Write(lock, *reference, info[0]);
+    WriteReferenced(lock, *reference, 0, info[0]);
   }
 }
 
@@ -143,7 +114,7 @@ void Allocate(const IsolateLock& lock, const CallInfo& info) {
   if (static_cast<size_t>(*size) > kMaxAllocation) {
     ThrowRangeError(lock, fmt::format("interop.alloc takes 0 to {} bytes", kMaxAllocation));
   } else {
-    Return(info, AllocateZeroed(lock, *size));
+    Return(info, lock.Get<Memory>().Allocate(lock, *size));
   }
 }
 

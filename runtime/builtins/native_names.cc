@@ -1,5 +1,8 @@
-// Resolves a global that nothing else defines to a native struct, function, constant, class or
-// protocol.
+// Resolves a global that nothing else defines to a native struct, function, constant, class,
+// protocol or enum.
+
+#include <algorithm>
+#include <cctype>
 
 #include "runtime/builtins/builtins.h"
 #include "runtime/interop/bindings.h"
@@ -11,11 +14,44 @@ namespace bridge {
 namespace {
 
 // One that shares its name with a class, as NSObject does, is NSObjectProtocol.
-Protocol* FindProtocol(const std::string& name) {
+Protocol* ProtocolCalled(const std::string& name) {
   constexpr std::string_view kSuffix = "Protocol";
-  Protocol* protocol = objc_getProtocol(name.c_str());
+  Protocol* protocol = FindProtocol(name);
   if (protocol != nullptr || !name.ends_with(kSuffix)) return protocol;
-  return objc_getProtocol(name.substr(0, name.size() - kSuffix.size()).c_str());
+  return FindProtocol(name.substr(0, name.size() - kSuffix.size()));
+}
+
+bool StartsWord(std::string_view name, size_t at) {
+  const auto is_upper = [name](size_t i) {
+    return i < name.size() && std::isupper(static_cast<unsigned char>(name[i])) != 0;
+  };
+  constexpr size_t kAfterPrefix = 2;  // As in NSURLError.
+  return at == 0 ||
+         (is_upper(at) && (at == kAfterPrefix || !is_upper(at - 1) || !is_upper(at + 1)));
+}
+
+// As TypeScript's enums, it maps names to values and values to names. NativeScript drops the words
+// that all members share with the enum's name, and which members there are depends on the SDK. So a
+// member answers to each name that could come of that, and lists the shortest.
+v8::Local<v8::Value> MakeEnum(const IsolateLock& lock, std::string_view name,
+                              const std::vector<EnumDeclaration::Member>& members) {
+  const v8::Local<v8::Object> made = v8::Object::New(lock.isolate());
+  const auto add = [&](std::string_view key, v8::Local<v8::Value> value, bool is_listed) {
+    if (!made->HasOwnProperty(lock.context(), Text(lock, key)).FromMaybe(true))
+      Define(lock, made, key, value, is_listed ? v8::None : v8::DontEnum);
+  };
+  for (const EnumDeclaration::Member& member : members) {
+    const std::string_view full = member.name;
+    const auto value = v8::Number::New(lock.isolate(), static_cast<double>(member.value));
+    size_t shortest = std::ranges::mismatch(full, name).in1 - full.begin();
+    while (!StartsWord(full, shortest)) --shortest;
+    for (size_t at = 0; at <= shortest; ++at) {
+      if (StartsWord(full, at)) add(full.substr(at), value, at == shortest);
+    }
+    add(Display(lock, value), Text(lock, full.substr(shortest)), true);
+  }
+  std::ignore = made->SetIntegrityLevel(lock.context(), v8::IntegrityLevel::kFrozen);
+  return made;
 }
 
 // Empty if there is no such name.
@@ -36,9 +72,14 @@ v8::Local<v8::Value> Resolve(const IsolateLock& lock, const std::string& name) {
   if (const Class cls = objc_lookUpClass(name.c_str())) {
     return or_empty(ObjectToScript(lock, objc::AsObject(cls)));
   }
-  if (Protocol* protocol = FindProtocol(name)) {
+  if (Protocol* protocol = ProtocolCalled(name)) {
     return or_empty(lock.Get<Bindings>().ProtocolObject(lock, protocol));
   }
+  if (const std::optional<int64_t> value = FindEnumerator(name)) {
+    return v8::Number::New(lock.isolate(), static_cast<double>(*value));
+  }
+  const std::vector<EnumDeclaration::Member> members = FindEnum(name);
+  if (!members.empty()) return MakeEnum(lock, name, members);
   return {};
 }
 

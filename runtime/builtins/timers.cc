@@ -9,15 +9,13 @@ namespace {
 class Timers final : public Realm::Part {
  public:
   static constexpr PartSlot kSlot = PartSlot::kTimers;
+  using Duration = EventLoop::Clock::duration;
 
+  // (number, milliseconds, repeats)
   static void Start(const IsolateLock& lock, const CallInfo& info) {
-    const double number = info[0].As<v8::Number>()->Value();
-    const std::chrono::milliseconds delay(info[1].As<v8::Int32>()->Value());
-    lock.Get<Timers>().running_[number] =
-        lock.realm().loop().PostAfter(delay, lock.realm().AsTask([number](const IsolateLock& due) {
-          if (due.Get<Timers>().running_.erase(number) == 0) return;
-          CallHook(due, "fireTimer", {v8::Number::New(due.isolate(), number)});
-        }));
+    const Duration delay = std::chrono::milliseconds(info[1].As<v8::Int32>()->Value());
+    Schedule(lock, info[0].As<v8::Number>()->Value(), EventLoop::Clock::now() + delay,
+             info[2]->IsTrue() ? delay : Duration::zero());
   }
 
   static void Cancel(const IsolateLock& lock, const CallInfo& info) {
@@ -31,6 +29,21 @@ class Timers final : public Realm::Part {
   }
 
  private:
+  static void Schedule(const IsolateLock& lock, double number, EventLoop::Clock::time_point due,
+                       Duration period) {
+    const auto fire = [=](const IsolateLock& later) {
+      if (later.Get<Timers>().running_.erase(number) == 0) return;
+      if (period > Duration::zero()) {
+        // A late tick does not move the next, and those that it has overrun are left out.
+        const auto overrun = (EventLoop::Clock::now() - due) / period;
+        Schedule(later, number, due + ((overrun + 1) * period), period);
+      }
+      CallHook(later, "fireTimer", {v8::Number::New(later.isolate(), number)});
+    };
+    lock.Get<Timers>().running_[number] =
+        lock.realm().loop().PostAt(due, lock.realm().AsTask(fire));
+  }
+
   std::map<double, EventLoop::TimerId> running_;
 };
 

@@ -1,7 +1,7 @@
 /* global binding */
 "use strict";
 
-/** @type {Map<number, {callback: Function, values: unknown[], period: number | undefined}>} */
+/** @type {Map<number, {callback: Function, values: unknown[], repeats: boolean}>} */
 const timers = new Map();
 let lastNumber = 0;
 
@@ -17,8 +17,8 @@ function start(callback, delay, values, repeats) {
   // An interval of no time would never let the loop go idle.
   const milliseconds = Math.max(delay | 0, repeats ? 1 : 0) | 0;
   const number = ++lastNumber;
-  timers.set(number, { callback, values, period: repeats ? milliseconds : undefined });
-  binding.startTimer(number, milliseconds);
+  timers.set(number, { callback, values, repeats });
+  binding.startTimer(number, milliseconds, repeats);
   return number;
 }
 
@@ -28,12 +28,8 @@ function clear(number) {
 }
 
 binding.setHook("fireTimer", (number) => {
-  const { callback, values, period } = timers.get(number);
-  if (period === undefined) {
-    timers.delete(number);
-  } else {
-    binding.startTimer(number, period | 0);
-  }
+  const { callback, values, repeats } = timers.get(number);
+  if (!repeats) timers.delete(number);
   Reflect.apply(callback, globalThis, values);
 });
 
@@ -43,6 +39,7 @@ const functions = {
   clearTimeout: clear,
   clearInterval: clear,
 };
+binding.setTimeout = functions.setTimeout;
 for (const [name, value] of Object.entries(functions)) {
   binding.expose({ [name]: value, [`__ns__${name}`]: value });
 }

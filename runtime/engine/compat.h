@@ -76,11 +76,13 @@ v8::Local<v8::Object> HolderOf(const v8::PropertyCallbackInfo<T>& info) {
   return info.HolderV2();
 }
 
-// An interceptor returns Intercept(), having set its result, or else PassOn().
+// An interceptor returns Intercept(), having set its result, or else PassOn(). One for writes
+// returns InterceptWrite() in place of the first.
 using Intercepted = v8::Intercepted;
 using WriteInfo = v8::PropertyCallbackInfo<void>;
 inline Intercepted Intercept() { return v8::Intercepted::kYes; }
 inline Intercepted PassOn() { return v8::Intercepted::kNo; }
+inline Intercepted InterceptWrite(const WriteInfo& /*info*/) { return Intercept(); }
 
 #else
 
@@ -108,6 +110,7 @@ using Intercepted = void;
 using WriteInfo = v8::PropertyCallbackInfo<v8::Value>;
 inline Intercepted Intercept() {}
 inline Intercepted PassOn() {}
+inline Intercepted InterceptWrite(const WriteInfo& info) { info.GetReturnValue().Set(true); }
 
 #endif
 

@@ -21,12 +21,16 @@ void Start(std::string_view flags) {
   v8::V8::Initialize();
 }
 
-void DisposeIsolate::operator()(v8::Isolate* isolate) const { DeleteIsolate(isolate); }
+void DisposeIsolate::operator()(v8::Isolate* isolate) const {
+  tasks->Close();  // A task may use the isolate as it is destroyed.
+  DeleteIsolate(isolate);
+}
 
 OwnedIsolate MakeIsolate() {
   v8::Isolate::CreateParams parameters;
   parameters.array_buffer_allocator = allocator;
-  return OwnedIsolate(NewIsolate(parameters));
+  const auto tasks = std::make_shared<TaskQueue>();
+  return {NewIsolate(parameters, tasks), DisposeIsolate{tasks}};
 }
 
 }  // namespace bridge::engine

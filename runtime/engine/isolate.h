@@ -6,6 +6,7 @@
 #include <memory>
 #include <string_view>
 
+#include "runtime/engine/task_queue.h"
 #include "runtime/schedule/points.h"
 #include "sanitizers/annotations.h"
 
@@ -16,10 +17,14 @@ void Start(std::string_view flags);
 
 struct DisposeIsolate {
   void operator()(v8::Isolate* isolate) const;
+
+  std::shared_ptr<TaskQueue> tasks;
 };
 using OwnedIsolate = std::unique_ptr<v8::Isolate, DisposeIsolate>;
 
 OwnedIsolate MakeIsolate();
+
+inline TaskQueue& TasksOf(const OwnedIsolate& isolate) { return *isolate.get_deleter().tasks; }
 
 class Locker {
  public:

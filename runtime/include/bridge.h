@@ -65,12 +65,13 @@ class WeakObject {
 // ---- What reflection cannot tell ----
 //
 // Types are Objective-C type encodings without offsets, where `B` is a boolean, `@?<v@?@>` a block
-// with its own signature, and `^@` in last place an `NSError**` that JavaScript may leave out.
+// with its own signature, `@"NSArray"` an object of a class, and `^@` or `^@"NSError"` in last
+// place an `NSError**` that JavaScript may leave out. Foundation is described already.
 
 enum class Ownership : uint8_t { kByConvention, kRetained, kNotRetained };
 
 struct MethodDeclaration {
-  std::string class_name;  // Its subclasses inherit the declaration.
+  std::string class_name;  // Its subclasses inherit the declaration. A protocol's is "<Name>".
   std::string selector;    // "-count", "+new"
   std::string types = {};  // "v@:B". Empty keeps what reflection says.
   bool accessor = false;   // A getter, which a `setName:` method makes writable.
@@ -80,6 +81,9 @@ struct MethodDeclaration {
   // Of an accessor, if its name and its setter do not follow from the selector.
   std::string property = {};
   std::string setter = {};
+  // These two count only on Surface::kNativeScript.
+  bool is_property = false;   // There it is an accessor.
+  bool wraps_result = false;  // There a string, number or date that it gives stays an object.
 };
 
 struct FunctionDeclaration {
@@ -101,11 +105,21 @@ struct StructDeclaration {
   std::vector<std::string> fields;
 };
 
+struct EnumDeclaration {
+  struct Member {
+    std::string name;  // In full: "NSOrderedSame". It is a global too.
+    int64_t value = 0;
+  };
+  std::string name;  // Empty if it has none.
+  std::vector<Member> members;
+};
+
 struct Metadata {
   std::vector<MethodDeclaration> methods = {};
   std::vector<FunctionDeclaration> functions = {};
   std::vector<ConstantDeclaration> constants = {};
   std::vector<StructDeclaration> structs = {};
+  std::vector<EnumDeclaration> enums = {};
 };
 
 // Extends the process's table, for names that no script has used yet. If a declaration is
@@ -120,10 +134,8 @@ struct WrapperLifetime {
   std::optional<bool> warnings = {};  // On by default, except in release builds.
 };
 
-// Applies "wrapperLifetime" from the package.json beside `script`, if there is one. If the file is
-// malformed, changes nothing and returns the reason.
-[[nodiscard]] std::optional<std::string> ReadAppConfig(const std::filesystem::path& script,
-                                                       WrapperLifetime& lifetime);
+// How scripts see the properties that headers declare: as methods, or as NativeScript's accessors.
+enum class Surface : uint8_t { kMethods, kNativeScript };
 
 struct ScriptError {
   std::string message;
@@ -144,7 +156,16 @@ struct RuntimeOptions {
   std::function<void(ConsoleLevel, std::string_view)> on_console = {};
   // Called as each collection starts. It must not use the runtime.
   std::function<void(Collection)> on_collection = {};
+  Surface surface = Surface::kMethods;
 };
+
+// Applies "wrapperLifetime" and "surface" from the package.json beside `script`, if there is one.
+// If the file is malformed, changes nothing and returns the reason. The second applies only the
+// first key.
+[[nodiscard]] std::optional<std::string> ReadAppConfig(const std::filesystem::path& script,
+                                                       RuntimeOptions& options);
+[[nodiscard]] std::optional<std::string> ReadAppConfig(const std::filesystem::path& script,
+                                                       WrapperLifetime& lifetime);
 
 // What one runtime holds.
 struct RuntimeCensus {
@@ -174,8 +195,8 @@ class Runtime {
   std::optional<std::string> Evaluate(std::string_view source, std::string_view name = "<script>");
   bool RunModule(const std::filesystem::path& path);
 
-  // On the runtime's thread. The first never waits. The second also waits for timers, busy workers
-  // and functions given to dispatch_async.
+  // On the runtime's thread. The first never waits. The second also waits for scripts' timers, busy
+  // workers and functions given to dispatch_async. Both fire the thread's NSTimers that are due.
   void RunReadyTasks();
   void RunUntilIdle();
 

@@ -29,6 +29,10 @@ class Scheduler {
   // A thread may announce a lock that it already holds.
   virtual void WillLock(Lock lock) = 0;
   virtual void DidUnlock(Lock lock) = 0;
+
+  // Whether the schedule was saved against the first edition of the points. The bridge then also
+  // announces the locks that it held at that edition, so that the schedule keeps its meaning.
+  virtual bool IsOfFirstEdition() { return true; }
 };
 
 // `scheduler` must outlive every thread that uses the bridge.

@@ -1,6 +1,8 @@
 #include "runtime/interop/adapters.h"
 
 #include "runtime/interop/conversion.h"
+#include "runtime/interop/memory.h"
+#include "runtime/interop/native_errors.h"
 #include "runtime/lifetime/references.h"
 #include "runtime/objc/classes.h"
 #include "runtime/objc/foundation.h"
@@ -16,6 +18,7 @@ struct Adapted {
 
   // For data. A pointer that -bytes gave out stays good even if the buffer or its runtime goes.
   std::shared_ptr<v8::BackingStore> memory;
+  objc::Retained owner;  // If that memory is an NSData's.
   size_t offset = 0;
 };
 
@@ -111,6 +114,23 @@ id DictionaryKeys(id self, SEL /*selector*/) {
   return keys;
 }
 
+// A key such as a Date does not come back from native code as the same value, and Foundation may
+// have copied any key. So the Map's own are compared as Foundation would compare them.
+id ElementForEqualKey(const IsolateLock& lock, v8::Local<v8::Map> map, id native_key) {
+  const Keys all(lock, map);
+  for (uint32_t i = 0; i < all.size(); ++i) {
+    v8::Local<v8::Value> key;
+    if (!all.list->Get(lock.context(), i * all.stride).ToLocal(&key)) return nil;
+    if (key->IsString() || key->IsNumber() || key->IsSymbol()) continue;
+    const id own = ToElement(lock, key);
+    bool is_equal = false;
+    if (!RunNative(lock, [&] { is_equal = objc::Send<"isEqual:", BOOL>(own, native_key) != 0; }))
+      return nil;
+    if (is_equal) return ToElement(lock, all.list->Get(lock.context(), (i * all.stride) + 1));
+  }
+  return nil;
+}
+
 id DictionaryElement(id self, SEL /*selector*/, id native_key) {
   id element = nil;
   WithValue(self, [&](const IsolateLock& lock, v8::Local<v8::Object> dictionary) {
@@ -120,6 +140,8 @@ id DictionaryElement(id self, SEL /*selector*/, id native_key) {
       const auto map = dictionary.As<v8::Map>();
       if (map->Has(lock.context(), key).FromMaybe(false)) {
         element = ToElement(lock, map->Get(lock.context(), key));
+      } else {
+        element = ElementForEqualKey(lock, map, native_key);
       }
     } else if (key->IsString() &&
                dictionary->HasOwnProperty(lock.context(), key.As<v8::String>()).FromMaybe(false)) {
@@ -227,11 +249,18 @@ objc::Retained MakeAdapter(const IsolateLock& lock, v8::Local<v8::Object> value)
   } else if (value->IsSharedArrayBuffer()) {
     adapted->memory = value.As<v8::SharedArrayBuffer>()->GetBackingStore();
   }
-  if (adapted->memory != nullptr) return Classes().data.Make(std::move(adapted));
+  if (adapted->memory != nullptr) {
+    adapted->owner = objc::Retained::Retain(lock.Get<Memory>().OwnerOf(*adapted->memory));
+    return Classes().data.Make(std::move(adapted));
+  }
 
   v8::Local<v8::Value> target = value;
   while (target->IsProxy()) target = target.As<v8::Proxy>()->GetTarget();
   return (target->IsArray() ? Classes().array : Classes().dictionary).Make(std::move(adapted));
+}
+
+objc::Retained MakeArrayAdapter(const IsolateLock& lock, v8::Local<v8::Object> value) {
+  return Classes().array.Make(std::make_unique<Adapted>(lock, value));
 }
 
 v8::Local<v8::Value> AdaptedValue(const IsolateLock& lock, id object) {

@@ -13,6 +13,9 @@ void RegisterAdapterClasses();
 
 objc::Retained MakeAdapter(const IsolateLock& lock, v8::Local<v8::Object> value);
 
+// For a value with a `length` and indices, whatever else it is.
+objc::Retained MakeArrayAdapter(const IsolateLock& lock, v8::Local<v8::Object> value);
+
 // Empty unless `object` is an adapter of this runtime's.
 v8::Local<v8::Value> AdaptedValue(const IsolateLock& lock, id object);
 

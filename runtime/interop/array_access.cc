@@ -3,6 +3,7 @@
 #include "runtime/interop/conversion.h"
 #include "runtime/interop/native_errors.h"
 #include "runtime/interop/wrapping.h"
+#include "runtime/objc/foundation.h"
 
 namespace bridge {
 namespace {
@@ -37,6 +38,33 @@ engine::Intercepted GetElement(uint32_t index, const v8::PropertyCallbackInfo<v8
   return engine::Intercept();
 }
 
+// An index may be the count, which appends.
+void WriteElement(const IsolateLock& lock, v8::Local<v8::Value> wrapper, size_t index,
+                  v8::Local<v8::Value> value) {
+  lock.Get<Lifetime>().FlushReleases(lock);
+  const id array = UnwrapReceiver(lock, wrapper, objc::ClassNamed<"NSMutableArray">());
+  if (array == nil) return;
+  Lifetime::InUse in_use(lock.Get<Lifetime>());
+  in_use.Add(array);
+  const std::optional<id> given = ObjectToNative(lock, value, ReleasedUse::kArgument);
+  if (!given) return;
+  const id element = *given == nil ? objc::NullObject() : *given;
+  in_use.Add(element);
+  std::ignore = RunNative(lock, [&] {
+    if (index == objc::Send<"count", size_t>(array)) {
+      objc::Send<"addObject:", void>(array, element);
+    } else {
+      objc::Send<"replaceObjectAtIndex:withObject:", void>(array, index, element);
+    }
+  });
+}
+
+engine::Intercepted SetElement(uint32_t index, v8::Local<v8::Value> value,
+                               const engine::WriteInfo& info) {
+  WriteElement(IsolateLock::Current(info.GetIsolate()), engine::HolderOf(info), index, value);
+  return engine::InterceptWrite(info);
+}
+
 // Iterates over the elements that the array has now.
 void Iterate(const IsolateLock& lock, const CallInfo& info) {
   std::vector<v8::Local<v8::Value>> values;
@@ -57,7 +85,7 @@ void Iterate(const IsolateLock& lock, const CallInfo& info) {
 }  // namespace
 
 void AddArrayIndices(v8::Local<v8::ObjectTemplate> wrappers) {
-  wrappers->SetHandler(v8::IndexedPropertyHandlerConfiguration(GetElement));
+  wrappers->SetHandler(v8::IndexedPropertyHandlerConfiguration(GetElement, SetElement));
 }
 
 void DefineArrayIterator(const IsolateLock& lock, v8::Local<v8::Object> prototype) {

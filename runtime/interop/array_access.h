@@ -1,7 +1,7 @@
 #ifndef RUNTIME_INTEROP_ARRAY_ACCESS_H_
 #define RUNTIME_INTEROP_ARRAY_ACCESS_H_
 
-// `a[i]` and `for (const x of a)` on the wrappers of NSArrays.
+// `a[i]`, `a[i] = x` and `for (const x of a)` on the wrappers of NSArrays.
 
 #include "runtime/threading/values.h"
 

@@ -1,45 +1,14 @@
 #include "runtime/interop/bindings.h"
 
 #include "runtime/interop/array_access.h"
+#include "runtime/interop/construction.h"
+#include "runtime/interop/member_properties.h"
+#include "runtime/interop/metadata.h"
 #include "runtime/interop/method_call.h"
 #include "runtime/interop/subclass.h"
 #include "runtime/lifetime/lifetime.h"
 
 namespace bridge {
-namespace {
-
-void MakeMethodFunction(v8::Local<v8::Name> name, const v8::PropertyCallbackInfo<v8::Value>& info) {
-  const IsolateLock& lock = IsolateLock::Current(info.GetIsolate());
-  v8::Local<v8::Function> function;
-  if (!MakeFunction(lock, AsCallback<CallMember>, info.Data()).ToLocal(&function)) return;
-  function->SetName(name.As<v8::String>());
-  info.GetReturnValue().Set(function);
-}
-
-void DefineMembers(const IsolateLock& lock, v8::Local<v8::Object> target,
-                   const ClassMembers& members) {
-  // V8 rebuilds a fast object for each lazy property that it is given. Deleting a property that is
-  // not the last makes it a dictionary instead.
-  const std::array scaffolds = {v8::Private::New(lock.isolate()), v8::Private::New(lock.isolate())};
-  for (const auto& name : scaffolds) std::ignore = target->SetPrivate(lock.context(), name, target);
-  for (const auto& name : scaffolds) std::ignore = target->DeletePrivate(lock.context(), name);
-  for (const auto& [name, member] : members.own()) DefineMember(lock, target, name, member);
-}
-
-}  // namespace
-
-void DefineMember(const IsolateLock& lock, v8::Local<v8::Object> target, std::string_view name,
-                  const Member& member) {
-  const v8::Local<v8::Value> data = engine::MakeExternal(lock.isolate(), &member);
-  if (member.is_accessor()) {
-    DefineAccessor(lock, target, name, AsCallback<CallMember>,
-                   member.methods.size() > 1 ? AsCallback<CallMember> : nullptr, data);
-  } else {
-    // A class has hundreds of methods, and a script calls a few.
-    std::ignore = target->SetLazyDataProperty(lock.context(), Text(lock, name), MakeMethodFunction,
-                                              data, v8::DontEnum);
-  }
-}
 
 Bindings::Bindings(const IsolateLock& lock)
     : class_name_(lock.isolate(), v8::Private::New(lock.isolate())),
@@ -60,8 +29,8 @@ const ClassBinding* Bindings::Of(const IsolateLock& lock, Class cls) {
   if (binding == nullptr) return nullptr;
   const v8::Local<v8::Function> constructor = binding->constructor.Get(lock.isolate());
   const v8::Local<v8::Object> prototype = binding->prototype.Get(lock.isolate());
-  DefineMembers(lock, constructor, ClassMembers::OfClass(cls));
-  DefineMembers(lock, prototype, ClassMembers::OfInstances(cls));
+  DefineMembers(lock, constructor, ClassMembers::OfClass(cls, lock.surface()));
+  DefineMembers(lock, prototype, ClassMembers::OfInstances(cls, lock.surface()));
   if (class_getSuperclass(cls) == Nil) {
     DefineFunction(lock, constructor, "alloc", AsCallback<MakePlaceholder>);
     DefineFunction(lock, constructor, "extend", AsCallback<Extend>);
@@ -138,6 +107,7 @@ v8::MaybeLocal<v8::Object> Bindings::ProtocolObject(const IsolateLock& lock, Pro
   const std::string name = protocol_getName(protocol);
   if (protocols_[name].IsEmpty()) {
     v8::Local<v8::Object> object;
+    if (Protocol* fullest = FindProtocol(name)) protocol = fullest;
     if (!MakeHostObject(lock, HostObject::Kind::kProtocol, protocol).ToLocal(&object)) return {};
     Define(lock, object, "name", Text(lock, name), v8::ReadOnly);
     protocols_[name].Reset(lock.isolate(), object);

@@ -16,7 +16,6 @@ struct ClassBinding {
   v8::Global<v8::Function> constructor;
   v8::Global<v8::Object> prototype;
   v8::Global<v8::ObjectTemplate> wrappers;
-  mutable v8::Global<v8::Object> placeholder;  // Empty until the first alloc().
 
   // The constructor is a script's own, so `wrappers` does not give its prototype.
   bool has_script_constructor = false;
@@ -70,10 +69,6 @@ class Bindings final : public Realm::Part {
   std::unordered_map<std::string, v8::Global<v8::Object>> protocols_;
   std::vector<v8::Global<v8::Function>> functions_;
 };
-
-// Makes `name` call the methods of `member`, or read and write through them.
-void DefineMember(const IsolateLock& lock, v8::Local<v8::Object> target, std::string_view name,
-                  const Member& member);
 
 }  // namespace bridge
 

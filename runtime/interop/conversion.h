@@ -23,6 +23,9 @@ v8::MaybeLocal<v8::Value> ObjectToScript(const IsolateLock& lock, id object,
 // `type` lasts as long as the process, as those of a Signature do.
 v8::MaybeLocal<v8::Value> ToScript(const IsolateLock& lock, const Type& type, const void* native);
 
+// The primitive in `Object("a")` or its like. Any other value is itself.
+v8::Local<v8::Value> Unboxed(v8::Local<v8::Value> value);
+
 // The result is not owned. What had to be made for it is autoreleased.
 std::optional<id> ObjectToNative(const IsolateLock& lock, v8::Local<v8::Value> value,
                                  ReleasedUse use);

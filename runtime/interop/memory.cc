@@ -1,20 +1,36 @@
 #include "runtime/interop/memory.h"
 
-#include "runtime/interop/bindings.h"
 #include "runtime/interop/native_errors.h"
+#include "runtime/interop/reference_access.h"
 #include "runtime/interop/structs.h"
 
 namespace bridge {
+
+Memory::Memory(const IsolateLock& lock)
+    : indexed_(lock.isolate(), v8::ObjectTemplate::New(lock.isolate())) {
+  indexed_.Get(lock.isolate())->SetInternalFieldCount(HostObject::kFieldCount);
+  AddReferenceIndices(indexed_.Get(lock.isolate()));
+}
+
+v8::MaybeLocal<v8::Object> Memory::Make(const IsolateLock& lock, HostObject::Kind kind,
+                                        const Type* type, v8::Local<v8::Value> value) const {
+  const auto& prototype =
+      kind == HostObject::Kind::kPointer ? pointer_prototype_ : reference_prototype_;
+  v8::Local<v8::Object> object;
+  if (!indexed_.Get(lock.isolate())->NewInstance(lock.context()).ToLocal(&object) ||
+      !engine::SetPrototype(lock.context(), object, prototype.Get(lock.isolate()))) {
+    return {};
+  }
+  return HostObject::Initialize(object, kind, type, value).object();
+}
 
 v8::MaybeLocal<v8::Object> Memory::PointerTo(const IsolateLock& lock, void* address,
                                              Dispose dispose) {
   v8::Local<v8::Object> pointer;
   if (const auto found = pointers_.find(address); found != pointers_.end()) {
     pointer = found->second.pointer.Get(lock.isolate());
-  } else if (!lock.Get<Bindings>()
-                  .MakeHostObject(lock, HostObject::Kind::kPointer, nullptr,
-                                  engine::MakeExternal(lock.isolate(), address),
-                                  pointer_prototype_.Get(lock.isolate()))
+  } else if (!Make(lock, HostObject::Kind::kPointer, nullptr,
+                   engine::MakeExternal(lock.isolate(), address))
                   .ToLocal(&pointer)) {
     if (dispose != nullptr) dispose(address);
     return {};
@@ -33,6 +49,18 @@ v8::MaybeLocal<v8::Object> Memory::PointerTo(const IsolateLock& lock, void* addr
   return pointer;
 }
 
+v8::MaybeLocal<v8::Object> Memory::Allocate(const IsolateLock& lock, size_t size) {
+  void* address = std::calloc(std::max<size_t>(size, 1), 1);
+  const v8::MaybeLocal<v8::Object> pointer = PointerTo(lock, address, std::free);
+  if (!pointer.IsEmpty()) pointers_.at(address).size = size;
+  return pointer;
+}
+
+std::optional<size_t> Memory::AllocatedSizeAt(void* address) const {
+  const auto found = pointers_.find(address);
+  return found == pointers_.end() ? std::nullopt : found->second.size;
+}
+
 void Memory::Free(const IsolateLock& lock, HostObject pointer) {
   const auto found = pointers_.find(AddressOfPointer(pointer));
   if (found == pointers_.end() || found->first == nullptr) return;
@@ -43,8 +71,7 @@ void Memory::Free(const IsolateLock& lock, HostObject pointer) {
 
 v8::MaybeLocal<v8::Object> Memory::MakeReference(const IsolateLock& lock, const Type* type,
                                                  v8::Local<v8::Value> value) const {
-  return lock.Get<Bindings>().MakeHostObject(lock, HostObject::Kind::kReference, type, value,
-                                             reference_prototype_.Get(lock.isolate()));
+  return Make(lock, HostObject::Kind::kReference, type, value);
 }
 
 v8::MaybeLocal<v8::Value> Memory::ShareBytes(const IsolateLock& lock, id data) {
@@ -64,7 +91,7 @@ v8::MaybeLocal<v8::Value> Memory::ShareBytes(const IsolateLock& lock, id data) {
     std::shared_ptr<EventLoop> loop;
     EventLoop::Task task;
   };
-  const uint64_t key = ++buffers_made_;
+  const std::pair key(bytes, ++buffers_made_);
   shared_data_.emplace(key, std::move(kept));
   auto* release = new Release{lock.realm().loop().shared_from_this(),
                               lock.realm().AsTask([this, key](const IsolateLock&) {
@@ -80,6 +107,12 @@ v8::MaybeLocal<v8::Value> Memory::ShareBytes(const IsolateLock& lock, id data) {
                             owned->loop->Post(std::move(owned->task));
                           },
                           release));
+}
+
+id Memory::OwnerOf(const v8::BackingStore& memory) const {
+  const auto found = shared_data_.lower_bound({memory.Data(), 0});
+  return found != shared_data_.end() && found->first.first == memory.Data() ? found->second.get()
+                                                                            : nil;
 }
 
 void Memory::SetPrototypes(const IsolateLock& lock, v8::Local<v8::Object> pointers,

@@ -24,9 +24,15 @@ class Memory final : public Realm::Part {
   static constexpr PartSlot kSlot = PartSlot::kMemory;
   using Dispose = void (*)(void* address);
 
+  explicit Memory(const IsolateLock& lock);
+
   // With a `dispose`, the Pointer becomes the owner.
   v8::MaybeLocal<v8::Object> PointerTo(const IsolateLock& lock, void* address,
                                        Dispose dispose = nullptr);
+
+  // A Pointer that owns so many zeroed bytes.
+  v8::MaybeLocal<v8::Object> Allocate(const IsolateLock& lock, size_t size);
+  std::optional<size_t> AllocatedSizeAt(void* address) const;
 
   // Frees the memory now, and makes the Pointer null.
   void Free(const IsolateLock& lock, HostObject pointer);
@@ -34,8 +40,10 @@ class Memory final : public Realm::Part {
   v8::MaybeLocal<v8::Object> MakeReference(const IsolateLock& lock, const Type* type,
                                            v8::Local<v8::Value> value) const;
 
-  // An ArrayBuffer on the bytes of an NSData, which is retained until the buffer is gone.
+  // An ArrayBuffer on the bytes of an NSData, which is retained until the buffer or the runtime is
+  // gone. So whatever may outlive the runtime with those bytes must retain their OwnerOf().
   v8::MaybeLocal<v8::Value> ShareBytes(const IsolateLock& lock, id data);
+  id OwnerOf(const v8::BackingStore& memory) const;  // Or nil.
 
   void SetPrototypes(const IsolateLock& lock, v8::Local<v8::Object> pointers,
                      v8::Local<v8::Object> references);
@@ -53,13 +61,19 @@ class Memory final : public Realm::Part {
 
     void* address = nullptr;
     Dispose dispose = nullptr;
+    std::optional<size_t> size;  // If Allocate() made it.
     v8::Global<v8::Object> pointer;
   };
 
+  v8::MaybeLocal<v8::Object> Make(const IsolateLock& lock, HostObject::Kind kind, const Type* type,
+                                  v8::Local<v8::Value> value) const;
+
   std::unordered_map<void*, Entry> pointers_;
+  v8::Global<v8::ObjectTemplate> indexed_;  // For Pointers and References.
   v8::Global<v8::Object> pointer_prototype_;
   v8::Global<v8::Object> reference_prototype_;
-  std::map<uint64_t, objc::Retained> shared_data_;
+  // By the address of the bytes, and then by the number of the buffer.
+  std::map<std::pair<void*, uint64_t>, objc::Retained> shared_data_;
   uint64_t buffers_made_ = 0;
 };
 

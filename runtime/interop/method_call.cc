@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runtime/interop/bindings.h"
-#include "runtime/interop/memory.h"
+#include "runtime/interop/construction.h"
 #include "runtime/interop/native_call.h"
 #include "runtime/interop/subclass.h"
 #include "runtime/interop/wrapping.h"
@@ -18,17 +18,6 @@ struct Receiver {
   id object = nil;
   Class to_allocate = Nil;
 };
-
-// The class that `constructor` stands for. Nil if it throws.
-Class RequireClass(const IsolateLock& lock, v8::Local<v8::Value> constructor) {
-  const std::optional<Class> cls = ClassOfConstructor(lock, constructor);
-  if (!cls) return Nil;
-  if (*cls == Nil) return ThrowTypeError(lock, "Expected a native class");
-  if (objc::InheritsFrom(*cls, objc::ClassNamed<"NSAutoreleasePool">())) {
-    return ThrowTypeError(lock, "A pool cannot outlive its job, so scripts cannot use one");
-  }
-  return *cls;
-}
 
 std::optional<Receiver> ResolveReceiver(const IsolateLock& lock, v8::Local<v8::Value> value,
                                         Class owner) {
@@ -77,6 +66,12 @@ IMP ImplementationFor(const IsolateLock& lock, id receiver, const NativeMethod& 
   return objc::Dispatcher(method.signature->result().size > 2 * sizeof(void*));
 }
 
+bool IsSetter(const NativeMethod& method) {
+  const std::string_view selector = sel_getName(method.selector);
+  return method.argument_count > 0 && selector.starts_with("set") &&
+         method.signature->result().kind == Type::Kind::kVoid;
+}
+
 // Throws if the message would take the bridge's own retain, or comes at the wrong time of life.
 bool MaySend(const IsolateLock& lock, const NativeMethod& method, const Receiver& receiver) {
   const bool usable = receiver.object != nil && !objc::IsDeallocating(receiver.object);
@@ -84,7 +79,7 @@ bool MaySend(const IsolateLock& lock, const NativeMethod& method, const Receiver
     ThrowTypeError(lock, "Only an object's last release may send it dealloc");
   } else if (method.family == Family::kRelease && !(usable && HasNativeOwner(receiver.object))) {
     ThrowTypeError(lock, "The only retain is the bridge's: use __releaseNativeCounterpart");
-  } else if (method.family == Family::kPerform && receiver.object == nil) {
+  } else if (receiver.object == nil && (method.family == Family::kPerform || IsSetter(method))) {
     ThrowTypeError(lock, "The result of alloc() must be initialized first");
   } else if (method.family == Family::kInit && method.argument_count > 0 &&
              receiver.object != nil && !objc::IsExtended(object_getClass(receiver.object))) {
@@ -109,7 +104,7 @@ Performed InspectPerformed(id receiver, SEL selector, size_t objects) {
   if (found == nullptr) return {};  // Foundation raises or forwards.
   const NativeMethod method =
       NativeMethod::Describe(objc::IsClass(receiver) ? reinterpret_cast<Class>(receiver) : cls, cls,
-                             {selector, method_getTypeEncoding(found)});
+                             {selector, method_getTypeEncoding(found)}, Surface::kMethods);
   if (method.signature == nullptr || method.argument_count > objects ||
       method.signature->result().kind == Type::Kind::kStruct || method.family == Family::kInit ||
       method.family == Family::kRelease || method.family == Family::kDealloc ||
@@ -167,7 +162,16 @@ v8::MaybeLocal<v8::Value> Send(const IsolateLock& lock, const NativeMethod& meth
   lock.Get<Lifetime>().ReleaseSoon(std::move(allocated));
   if (!returned) return {};
   const bool constructs = method.family == Family::kInit || method.family == Family::kNew;
-  return call.Finish(constructs ? Primitives::kWrap : Primitives::kConvert);
+  v8::Local<v8::Value> result;
+  if (!call.Finish(constructs || method.wraps_result ? Primitives::kWrap : Primitives::kConvert)
+           .ToLocal(&result)) {
+    return {};
+  }
+  // What a script has put on the result of alloc() was meant for the object.
+  const bool inherits = method.family == Family::kInit && receiver.to_allocate != Nil &&
+                        IsWrapper(HostObject::From(result));
+  if (inherits && !CopyOwnProperties(lock, info.This(), result.As<v8::Object>())) return {};
+  return result;
 }
 
 // Kept apart, so that plain calls do not pay for its large frame.
@@ -221,32 +225,6 @@ bool SendPlainly(const IsolateLock& lock, const NativeMethod& method, const Call
   return true;
 }
 
-v8::MaybeLocal<v8::Value> ConstructFromPointer(const IsolateLock& lock,
-                                               v8::Local<v8::Value> value) {
-  const std::optional<HostObject> pointer = HostObject::From(value, HostObject::Kind::kPointer);
-  if (!pointer || AddressOfPointer(*pointer) == nullptr) {
-    return ThrowTypeError(lock, "A constructor takes nothing, or a Pointer to an object");
-  }
-  return ObjectToScript(lock, static_cast<id>(AddressOfPointer(*pointer)), {}, Primitives::kWrap);
-}
-
-v8::MaybeLocal<v8::Value> AllocateAndInitialize(const IsolateLock& lock, Class cls) {
-  objc::Retained object;
-  const auto make = [&] {
-    if (const id allocated = objc::Send<"alloc">(objc::AsObject(cls))) {
-      object = objc::Retained::Adopt(objc::Send<"init">(allocated));
-    }
-  };
-  if (!RunNative(lock, make)) {
-    lock.Get<Lifetime>().ReleaseSoon(std::move(object));
-    return {};
-  }
-  // `new` cannot give null.
-  if (!object) return ThrowError(lock, fmt::format("-[{} init] returned nil", class_getName(cls)));
-  const id made = object.get();
-  return ObjectToScript(lock, made, std::move(object), Primitives::kWrap);
-}
-
 }  // namespace
 
 void CallMember(const IsolateLock& lock, const CallInfo& info) {
@@ -254,43 +232,6 @@ void CallMember(const IsolateLock& lock, const CallInfo& info) {
   const NativeMethod& method =
       *ChooseOverload(*engine::ReadExternal<const Member>(info.Data()), info.Length());
   if (!SendPlainly(lock, method, info)) SendInGeneral(lock, method, info);
-}
-
-void Construct(const IsolateLock& lock, const CallInfo& info) {
-  lock.Get<Lifetime>().FlushReleases(lock);
-  v8::Local<v8::Value> constructor = info.NewTarget();
-  if (!info.IsConstructCall() &&
-      !GetProperty(lock, info.This(), "constructor").ToLocal(&constructor)) {
-    return;
-  }
-  const Class cls = RequireClass(lock, constructor);
-  if (cls == Nil) return;
-  if (info.Length() == 0) {
-    Return(info, AllocateAndInitialize(lock, cls));
-  } else if (CheckArgumentCount(lock, info, 1)) {
-    Return(info, ConstructFromPointer(lock, info[0]));
-  }
-}
-
-void MakePlaceholder(const IsolateLock& lock, const CallInfo& info) {
-  if (!CheckArgumentCount(lock, info, 0)) return;
-  const Class cls = RequireClass(lock, info.This());
-  if (cls == Nil) return;
-  Bindings& bindings = lock.Get<Bindings>();
-  const ClassBinding& binding = *bindings.Find(cls);
-  // A placeholder has no state, so one for each class will do.
-  if (binding.placeholder.IsEmpty()) {
-    v8::Local<v8::Object> made;
-    const v8::MaybeLocal<v8::Object> fresh =
-        binding.placeholder_prototype.IsEmpty()
-            ? Bindings::Instantiate(lock, binding)
-            : bindings.MakeHostObject(lock, HostObject::Kind::kPlaceholder, cls, {},
-                                      binding.placeholder_prototype.Get(lock.isolate()));
-    if (!fresh.ToLocal(&made)) return;
-    HostObject::Initialize(made, HostObject::Kind::kPlaceholder, cls);
-    binding.placeholder.Reset(lock.isolate(), made);
-  }
-  info.GetReturnValue().Set(binding.placeholder);
 }
 
 void DescribeReceiver(const IsolateLock& lock, const CallInfo& info) {

@@ -10,12 +10,6 @@ namespace bridge {
 // A method, getter or setter. Its data is the Member.
 void CallMember(const IsolateLock& lock, const CallInfo& info);
 
-// `new C()`, `new C(pointer)`, and `C.call(this)` in a constructor that TypeScript wrote.
-void Construct(const IsolateLock& lock, const CallInfo& info);
-
-// `C.alloc()`
-void MakePlaceholder(const IsolateLock& lock, const CallInfo& info);
-
 // `toString()`
 void DescribeReceiver(const IsolateLock& lock, const CallInfo& info);
 

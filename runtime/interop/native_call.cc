@@ -108,7 +108,8 @@ void CallFunction(const IsolateLock& lock, const CallInfo& info) {
     call.Invoke(function.address);
     if (function.result == Ownership::kRetained && IsObject(signature.result())) call.OwnResult();
   };
-  if (call.SetArguments(info, 0, function.types.ends_with("^@")) && RunNative(lock, invoke)) {
+  if (call.SetArguments(info, 0, EndsInError(signature, /*if_unnamed=*/true)) &&
+      RunNative(lock, invoke)) {
     Return(info, call.Finish());
   }
 }

@@ -26,6 +26,7 @@ void Invoke(ffi_cif* /*interface*/, void* result, void** arguments, void* contex
   sanitizers::HandedOver(context);
   const Target& target = *static_cast<const Target*>(context);
   const id self = Load<id>(arguments[0]);
+  if (target.family == NativeMethod::Family::kDealloc) objc::NoteDeallocating(self);
   // An initializer consumes its receiver, whether or not it gets to run.
   const objc::Retained consumed =
       objc::Retained::Adopt(target.family == NativeMethod::Family::kInit ? self : nil);

@@ -53,72 +53,81 @@ std::string ScriptName(std::string_view selector) {
 }
 
 NativeMethod NativeMethod::Describe(Class cls, Class owner,
-                                    const objc::MethodDescription& reflected) {
+                                    const objc::MethodDescription& reflected, Surface surface,
+                                    std::string_view protocol) {
   const std::string selector = sel_getName(reflected.selector);
   const bool of_class = owner != cls;
-  const MethodDeclaration* declared = FindMethodDeclaration(cls, (of_class ? "+" : "-") + selector);
-  const bool has_types = declared != nullptr && !declared->types.empty();
+  std::vector<std::string> declarers;
+  for (Class above = cls; above != Nil; above = class_getSuperclass(above))
+    declarers.emplace_back(class_getName(above));
+  if (!protocol.empty()) declarers.push_back("<" + std::string(protocol) + ">");
+  const MethodDeclaration declared =
+      DeclarationOf(declarers, (of_class ? "+" : "-") + selector, reflected.types);
+  const bool is_nativescript = surface == Surface::kNativeScript;
   NativeMethod method = {
       .owner = owner,
       .selector = reflected.selector,
       .reflected_types = reflected.types,
-      .signature = Signature::Of(has_types ? declared->types : reflected.types),
+      .signature = Signature::Of(declared.types),
       .argument_count = static_cast<size_t>(std::ranges::count(selector, ':')),
-      .is_accessor = declared != nullptr && declared->accessor,
-      .requires_blocks = declared != nullptr && declared->requires_blocks,
+      .is_declared = !declared.class_name.empty(),
+      .is_accessor = declared.accessor || (declared.is_property && is_nativescript),
+      .is_property = declared.is_property,
+      .wraps_result = declared.wraps_result && is_nativescript,
+      .requires_blocks = declared.requires_blocks,
+      .property = declared.property,
+      .setter = declared.setter,
   };
-  if (method.signature == nullptr ||
-      method.signature->parameters().size() != method.argument_count + 2) {
+  const size_t parameters = method.signature == nullptr ? 0 : method.signature->parameters().size();
+  // A script may expose a selector that has no colon, and yet takes a notification or a sender.
+  if (method.argument_count == 0 && parameters > 2 && !method.is_accessor)
+    method.argument_count = parameters - 2;
+  if (parameters != method.argument_count + 2) {
     method.signature = nullptr;
     return method;
   }
-  if (declared != nullptr) {
-    method.property = declared->property;
-    method.setter = declared->setter;
-    for (const size_t index : declared->consumed) {
-      const Type::Kind kind = method.signature->parameters()[index + 2].kind;
-      if (kind == Type::Kind::kObject || kind == Type::Kind::kBlock)
-        method.consumed.push_back(index + 2);
-    }
+  for (const size_t index : declared.consumed) {
+    const Type::Kind kind = method.signature->parameters()[index + 2].kind;
+    if (kind == Type::Kind::kObject || kind == Type::Kind::kBlock)
+      method.consumed.push_back(index + 2);
   }
   const Type::Kind result = method.signature->result().kind;
   const bool returns_object = result == Type::Kind::kObject || result == Type::Kind::kBlock;
   method.family = FamilyOf(selector, of_class, returns_object);
-  const Ownership ownership = declared == nullptr ? Ownership::kByConvention : declared->result;
+  const Ownership ownership = declared.result;
   method.returns_retained = ownership == Ownership::kByConvention
                                 ? method.family == Family::kInit || method.family == Family::kNew ||
                                       method.family == Family::kCopy
                                 : returns_object && ownership == Ownership::kRetained;
   method.is_plain = method.argument_count == 0 && method.family == Family::kNone &&
-                    !method.returns_retained && method.signature->passes_only_words();
-  // Any other `id*` may be an array to fill.
-  method.ends_in_error = method.signature->parameters().back().encoding == "^@" &&
-                         (has_types || selector.ends_with("rror:"));
+                    !method.returns_retained && !method.wraps_result &&
+                    method.signature->passes_only_words();
+  method.ends_in_error = EndsInError(*method.signature, selector.ends_with("rror:"));
   return method;
 }
 
-const ClassMembers& ClassMembers::Of(Class cls, Class owner) {
+const ClassMembers& ClassMembers::Of(Class cls, Class owner, Surface surface) {
   struct Cache {
     std::mutex mutex;
-    std::map<Class, std::unique_ptr<ClassMembers>> classes;
+    std::map<std::pair<Class, Surface>, std::unique_ptr<ClassMembers>> classes;
   };
   static auto* const cache = new Cache();
   {
     const std::lock_guard lock(cache->mutex);
-    const auto found = cache->classes.find(owner);
+    const auto found = cache->classes.find({owner, surface});
     if (found != cache->classes.end()) return *found->second;
   }
   // Reflection takes the runtime's lock, which +initialize holds as it runs, so none is held here.
   const ClassMembers* inherited = nullptr;
   if (const Class superclass = class_getSuperclass(cls)) {
-    inherited = owner == cls ? &OfInstances(superclass) : &OfClass(superclass);
+    inherited = owner == cls ? &OfInstances(superclass, surface) : &OfClass(superclass, surface);
   }
-  std::unique_ptr<ClassMembers> members(new ClassMembers(cls, owner, inherited));
+  std::unique_ptr<ClassMembers> members(new ClassMembers(cls, owner, surface, inherited));
   const std::lock_guard lock(cache->mutex);
-  return *cache->classes.try_emplace(owner, std::move(members)).first->second;
+  return *cache->classes.try_emplace({owner, surface}, std::move(members)).first->second;
 }
 
-ClassMembers::ClassMembers(Class cls, Class owner, const ClassMembers* inherited)
+ClassMembers::ClassMembers(Class cls, Class owner, Surface surface, const ClassMembers* inherited)
     : inherited_(inherited) {
   std::vector<objc::MethodDescription> reflected = objc::MethodsOf(owner);
   if (owner != cls && inherited == nullptr) {
@@ -131,7 +140,7 @@ ClassMembers::ClassMembers(Class cls, Class owner, const ClassMembers* inherited
     }
   }
   for (const objc::MethodDescription& method : reflected) {
-    Add(NativeMethod::Describe(cls, owner, method));
+    Add(NativeMethod::Describe(cls, owner, method, surface));
   }
   AddSetters();
   AddInheritedOverloads();
@@ -142,7 +151,7 @@ void ClassMembers::Add(NativeMethod method) {
   if (method.is_accessor && !method.property.empty() && method.property != name) {
     // The getter stays a method under its own name.
     NativeMethod getter = method;
-    getter.is_accessor = false;
+    getter.is_accessor = getter.is_property = false;
     Add(std::move(getter));
     name = method.property;
   }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bridge.h"
 #include "runtime/interop/signature.h"
 #include "runtime/objc/classes.h"
 
@@ -23,8 +24,10 @@ struct NativeMethod {
     kPerform,  // Its true result is that of the method it performs.
   };
 
-  // `owner` is a metaclass for a class method. `cls` is the class in either case.
-  static NativeMethod Describe(Class cls, Class owner, const objc::MethodDescription& reflected);
+  // `owner` is a metaclass for a class method. `cls` is the class in either case. `protocol` is the
+  // one that the method is from, if the class does not have it yet.
+  static NativeMethod Describe(Class cls, Class owner, const objc::MethodDescription& reflected,
+                               Surface surface, std::string_view protocol = {});
 
   Class owner = Nil;
   SEL selector = nullptr;
@@ -34,13 +37,16 @@ struct NativeMethod {
   Family family = Family::kNone;
   bool returns_retained = false;
   bool ends_in_error = false;
+  bool is_declared = false;  // By a header, or a row of the table.
   bool is_accessor = false;
+  bool is_property = false;  // On NativeScript's surface it is an accessor.
+  bool wraps_result = false;
   bool requires_blocks = false;
   // It takes nothing, gives a word or nothing, and changes no ownership.
   bool is_plain = false;
   std::vector<size_t> consumed = {};  // Indices into the signature's parameters.
-  std::string_view property = {};     // As in its MethodDeclaration.
-  std::string_view setter = {};
+  std::string property = {};          // As in its MethodDeclaration.
+  std::string setter = {};
 };
 
 // What one JavaScript name stands for: methods that differ in their argument count, or a getter and
@@ -58,24 +64,27 @@ std::string ScriptName(std::string_view selector);
 // the first use of its class, never changes, and lasts as long as the process.
 class ClassMembers {
  public:
-  static const ClassMembers& OfInstances(Class cls) { return Of(cls, cls); }
-  static const ClassMembers& OfClass(Class cls) {
-    return Of(cls, object_getClass(objc::AsObject(cls)));
+  static const ClassMembers& OfInstances(Class cls, Surface surface) {
+    return Of(cls, cls, surface);
+  }
+  static const ClassMembers& OfClass(Class cls, Surface surface) {
+    return Of(cls, object_getClass(objc::AsObject(cls)), surface);
   }
 
   const std::map<std::string, Member, std::less<>>& own() const { return own_; }
 
   // Inherited ones too.
   const Member* Find(std::string_view name) const;
+  const NativeMethod* FindMethod(std::string_view selector) const;
+  const ClassMembers* inherited() const { return inherited_; }
 
  private:
-  ClassMembers(Class cls, Class owner, const ClassMembers* inherited);
+  ClassMembers(Class cls, Class owner, Surface surface, const ClassMembers* inherited);
 
-  static const ClassMembers& Of(Class cls, Class owner);
+  static const ClassMembers& Of(Class cls, Class owner, Surface surface);
   void Add(NativeMethod method);
   void AddSetters();
   void AddInheritedOverloads();
-  const NativeMethod* FindMethod(std::string_view selector) const;
 
   const ClassMembers* inherited_;
   std::map<std::string, Member, std::less<>> own_;

@@ -57,7 +57,7 @@ const Signature* Signature::Of(std::string_view encoding) {
 const Signature* Signature::OfBlock(const Type& block) {
   constexpr std::string_view kOpening = "@?<";
   if (block.members.empty()) return nullptr;
-  const std::string_view encoding = block.encoding;
+  const std::string_view encoding = block.FullEncoding();
   return Of(encoding.substr(kOpening.size(), encoding.size() - kOpening.size() - 1));
 }
 

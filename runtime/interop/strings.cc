@@ -41,7 +41,8 @@ id StringToNative(const IsolateLock& lock, v8::Local<v8::String> string) {
   Buffer buffer;
   engine::ReadUtf16(lock.isolate(), string, buffer.text);
   if (const id native = objc::MakeString(buffer.text)) return native;
-  return ThrowTypeError(lock, "Foundation refuses a string with half a surrogate pair");
+  ThrowTypeError(lock, "Foundation refuses a string with half a surrogate pair");
+  return nil;
 }
 
 }  // namespace bridge

@@ -143,7 +143,11 @@ bool StructToNative(const IsolateLock& lock, const Type& type, v8::Local<v8::Val
     std::memmove(native, BytesOfStruct(*host), type.size);
     return true;
   }
-  if (host || !value->IsObject() || value->IsArray() || value->IsFunction()) {
+  // These have no fields, and would pass for a struct of zeroes.
+  const bool is_other_kind = value->IsArray() || value->IsFunction() || value->IsDate() ||
+                             value->IsMap() || value->IsSet() || value->IsArrayBuffer() ||
+                             value->IsArrayBufferView();
+  if (host || !value->IsObject() || is_other_kind) {
     ThrowTypeError(lock, fmt::format("Expected a {}, or an object with its fields", NameOf(type)));
     return false;
   }

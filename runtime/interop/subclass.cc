@@ -1,6 +1,7 @@
 #include "runtime/interop/subclass.h"
 
 #include "runtime/interop/bindings.h"
+#include "runtime/interop/member_properties.h"
 #include "runtime/interop/subclass_members.h"
 #include "runtime/interop/wrapping.h"
 
@@ -21,9 +22,9 @@ v8::MaybeLocal<v8::Object> MakePlaceholderPrototype(const IsolateLock& lock, Cla
                                                     v8::Local<v8::Object> prototype) {
   const v8::Local<v8::Object> made = v8::Object::New(lock.isolate());
   if (!engine::SetPrototype(lock.context(), made, prototype)) return {};
-  const ClassMembers& members = ClassMembers::OfInstances(cls);
+  const ClassMembers& members = ClassMembers::OfInstances(cls, lock.surface());
   for (Class above = cls; objc::IsExtended(above); above = class_getSuperclass(above)) {
-    for (const auto& [name, member] : ClassMembers::OfInstances(above).own()) {
+    for (const auto& [name, member] : ClassMembers::OfInstances(above, lock.surface()).own()) {
       if (member.methods.front().family == NativeMethod::Family::kInit &&
           members.Find(name) == &member) {
         DefineMember(lock, made, name, member);
@@ -40,7 +41,8 @@ const ClassBinding* Register(const IsolateLock& lock, const std::string& name,
                              v8::Local<v8::Function> constructor) {
   const Class superclass = description.superclass;
   if (!objc::InheritsFrom(superclass, objc::ClassNamed<"NSObject">())) {
-    return ThrowTypeError(lock, "Only NSObject and its subclasses can be extended");
+    ThrowTypeError(lock, "Only NSObject and its subclasses can be extended");
+    return nullptr;
   }
   const std::optional<SubclassMembers> matched = MatchMembers(lock, description);
   if (!matched) return nullptr;
@@ -94,7 +96,9 @@ std::optional<Class> RegisterConstructor(const IsolateLock& lock,
   if (!superclass) return std::nullopt;
   SubclassDescription description = {*superclass, {}, {}, {}};
   v8::Local<v8::Value> prototype;
+  v8::Local<v8::Value> name;
   if (!GetProperty(lock, constructor, "prototype").ToLocal(&prototype) ||
+      !OwnStatic(lock, constructor, "ObjCClassName").ToLocal(&name) ||
       !OwnStatic(lock, constructor, "ObjCProtocols").ToLocal(&description.protocols) ||
       !OwnStatic(lock, constructor, "ObjCExposedMethods").ToLocal(&description.exposed_methods)) {
     return std::nullopt;
@@ -103,10 +107,8 @@ std::optional<Class> RegisterConstructor(const IsolateLock& lock,
     return ThrowTypeError(lock, "The prototype of a native subclass must be an ordinary object");
   }
   description.members = prototype.As<v8::Object>();
-  if (Register(lock, Display(lock, constructor->GetDebugName()), description, constructor) ==
-      nullptr) {
-    return std::nullopt;
-  }
+  if (!name->IsString()) name = constructor->GetDebugName();
+  if (Register(lock, Display(lock, name), description, constructor) == nullptr) return std::nullopt;
   return lock.Get<Bindings>().ClassOf(lock, constructor);
 }
 

@@ -69,7 +69,8 @@ class Matcher {
     const std::string_view selector = sel_getName(method.selector);
     // These run under leaf locks and inside collections, where no script can.
     if (method.family == NativeMethod::Family::kRelease || selector == "retain" ||
-        selector == "retainWeakReference" || selector == "allowsWeakReference") {
+        selector == "retainWeakReference" || selector == "allowsWeakReference" ||
+        selector == "_isDeallocating") {
       return Refuse(fmt::format("{} cannot be overridden", selector));
     }
     if (method.signature == nullptr) {
@@ -82,7 +83,8 @@ class Matcher {
   bool MatchInherited() {
     const std::optional<Values> names = ReadNames(description_.members);
     if (!names) return false;
-    const ClassMembers& inherited = ClassMembers::OfInstances(description_.superclass);
+    const ClassMembers& inherited =
+        ClassMembers::OfInstances(description_.superclass, lock_.surface());
     for (const v8::Local<v8::Value> key : *names) {
       const std::string name = Display(lock_, key);
       const Member* member = inherited.Find(ScriptName(name));
@@ -112,10 +114,17 @@ class Matcher {
                                        : v8::Undefined(lock_.isolate()).As<v8::Value>();
   }
 
-  bool AddNew(const objc::MethodDescription& method) {
+  bool AddNew(const objc::MethodDescription& method, std::string_view protocol = {}) {
     const Class superclass = description_.superclass;
-    return Add(NativeMethod::Describe(superclass, superclass, method),
+    return Add(NativeMethod::Describe(superclass, superclass, method, lock_.surface(), protocol),
                FunctionForSelector(sel_getName(method.selector)));
+  }
+
+  bool MatchProtocol(Protocol* protocol) {
+    const auto add = [&](const auto& method) { return AddNew(method, protocol_getName(protocol)); };
+    const auto match = [this](Protocol* adopted) { return MatchProtocol(adopted); };
+    return std::ranges::all_of(objc::MethodsOf(protocol), add) &&
+           std::ranges::all_of(objc::ProtocolsOf(protocol), match);
   }
 
   bool MatchProtocols() {
@@ -125,9 +134,7 @@ class Matcher {
       const auto host = HostObject::From(value, HostObject::Kind::kProtocol);
       if (!host) return Refuse("protocols must hold only protocols");
       matched_.protocols.push_back(host->pointer<Protocol>());
-      for (const objc::MethodDescription& method : objc::MethodsOf(host->pointer<Protocol>())) {
-        if (!AddNew(method)) return false;
-      }
+      if (!MatchProtocol(host->pointer<Protocol>())) return false;
     }
     return true;
   }
@@ -145,7 +152,9 @@ class Matcher {
     }
     const std::optional<Values> parameters = ReadList(params, "params");
     if (!parameters) return std::nullopt;
-    if (std::ssize(*parameters) != std::ranges::count(selector, ':')) {
+    // Foundation passes a notification or a timer to a selector that has no colon, too.
+    const ptrdiff_t colons = std::ranges::count(selector, ':');
+    if (std::ssize(*parameters) != colons && (colons > 0 || parameters->size() > 1)) {
       return ThrowTypeError(lock_, selector + " needs one of its params for each colon");
     }
     const Type* result =

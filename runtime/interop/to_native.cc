@@ -28,7 +28,10 @@ std::optional<double> ToNumber(const IsolateLock& lock, v8::Local<v8::Value> val
 // A number past the 64-bit range is clamped, so that NSNotFound survives being a double.
 std::optional<uint64_t> ToInteger(const IsolateLock& lock, const Type& type,
                                   v8::Local<v8::Value> value) {
-  if (value->IsBigInt()) return value.As<v8::BigInt>()->Uint64Value();
+  if (value->IsBigInt()) {
+    const auto big = value.As<v8::BigInt>();
+    return type.kind == Kind::kBool ? big->WordCount() > 0 : big->Uint64Value();
+  }
   const std::optional<double> number = ToNumber(lock, value);
   if (!number) return std::nullopt;
   if (std::isnan(*number)) return 0;
@@ -39,7 +42,7 @@ std::optional<uint64_t> ToInteger(const IsolateLock& lock, const Type& type,
   return static_cast<int64_t>(std::max(*number, -0x1p63));
 }
 
-id NumberToNative(v8::Local<v8::Value> value) {
+std::optional<id> NumberToNative(const IsolateLock& lock, v8::Local<v8::Value> value) {
   if (value->IsBoolean()) {
     return objc::SendToClass<"NSNumber", "numberWithBool:">(static_cast<BOOL>(value->IsTrue()));
   }
@@ -47,8 +50,12 @@ id NumberToNative(v8::Local<v8::Value> value) {
     return objc::SendToClass<"NSNumber", "numberWithInt:">(value.As<v8::Int32>()->Value());
   }
   if (value->IsBigInt()) {
-    return objc::SendToClass<"NSNumber", "numberWithLongLong:">(
-        value.As<v8::BigInt>()->Int64Value());
+    bool fits = false;
+    const int64_t with_sign = value.As<v8::BigInt>()->Int64Value(&fits);
+    if (fits) return objc::SendToClass<"NSNumber", "numberWithLongLong:">(with_sign);
+    const uint64_t without = value.As<v8::BigInt>()->Uint64Value(&fits);
+    if (fits) return objc::SendToClass<"NSNumber", "numberWithUnsignedLongLong:">(without);
+    return ThrowRangeError(lock, "A BigInt of more than 64 bits has no NSNumber");
   }
   return objc::SendToClass<"NSNumber", "numberWithDouble:">(value.As<v8::Number>()->Value());
 }
@@ -67,6 +74,13 @@ std::optional<id> HostToNative(const IsolateLock& lock, HostObject host, Release
                           "The result of alloc() is no object until an initializer is called");
   }
   return ThrowTypeError(lock, "A struct, type, queue or Reference cannot be passed as an object");
+}
+
+// A typed array is data, unless the type asks for an array.
+std::optional<id> InstanceToNative(const IsolateLock& lock, const Type& type,
+                                   v8::Local<v8::Value> value, ReleasedUse use) {
+  if (type.tag != "NSArray" || !value->IsTypedArray()) return ObjectToNative(lock, value, use);
+  return MakeArrayAdapter(lock, value.As<v8::Object>()).Autorelease();
 }
 
 std::optional<id> ClassToNative(const IsolateLock& lock, v8::Local<v8::Value> value) {
@@ -129,17 +143,32 @@ bool Put(void* native, const std::optional<T>& value, size_t size = sizeof(void*
 
 }  // namespace
 
+v8::Local<v8::Value> Unboxed(v8::Local<v8::Value> value) {
+  if (!value->IsObject()) return value;
+  v8::Isolate* isolate = v8::Isolate::GetCurrent();
+  if (value->IsStringObject()) return value.As<v8::StringObject>()->ValueOf();
+  if (value->IsNumberObject())
+    return v8::Number::New(isolate, value.As<v8::NumberObject>()->ValueOf());
+  if (value->IsBooleanObject())
+    return v8::Boolean::New(isolate, value.As<v8::BooleanObject>()->ValueOf());
+  if (value->IsBigIntObject()) return value.As<v8::BigIntObject>()->ValueOf();
+  if (value->IsSymbolObject()) return value.As<v8::SymbolObject>()->ValueOf();
+  return value;
+}
+
 std::optional<id> ObjectToNative(const IsolateLock& lock, v8::Local<v8::Value> value,
                                  ReleasedUse use) {
   if (value->IsNullOrUndefined()) return nil;
   if (const std::optional<HostObject> host = ResolveHost(value)) {
     return HostToNative(lock, *host, use);
   }
+  value = Unboxed(value);
   if (value->IsString()) {
     const id string = StringToNative(lock, value.As<v8::String>());
     return string == nil ? std::nullopt : std::optional(string);
   }
-  if (value->IsNumber() || value->IsBoolean() || value->IsBigInt()) return NumberToNative(value);
+  if (value->IsNumber() || value->IsBoolean() || value->IsBigInt())
+    return NumberToNative(lock, value);
   if (value->IsDate()) return DateToNative(lock, value.As<v8::Date>());
   if (!value->IsObject()) return Mismatch(lock, "an object", value);
   if (value->IsFunction()) {
@@ -155,6 +184,7 @@ std::optional<id> ObjectToNative(const IsolateLock& lock, v8::Local<v8::Value> v
 
 bool ToNative(const IsolateLock& lock, const Type& type, v8::Local<v8::Value> value, void* native,
               ReleasedUse use) {
+  if (type.kind != Kind::kObject) value = Unboxed(value);
   switch (type.kind) {
     case Kind::kVoid:
     case Kind::kUnsupported:
@@ -171,7 +201,7 @@ bool ToNative(const IsolateLock& lock, const Type& type, v8::Local<v8::Value> va
     case Kind::kSelector:
       return Put(native, SelectorToNative(lock, value));
     case Kind::kObject:
-      return Put(native, KeepIfReturned(lock, ObjectToNative(lock, value, use), use));
+      return Put(native, KeepIfReturned(lock, InstanceToNative(lock, type, value, use), use));
     case Kind::kClass:
       return Put(native, ClassToNative(lock, value));
     case Kind::kBlock:

@@ -21,9 +21,8 @@ constexpr auto kScalars = std::to_array<Scalar>({
     {'q', Kind::kSigned, 8},      {'C', Kind::kUnsigned, 1},    {'S', Kind::kUnsigned, 2},
     {'I', Kind::kUnsigned, 4},    {'L', Kind::kUnsigned, 4},    {'Q', Kind::kUnsigned, 8},
     {'f', Kind::kFloat, 4},       {'d', Kind::kFloat, 8},       {'*', Kind::kCString, 8},
-    {'@', Kind::kObject, 8},      {'#', Kind::kClass, 8},       {':', Kind::kSelector, 8},
-    {'?', Kind::kUnsupported, 0}, {'D', Kind::kUnsupported, 0}, {'t', Kind::kUnsupported, 0},
-    {'T', Kind::kUnsupported, 0},
+    {'#', Kind::kClass, 8},       {':', Kind::kSelector, 8},    {'?', Kind::kUnsupported, 0},
+    {'D', Kind::kUnsupported, 0}, {'t', Kind::kUnsupported, 0}, {'T', Kind::kUnsupported, 0},
 });
 static_assert(sizeof(void*) == 8);
 
@@ -86,7 +85,7 @@ class Parser {
     const char code = rest_.front();
     rest_.remove_prefix(1);
     if (code == '@' && Take('?')) return ParseBlock(depth + 1);
-    if (code == '@' && !SkipQuoted()) return std::nullopt;  // Its class's name.
+    if (code == '@') return ParseObject();
     if (code == '^') return ParsePointer(depth + 1);
     if (code == '[') return ParseArray(depth + 1);
     if (code == '{') return ParseAggregate('}', depth + 1);
@@ -106,6 +105,15 @@ class Parser {
                 .encoding = {code}};
   }
 
+  std::optional<Type> ParseObject() {
+    const std::string_view from = rest_;
+    if (!SkipQuoted()) return std::nullopt;
+    Type type = PointerSized(Kind::kObject, "@");
+    if (from.starts_with('"')) type.tag = from.substr(1, from.find_first_of("\"<", 1) - 1);
+    if (!type.tag.empty()) type.with_classes = "@\"" + type.tag + "\"";
+    return type;
+  }
+
   std::optional<Type> ParseBlock(size_t depth) {
     Type type = PointerSized(Kind::kBlock, "@?");
     if (!Take('<')) return type;
@@ -113,6 +121,9 @@ class Parser {
     if (!signature || signature->size() < 2) return std::nullopt;
     type.encoding += "<" + Encodings(*signature) + ">";
     type.members = std::move(*signature);
+    type.with_classes = "@?<";
+    for (const Type& member : type.members) type.with_classes += member.FullEncoding();
+    type.with_classes += ">";
     return type;
   }
 
@@ -120,6 +131,7 @@ class Parser {
     std::optional<Type> target = Parse(depth);
     if (!target) return std::nullopt;
     Type type = PointerSized(Kind::kPointer, "^" + target->encoding);
+    type.with_classes = "^" + target->FullEncoding();
     type.members.push_back(std::move(*target));
     return type;
   }

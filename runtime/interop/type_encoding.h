@@ -33,12 +33,17 @@ struct Type {
   Kind kind = Kind::kUnsupported;
   size_t size = 0;
   size_t alignment = 1;
-  size_t offset = 0;  // Within the struct that it is a field of.
-  std::string tag = {};
+  size_t offset = 0;     // Within the struct that it is a field of.
+  std::string tag = {};  // Of a struct, or the class of an object if the encoding names one.
   std::vector<Type> members = {};
 
-  // Without qualifiers, offsets and quoted names. It parses to an equal type.
+  // Without qualifiers, offsets and quoted names. It parses to an equal type, but for
+  // the names of classes.
   std::string encoding = {};
+
+  // The same with those names.
+  const std::string& FullEncoding() const { return with_classes.empty() ? encoding : with_classes; }
+  std::string with_classes = {};
 };
 
 inline constexpr size_t kMaxEncodingLength = 16384;

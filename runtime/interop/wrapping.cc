@@ -44,7 +44,8 @@ id UnwrapReceiver(const IsolateLock& lock, v8::Local<v8::Value> value, Class cls
     const id object = Unwrap(lock, *host, ReleasedUse::kReceiver).value_or(nil);
     if (object == nil || objc::InheritsFrom(object_getClass(object), cls)) return object;
   }
-  return ThrowTypeError(lock, fmt::format("Expected an instance of {}", class_getName(cls)));
+  ThrowTypeError(lock, fmt::format("Expected an instance of {}", class_getName(cls)));
+  return nil;
 }
 
 std::string DescribeReleased(HostObject released) {

@@ -6,6 +6,8 @@
 
 namespace bridge {
 
+constexpr const char* kTableName = "retain table";
+
 // One stripe of the table. An object is in `held` only while a runtime retains it, so under the
 // lock that proves it alive. Only an object that runtimes share, or that has a protection, has an
 // entry.
@@ -81,7 +83,7 @@ class RetainLedger {
     return last_weak_load.at(object) > seen;
   }
 
-  Mutex mutex{"retain table"};
+  Mutex mutex{kTableName};
   objc::ObjectSet held;
   objc::ObjectMap<Entry> entries;
 
@@ -102,29 +104,40 @@ Result Forward(id self, SEL selector) {
   return objc::Call<Result>(class_getMethodImplementation(base, selector), self, selector);
 }
 
+// The flags follow the count as it is now, whoever has changed it last. If the object has died, the
+// table no longer has it, and it is not touched.
+void CatchUp(id object) {
+  RetainLedger& ledger = RetainLedger::Of(object);
+  const std::lock_guard lock(ledger.mutex);
+  ledger.UpdateProtections(object);
+}
+
+// No lock is held across the base's methods, which may retain, release or deallocate any object.
+// A retain has still protected the wrapper by the time that its caller can count on it.
 id RetainHook(id self, SEL selector) {
   SchedulePoint("retain-hook");
-  RetainLedger& ledger = RetainLedger::Of(self);
-  const std::lock_guard lock(ledger.mutex);
+  const FirstEditionHold hold(kTableName);
   const id result = Forward<id>(self, selector);
-  ledger.UpdateProtections(self);
+  SchedulePoint("retain-made");
+  CatchUp(self);
   return result;
+}
+
+bool OutlivesRelease(id object) {
+  RetainLedger& ledger = RetainLedger::Of(object);
+  const std::lock_guard lock(ledger.mutex);
+  return ledger.held.contains(object) && objc::RealRetainCount(object) > 1;
 }
 
 void ReleaseHook(id self, SEL selector) {
   SchedulePoint("release-hook");
-  RetainLedger& ledger = RetainLedger::Of(self);
-  std::unique_lock lock(ledger.mutex);
-  if (ledger.held.contains(self) && objc::RealRetainCount(self) > 1) {
-    Forward<void>(self, selector);
-  } else {
-    // This may be the last release. If it is not, a runtime may wrap the object meanwhile.
-    lock.unlock();
-    Forward<void>(self, selector);
-    SchedulePoint("release-hook-unlocked");
-    lock.lock();
-  }
-  ledger.UpdateProtections(self);
+  FirstEditionHold hold(kTableName);
+  const bool ends_hold = hold.applies() && !OutlivesRelease(self);
+  if (ends_hold) hold.End();
+  Forward<void>(self, selector);
+  if (ends_hold) SchedulePoint("release-hook-unlocked");
+  SchedulePoint("release-made");
+  CatchUp(self);
 }
 
 BOOL WeakLoadHook(id self, SEL selector) {
@@ -174,11 +187,7 @@ Protection::~Protection() {
 }
 
 bool Protection::IsSet() {
-  RetainLedger& ledger = RetainLedger::Of(object_);
-  if (ledger.WasLoadedSince(object_, weak_loads_seen_)) {
-    const std::lock_guard lock(ledger.mutex);
-    ledger.UpdateProtections(object_);
-  }
+  if (RetainLedger::Of(object_).WasLoadedSince(object_, weak_loads_seen_)) CatchUp(object_);
   return set_;
 }
 

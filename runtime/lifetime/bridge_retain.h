@@ -4,8 +4,8 @@
 // Who owns an object besides the bridge. A process-wide table counts the retains that runtimes
 // hold on each object, so what the object's own count has beyond that belongs to native code.
 //
-// The table is striped by address. A stripe's lock is held across an object's -retain, -retainCount
-// and a -release that cannot be its last, but never across -dealloc, and never waits for a Locker.
+// The table is striped by address. A stripe's lock is held across -retainCount, but across no other
+// message, and never waits for a Locker.
 
 #include <atomic>
 #include <vector>
@@ -32,8 +32,8 @@ class BridgeRetain {
 // Whether anything but runtimes owns an object on which one of them holds a BridgeRetain.
 bool HasNativeOwner(id object);
 
-// The flag that keeps one runtime's wrapper of one object from being collected. The retain hooks
-// keep it equal to HasNativeOwner(), changing it together with the count.
+// The flag that keeps one runtime's wrapper of one object from being collected. Each retain hook
+// makes it equal to HasNativeOwner() before it returns.
 class Protection {
  public:
   // The wrapper's BridgeRetain must outlive this.

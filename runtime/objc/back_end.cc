@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+#include <cmath>
+
 #include "runtime/objc/retained.h"
 
 // Declared here so that this file needs neither the frameworks' headers nor Darwin's <pthread.h>.
@@ -9,6 +11,9 @@
 extern "C" {
 extern const void* const kCFRunLoopDefaultMode;
 int32_t CFRunLoopRunInMode(const void* mode, double seconds, unsigned char return_after_source);
+void* CFRunLoopGetCurrent();
+double CFRunLoopGetNextTimerFireDate(void* loop, const void* mode);
+double CFAbsoluteTimeGetCurrent();
 int pthread_main_np();
 void* pthread_get_stackaddr_np(pthread_t thread);
 size_t pthread_get_stacksize_np(pthread_t thread);
@@ -24,12 +29,18 @@ void InitializeBackEnd() {
 
 bool IsBlock(id object) { return IsA<"NSBlock">(object); }
 
-bool RunMainQueue(Waiting waiting) {
+bool RunLoopOnce(Waiting waiting) {
   constexpr int32_t kHandledSource = 4;  // kCFRunLoopRunHandledSource
   constexpr double kForever = 1e10;
   const AutoreleasePool pool;
   return CFRunLoopRunInMode(kCFRunLoopDefaultMode, waiting == Waiting::kNever ? 0 : kForever, 1) ==
          kHandledSource;
+}
+
+double SecondsToNextTimer() {
+  const AutoreleasePool pool;
+  const double date = CFRunLoopGetNextTimerFireDate(CFRunLoopGetCurrent(), kCFRunLoopDefaultMode);
+  return date == 0 ? HUGE_VAL : date - CFAbsoluteTimeGetCurrent();
 }
 
 bool IsMainThread() { return pthread_main_np() != 0; }

@@ -36,13 +36,14 @@ inline bool IsTaggedPointer(id object) {
 
 bool IsBlock(id object);
 
-// Whether -dealloc has begun. The caller is inside it, or else owns the object.
-inline bool IsDeallocating(id object) { return _objc_rootIsDeallocating(object); }
-
-// Runs blocks that wait on the main dispatch queue, and says whether there were any. On the main
-// thread.
+// One pass of the calling thread's run loop. It fires the timers that are due, and on the main
+// thread runs the blocks that wait on the main dispatch queue. Says whether there were any such
+// blocks.
 enum class Waiting : uint8_t { kNever, kUntilThereIsWork };
-bool RunMainQueue(Waiting waiting);
+bool RunLoopOnce(Waiting waiting);
+
+// Of the calling thread's run loop. Infinite if it has no timer.
+double SecondsToNextTimer();
 
 bool IsMainThread();
 

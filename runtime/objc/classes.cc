@@ -1,5 +1,6 @@
 #include "runtime/objc/classes.h"
 
+#include <algorithm>
 #include <bit>
 #include <cctype>
 #include <climits>
@@ -15,6 +16,30 @@ namespace {
 SEL ExtendedMarker() { return Selector<".bridgeExtended">(); }
 
 void Mark(id /*self*/, SEL /*selector*/) {}
+
+// A class that counts its own references may send itself -dealloc, and the runtime then never
+// learns that the object is dying. So its extended instances have a flag, which goes with them.
+constexpr const char* kDyingVariable = "_bridgeDying";
+
+bool CountsItsOwnReferences(Class cls) {
+  const SEL release = Selector<"release">();
+  return class_getMethodImplementation(cls, release) !=
+         class_getMethodImplementation(ClassNamed<"NSObject">(), release);
+}
+
+// Null if the object has none.
+uintptr_t* DyingFlagOf(id object) {
+  const Class cls = object_getClass(object);
+  Ivar variable = IsExtended(cls) ? class_getInstanceVariable(cls, kDyingVariable) : nullptr;
+  if (variable == nullptr) return nullptr;
+  return reinterpret_cast<uintptr_t*>(reinterpret_cast<char*>(object) + ivar_getOffset(variable));
+}
+
+void DeallocHook(id self, SEL selector) {
+  NoteDeallocating(self);
+  Call<void>(class_getMethodImplementation(NativeBase(object_getClass(self)), selector), self,
+             selector);
+}
 
 // The runtime checks a name as a class is allocated and takes it as the class is registered, so
 // this lock spans both. It is a leaf: nothing under it sends a message.
@@ -54,11 +79,13 @@ std::vector<MethodDescription> MethodsOf(Protocol* protocol) {
       methods.push_back({method.name, method.types});
     }
   }
-  const MallocPointer<Protocol*> adopted(protocol_copyProtocolList(protocol, &count));
-  for (Protocol* other : std::span(adopted.get(), adopted ? count : 0)) {
-    for (MethodDescription& method : MethodsOf(other)) methods.push_back(std::move(method));
-  }
   return methods;
+}
+
+std::vector<Protocol*> ProtocolsOf(Protocol* protocol) {
+  unsigned count = 0;
+  const MallocPointer<Protocol*> adopted(protocol_copyProtocolList(protocol, &count));
+  return {adopted.get(), adopted.get() + (adopted ? count : 0)};
 }
 
 Class RegisterClass(const ClassDefinition& definition) {
@@ -86,6 +113,14 @@ Class RegisterClass(const ClassDefinition& definition) {
 
 Class RegisterExtendedClass(ClassDefinition definition) {
   definition.methods.push_back({ExtendedMarker(), AsImplementation(Mark), "v@:"});
+  if (!IsExtended(definition.superclass) && CountsItsOwnReferences(definition.superclass)) {
+    definition.pointer_variable = kDyingVariable;
+    const bool has_dealloc = std::ranges::any_of(definition.methods, [](const auto& method) {
+      return sel_isEqual(method.selector, Selector<"dealloc">()) != 0;
+    });
+    if (!has_dealloc)
+      definition.methods.push_back({Selector<"dealloc">(), AsImplementation(DeallocHook), "v@:"});
+  }
   return RegisterClass(definition);
 }
 
@@ -94,6 +129,20 @@ bool IsExtended(Class cls) { return class_respondsToSelector(cls, ExtendedMarker
 Class NativeBase(Class cls) {
   while (IsExtended(cls)) cls = class_getSuperclass(cls);
   return cls;
+}
+
+bool IsDeallocating(id object) {
+  if (_objc_rootIsDeallocating(object)) return true;
+  const uintptr_t* flag = DyingFlagOf(object);
+  if (flag != nullptr) return *flag != 0;
+  // This is how a class that counts its own references tells the runtime, if it does.
+  return class_respondsToSelector(object_getClass(object), Selector<"_isDeallocating">()) != 0 &&
+         Send<"_isDeallocating", BOOL>(object) != 0;
+}
+
+void NoteDeallocating(id object) {
+  if (_objc_rootIsDeallocating(object)) return;
+  if (uintptr_t* flag = DyingFlagOf(object)) *flag = 1;
 }
 
 size_t RealRetainCount(id object) {

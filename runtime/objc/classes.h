@@ -31,8 +31,9 @@ struct MethodDescription {
 // The methods that `cls` itself implements. Those of a category come first.
 std::vector<MethodDescription> MethodsOf(Class cls);
 
-// The instance methods of a protocol and of those it adopts, required or optional.
+// The instance methods that a protocol itself declares, required or optional.
 std::vector<MethodDescription> MethodsOf(Protocol* protocol);
+std::vector<Protocol*> ProtocolsOf(Protocol* protocol);
 
 struct MethodDefinition {
   SEL selector;
@@ -57,6 +58,12 @@ bool IsExtended(Class cls);
 
 // The nearest class, from `cls` up, that no script has had a hand in.
 Class NativeBase(Class cls);
+
+// Whether -dealloc has begun. The caller is inside it, or else owns the object.
+bool IsDeallocating(id object);
+
+// What an extended class's own -dealloc calls first.
+void NoteDeallocating(id object);
 
 // What native code counts, whatever a script's override of -retainCount says.
 size_t RealRetainCount(id object);

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <mutex>
 #include <string_view>
+#include <utility>
 
 #include "bridge_scheduler.h"
 
@@ -35,6 +36,29 @@ inline void WillLock(Scheduler::Lock lock) {
 inline void DidUnlock(Scheduler::Lock lock) {
   if (Scheduler* scheduler = CurrentScheduler()) scheduler->DidUnlock(lock);
 }
+
+// Where the first edition of the points had a Mutex held, and none is held now. It locks nothing.
+// Under a schedule of that edition it makes other threads wait just where they waited then.
+class FirstEditionHold {
+ public:
+  explicit FirstEditionHold(const char* name) {
+    if (Scheduler* scheduler = CurrentScheduler(); scheduler && scheduler->IsOfFirstEdition()) {
+      name_ = name;
+      WillLock({name_});
+    }
+  }
+  FirstEditionHold(const FirstEditionHold&) = delete;
+  FirstEditionHold& operator=(const FirstEditionHold&) = delete;
+  ~FirstEditionHold() { End(); }
+
+  bool applies() const { return name_ != nullptr; }
+  void End() {
+    if (applies()) DidUnlock({std::exchange(name_, nullptr)});
+  }
+
+ private:
+  const char* name_ = nullptr;
+};
 
 // For any lock that may be held across a schedule point, or while waiting for another of these.
 class Mutex {

@@ -1,5 +1,7 @@
 #include "runtime/threading/event_loop.h"
 
+#include <algorithm>
+
 #include "runtime/objc/retained.h"
 #include "runtime/threading/thread_cleanup.h"
 
@@ -34,13 +36,14 @@ void EventLoop::Enqueue(const Guard& /*guard*/, Task task) {
   }
 }
 
-EventLoop::TimerId EventLoop::PostAfter(Clock::duration delay, Task task) {
+EventLoop::TimerId EventLoop::PostAt(Clock::time_point due, Task task, Awaited awaited) {
   const Guard guard(mutex_);
-  const TimerId timer = {Clock::now() + delay, ++timers_made_};
-  if (delay <= Clock::duration::zero()) {
+  const TimerId timer = {due, ++timers_made_};
+  if (due <= Clock::now()) {
     Enqueue(guard, std::move(task));
   } else {
-    timers_.emplace(timer, std::move(task));
+    timers_.emplace(timer, Timer{std::move(task), awaited});
+    if (awaited == Awaited::kYes) ++holds_;
     ArmMainQueueTimer(guard);
     posted_.notify_one();
   }
@@ -52,7 +55,8 @@ void EventLoop::Cancel(TimerId timer) {
   const Guard guard(mutex_);
   cancelled = timers_.extract(timer);
   // The loop may be waiting for this timer alone.
-  if (cancelled && timers_.empty()) Enqueue(guard, [] {});
+  if (cancelled && cancelled.mapped().awaited == Awaited::kYes && --holds_ == 0)
+    Enqueue(guard, [] {});
 }
 
 EventLoop::Hold EventLoop::KeepBusy() {
@@ -69,7 +73,9 @@ void EventLoop::EnqueueDueTimers() {
   if (timers_.empty()) return;
   const Clock::time_point now = Clock::now();
   while (!timers_.empty() && timers_.begin()->first.first <= now) {
-    Enqueue(guard, std::move(timers_.extract(timers_.begin()).mapped()));
+    Timer timer = std::move(timers_.extract(timers_.begin()).mapped());
+    if (timer.awaited == Awaited::kYes) --holds_;
+    Enqueue(guard, std::move(timer.task));
   }
   ArmMainQueueTimer(guard);
 }
@@ -102,7 +108,9 @@ bool EventLoop::RunOneTask() {
 
 bool EventLoop::RunRound() {
   EnqueueDueTimers();
-  return on_main_queue_ ? objc::RunMainQueue(objc::Waiting::kNever) : RunOneTask();
+  if (on_main_queue_) return objc::RunLoopOnce(objc::Waiting::kNever);
+  objc::RunLoopOnce(objc::Waiting::kNever);
+  return RunOneTask();
 }
 
 void EventLoop::RunReadyTasks() {
@@ -111,22 +119,32 @@ void EventLoop::RunReadyTasks() {
 }
 
 void EventLoop::WaitForTask() {
+  // Only this thread schedules its NSTimers, so none can be added while it waits.
+  constexpr Clock::duration kLongestWait = std::chrono::hours(1);
+  const std::chrono::duration<double> patience(
+      std::min(objc::SecondsToNextTimer(), std::chrono::duration<double>(kLongestWait).count()));
+  Clock::time_point until = Clock::now() + std::chrono::ceil<Clock::duration>(patience);
   Guard guard(mutex_);
-  posted_.wait(guard, [this] { return !ready_.empty() || !timers_.empty(); });
+  if (!timers_.empty()) until = std::min(until, timers_.begin()->first.first);
+  if (ready_.empty()) posted_.wait_until(guard, until);
+}
+
+bool EventLoop::IsIdle() {
+  const Guard guard(mutex_);
+  return ready_.empty() && holds_ == 0;
 }
 
 void EventLoop::RunUntilIdle(const std::function<bool()>& stop) {
   while (!stop()) {
     if (RunRound()) continue;
-    Guard guard(mutex_);
-    if (ready_.empty() && timers_.empty() && holds_ == 0) return;
+    // Foundation makes a delay of zero this long, and such a timer counts as due.
+    constexpr double kLeastDelay = 1e-4;
+    if (objc::SecondsToNextTimer() <= kLeastDelay) continue;
+    if (IsIdle() || stop()) return;
     if (on_main_queue_) {
-      guard.unlock();
-      objc::RunMainQueue(objc::Waiting::kUntilThereIsWork);
-    } else if (ready_.empty() && timers_.empty()) {
-      posted_.wait(guard);
-    } else if (ready_.empty()) {
-      posted_.wait_until(guard, Clock::time_point(timers_.begin()->first.first));
+      objc::RunLoopOnce(objc::Waiting::kUntilThereIsWork);
+    } else {
+      WaitForTask();
     }
   }
 }

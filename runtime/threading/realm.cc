@@ -5,7 +5,6 @@
 #include <optional>
 #include <ranges>
 
-#include "runtime/engine/platform.h"
 #include "runtime/threading/script_error.h"
 #include "runtime/threading/thread_cleanup.h"
 
@@ -89,6 +88,15 @@ void Realm::MakeContext() {
   isolate()->AddGCPrologueCallback([](v8::Isolate* isolate, v8::GCType type, v8::GCCallbackFlags) {
     Of(isolate).StartCollection(type);
   });
+  const auto posted = std::make_shared<std::atomic<bool>>();
+  const EventLoop::Task run = AsTask([this, posted](const IsolateLock& /*lock*/) {
+    *posted = false;
+    RunEngineTask();
+  });
+  wake_for_engine_ = [loop = loop_, posted, run] {
+    if (!posted->exchange(true)) loop->Post(run);
+  };
+  engine::TasksOf(isolate_).SetWaker(wake_for_engine_);
 }
 
 void Realm::StartCollection(v8::GCType type) {
@@ -101,16 +109,19 @@ void Realm::StartCollection(v8::GCType type) {
   for (const std::unique_ptr<Part>& part : parts_) {
     if (part != nullptr) part->BeforeCollection(*innermost_, kind);
   }
-  PostEngineTasks();
+  wake_for_engine_();  // Even if it leaves no task: saved schedules count the points of that entry.
 }
 
-// V8's platform has no way to wake a loop, and collections are what give it tasks.
-void Realm::PostEngineTasks() {
-  if (std::exchange(engine_tasks_posted_, true)) return;
-  Post([this](const IsolateLock& /*lock*/) {
-    engine_tasks_posted_ = false;
-    if (engine::RunEngineTask(isolate())) PostEngineTasks();
-  });
+// A delayed task keeps no loop waiting: most are V8's own tidying, many seconds away.
+void Realm::RunEngineTask() {
+  engine::TaskQueue& tasks = engine::TasksOf(isolate_);
+  loop_->Cancel(engine_timer_);
+  if (const engine::TaskQueue::Task task = tasks.TakeDue()) {
+    task->Run();
+    wake_for_engine_();
+  } else if (const auto due = tasks.NextDue()) {
+    engine_timer_ = loop_->PostAt(*due, wake_for_engine_, EventLoop::Awaited::kNo);
+  }
 }
 
 EventLoop::Task Realm::AsTask(Body body) {
@@ -176,6 +187,7 @@ void Realm::EndJob(const IsolateLock& lock) {
       if (part != nullptr && part->EndJob(lock)) ran_script = true;
     }
   }
+  engine_work_ = isolate()->HasPendingBackgroundTasks() ? loop_->KeepBusy() : nullptr;
 }
 
 void Realm::Inspect(const Body& body) {
@@ -241,6 +253,8 @@ void Realm::FinishClosing() {
         SchedulePoint("teardown-caches");
         for (std::unique_ptr<Part>& part : parts_ | std::views::reverse) part.reset();
         unhandled_rejections_.clear();
+        loop_->Cancel(engine_timer_);
+        engine_work_ = nullptr;
         error_handler_ = nullptr;
         context_.Reset();
         stage_ = Stage::kClosed;

@@ -123,7 +123,7 @@ class Realm : public std::enable_shared_from_this<Realm> {
   void EndJob(const IsolateLock& lock);
   void TrackRejection(const v8::PromiseRejectMessage& rejection);
   void StartCollection(v8::GCType type);
-  void PostEngineTasks();
+  void RunEngineTask();
   void FinishClosing();
 
   Counted<Population::kRuntimes> counted_;
@@ -133,6 +133,7 @@ class Realm : public std::enable_shared_from_this<Realm> {
   const engine::OwnedIsolate isolate_ = engine::MakeIsolate();
   std::atomic<Stage> stage_ = Stage::kOpen;
   std::atomic<bool> interrupted_ = false;
+  std::function<void()> wake_for_engine_;  // Posts RunEngineTask(), unless that is pending.
 
   // Guarded by the Locker, and empty once closed.
   v8::Global<v8::Context> context_;
@@ -140,7 +141,8 @@ class Realm : public std::enable_shared_from_this<Realm> {
   const IsolateLock* innermost_ = nullptr;
   std::vector<v8::Global<v8::Promise>> unhandled_rejections_;
   ErrorHandler error_handler_;
-  bool engine_tasks_posted_ = false;
+  EventLoop::TimerId engine_timer_;  // For the next of V8's delayed tasks.
+  EventLoop::Hold engine_work_;      // While V8's threads work on what a script awaits.
 };
 
 // Whether the calling thread is past where V8 would have thrown a RangeError for want of stack.
@@ -163,6 +165,7 @@ class IsolateLock {
   Realm& realm() const { return realm_; }
   v8::Isolate* isolate() const { return realm_.isolate(); }
   v8::Local<v8::Context> context() const { return context_; }
+  Surface surface() const { return realm_.options().surface; }
 
   template <typename T>
   T& Get() const {

@@ -7,6 +7,7 @@
 
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "runtime/engine/compat.h"
 #include "runtime/threading/realm.h"
@@ -21,7 +22,8 @@ v8::Local<v8::String> Text(const IsolateLock& lock, std::string_view utf8);
 // Like String(value), but what would throw gives a placeholder instead.
 std::string Display(const IsolateLock& lock, v8::Local<v8::Value> value);
 
-// What a function returns after throwing. It converts to each kind of empty result.
+// What a function returns after throwing. It converts to each kind of empty result, and to nothing
+// that an optional could take for its value. So it is no null pointer: that would be a valid nil.
 struct Thrown {
   // NOLINTBEGIN(google-explicit-constructor)
   template <typename T>
@@ -32,12 +34,9 @@ struct Thrown {
   operator std::optional<T>() const {
     return std::nullopt;
   }
-  template <typename T>
-  operator T*() const {
-    return nullptr;
-  }
   // NOLINTEND(google-explicit-constructor)
 };
+static_assert(!std::is_convertible_v<Thrown, void*> && !std::is_convertible_v<Thrown, bool>);
 
 Thrown ThrowError(const IsolateLock& lock, std::string_view message);
 Thrown ThrowTypeError(const IsolateLock& lock, std::string_view message);

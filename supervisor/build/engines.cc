@@ -123,16 +123,18 @@ class EngineSetUp {
     const std::string program = scratch.path() / "probe";
     const fs::path object = scratch.path() / "probe.o";
     const fs::path platform = scratch.path() / "platform.o";
+    const fs::path tasks = scratch.path() / "tasks.o";
     for (const Completed& result : {Compile("project/engine_probe.cc", object),
+                                    Compile("runtime/engine/task_queue.cc", tasks),
                                     Compile("runtime/engine/platform_v8.cc", platform)}) {
       if (result.status == 0) continue;
       Refuse("its headers do not compile; they must be those of V8 10 or later, with libplatform/",
              result.log);
     }
-    const Completed linked = Link(object, platform, program);
+    const Completed linked = Link({object, tasks, platform}, program);
     const bool needs_node = linked.status != 0;
     if (needs_node && (Compile("runtime/engine/platform_node.cc", platform).status != 0 ||
-                       Link(object, platform, program).status != 0)) {
+                       Link({object, tasks, platform}, program).status != 0)) {
       Refuse(
           "its headers and libraries do not match: the libraries lack what the headers declare. "
           "They may be of two versions of V8, or built with other defines or another C++ library",
@@ -152,8 +154,9 @@ class EngineSetUp {
     return RunLogged(compile, kProbeSeconds);
   }
 
-  Completed Link(const fs::path& object, const fs::path& platform, const fs::path& program) const {
-    Launch link{{Tool("clang++"), object, platform, "-o", program, "-pthread"}};
+  Completed Link(const std::vector<fs::path>& objects, const fs::path& program) const {
+    Launch link{{Tool("clang++"), "-o", program, "-pthread"}};
+    link.arguments.insert(link.arguments.end(), objects.begin(), objects.end());
     if (OperatingSystem() != "macOS")
       link.arguments.insert(link.arguments.end(), {"-fuse-ld=lld", "-Wl,--allow-shlib-undefined"});
     for (const fs::path& library : engine_.libraries) {

@@ -56,7 +56,8 @@ std::string PrintProjectFile(const Project& project, const SourceTree& tree) {
   add_paths("includes", project.includes);
   add("flags", project.flags);
   add("linkFlags", project.link_flags);
-  return fmt::format("{{\n  \"native\": {{\n{}\n  }}\n}}\n", fmt::join(members, ",\n"));
+  return fmt::format("{{\n  \"native\": {{\n{}\n  }},\n  \"surface\": \"nativescript\"\n}}\n",
+                     fmt::join(members, ",\n"));
 }
 
 // By reason, in the order in which each first comes.

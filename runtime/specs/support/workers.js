@@ -21,6 +21,17 @@ function ask(worker, work, input) {
 }
 
 /**
+ * Like ask(), but gives the message that `work` has the worker post later.
+ * @param {Worker} worker
+ * @param {Function} work
+ * @returns {Promise<unknown>}
+ */
+async function askLater(worker, work) {
+  await ask(worker, work);
+  return new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));
+}
+
+/**
  * Waits for what another thread brings about and does not announce. Jasmine's timeout bounds it.
  * @param {() => boolean} condition
  */
@@ -28,4 +39,4 @@ async function until(condition) {
   while (!condition()) await turn();
 }
 
-module.exports = { ask, startWorker, until };
+module.exports = { ask, askLater, startWorker, until };

@@ -1,0 +1,22 @@
+#ifndef RUNTIME_INTEROP_CONSTRUCTION_H_
+#define RUNTIME_INTEROP_CONSTRUCTION_H_
+
+// The functions through which scripts make objects.
+
+#include "runtime/threading/values.h"
+
+namespace bridge {
+
+// `new C()`, `new C(pointer)`, `new C(arguments)`, and `C.call(this)` in a constructor that
+// TypeScript wrote.
+void Construct(const IsolateLock& lock, const CallInfo& info);
+
+// `C.alloc()`
+void MakePlaceholder(const IsolateLock& lock, const CallInfo& info);
+
+// The class that `constructor` stands for, if scripts may send it messages. Nil if it throws.
+Class RequireClass(const IsolateLock& lock, v8::Local<v8::Value> constructor);
+
+}  // namespace bridge
+
+#endif  // RUNTIME_INTEROP_CONSTRUCTION_H_
