@@ -7,12 +7,14 @@
 #include <map>
 #include <utility>
 
+#include "bridges/builtin/app_owners.h"
 #include "bridges/builtin/builtin_run.h"
 #include "bridges/builtin/contracts.h"
 #include "bridges/builtin/lifetime.h"
 #include "bridges/builtin/reflection.h"
 #include "bridges/builtin/scheduler_adapter.h"
 #include "bridges/builtin/script_api.h"
+#include "bridges/builtin/sinks.h"
 #include "fuzzers/case/targets.h"
 #include "fuzzers/fixtures/hooks.h"
 #include "host/fixture_library.h"
@@ -55,7 +57,9 @@ std::unique_ptr<Bridge> StartBuiltinBridge(OptionSet options) {
   InstalledScheduler();
   SetFixtureHooks({.reach = [](std::string_view point) { InstalledScheduler().Reach(point); }});
   NativeSide::Prepare();
-  if (const std::optional<std::string> error = bridge::Declare(ScriptApi())) {
+  for (const bridge::Metadata& metadata : {ScriptApi(), AppOwnersApi(), DefineSinks()}) {
+    const std::optional<std::string> error = bridge::Declare(metadata);
+    if (!error) continue;
     fmt::print(stderr, "the bridge refused the fixtures' declarations: {}\n", *error);
     std::abort();
   }

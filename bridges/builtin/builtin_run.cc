@@ -3,6 +3,7 @@
 #include <tuple>
 #include <utility>
 
+#include "bridges/builtin/app_owners.h"
 #include "bridges/builtin/project_classes.h"
 #include "bridges/builtin/sites.h"
 #include "fuzzers/case/calls.h"
@@ -62,13 +63,17 @@ void BuiltinRun::Perform(const Action& action, RuntimeId runtime) {
     case Opcode::kTurn:
       return first().runtime().RunReadyTasks();
     case Opcode::kStartRuntime:
-      return Reset(*(others_[x] = Driver::Start(x, setup_.mode)));
+      return Reset(*(others_[x] = Driver::Start(x, setup_.mode, action.arguments[1] != 0)));
     case Opcode::kStartWorker:
       return Reset(*(others_[x] = Driver::StartWorker(x, [&] { first().Call(action); })));
     case Opcode::kTeardown:
       return TearDown(x, action.arguments[1] != 0);
     case Opcode::kTeardownFirst:
       return TearDown(kFirstRuntime, action.arguments[0] != 0);
+    case Opcode::kNotify:
+      return Notify(x);
+    case Opcode::kUnobserve:
+      return Unobserve(x);
     case Opcode::kCreateInstance:
       return CreateInstance(x, action.arguments[1]);
     case Opcode::kHoldWork:
@@ -157,6 +162,7 @@ std::string BuiltinRun::KeeperOfValues() {
 bool BuiltinRun::End(Ending ending) {
   const bool is_sound = project_.IsSound();
   if (ending == Ending::kFailed || ending == Ending::kCorrupt) Abandon(ending);
+  if (ending != Ending::kCorrupt) EndObservations();
   first().Leave();
   others_.clear();
   natives_.reset();

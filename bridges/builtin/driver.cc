@@ -10,6 +10,8 @@
 
 #include "bridges/builtin/lifetime.h"
 #include "fuzzers/fixtures/ledger.h"
+#include "project/loader.h"
+#include "runtime/objc/retained.h"
 
 namespace bridgefuzz {
 namespace {
@@ -23,15 +25,25 @@ std::map<RuntimeId, Driver*> members;
 
 std::span<const Script> Scripts() {
   static const std::vector<Script> scripts = DriverScripts({
-      "start.js",
+      {
+          "app_operations.js",
+#include "bridges/builtin/app_operations.js.inc"
+      },
+      {
+          "offers.js",
+#include "bridges/builtin/offers.js.inc"
+      },
+      {
+          "start.js",
 #include "bridges/builtin/start.js.inc"
+      },
   });
   return scripts;
 }
 
 }  // namespace
 
-std::unique_ptr<Driver> Driver::Start(RuntimeId id, Mode mode) {
+std::unique_ptr<Driver> Driver::Start(RuntimeId id, Mode mode, bool is_nativescript) {
   std::unique_ptr<Driver> driver(starting = new Driver(id));
   driver->runtime_ = bridge::Runtime::Create({
       .lifetime = LifetimeOf(mode),
@@ -48,6 +60,7 @@ std::unique_ptr<Driver> Driver::Start(RuntimeId id, Mode mode) {
             Ledger::Get().Record(
                 CollectionStarted{self->id_, collection == bridge::Collection::kFull});
           },
+      .surface = is_nativescript ? bridge::Surface::kNativeScript : LoadProject().surface,
   });
   for (const Script& script : Scripts()) {
     driver->runtime_->Evaluate(script.source, script.file);
@@ -108,12 +121,15 @@ void Driver::Connect(Block block) {
 }
 
 void Driver::Call(const Action& action) {
+  // For what the job keeps for its native caller. A worker's caller is a job, which has a pool.
+  std::optional<bridge::objc::AutoreleasePool> pool;
+  if (!is_worker()) pool.emplace();
   block_(static_cast<int>(action.opcode), action.arguments[0], action.arguments[1],
-         action.arguments[2]);
+         action.arguments[2], action.arguments[3], action.arguments[4]);
 }
 
 void Driver::Call(Command command, int first, int second) {
-  block_(CodeOf(command), first, second, 0);
+  block_(CodeOf(command), first, second, 0, 0, 0);
 }
 
 }  // namespace bridgefuzz

@@ -18,11 +18,11 @@ namespace bridgefuzz {
 // a runtime of the main thread; a worker's belongs to the script that started it.
 class Driver {
  public:
-  using Block = void (^)(int, int, int, int);
+  using Block = void (^)(int code, int, int, int, int, int);
 
   // `start` has a script make the Worker.
   static std::unique_ptr<Driver> StartWorker(RuntimeId id, const std::function<void()>& start);
-  static std::unique_ptr<Driver> Start(RuntimeId id, Mode mode);
+  static std::unique_ptr<Driver> Start(RuntimeId id, Mode mode, bool is_nativescript = false);
   ~Driver();
 
   // The one whose script is loading, and one that takes part in the current case.

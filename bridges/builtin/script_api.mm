@@ -155,7 +155,7 @@ bridge::Metadata ScriptApi() {
               Declared("fuzzResultClass", "i", ResultClass),
               Declared("fuzzNextEntrusted", "ii", NextEntrusted),
               Declared("fuzzStartingRuntime", "i", StartingRuntime),
-              Declared("fuzzConnect", "v@?<v@?iiii>", Connect),
+              Declared("fuzzConnect", "v@?<v@?iiiiii>", Connect),
               Declared("fuzzCollections", "ii", Collections),
               Declared("fuzzShutDown", "vi", ShutDown),
               Declared("fuzzRunWorkerLine", "vi", RunWorkerLine),

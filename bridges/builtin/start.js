@@ -21,6 +21,8 @@ fuzzConnect(
         conclude() {
           if (conclusion) throw conclusion;
         },
+        ...fuzzAppOperations(driver),
+        ...fuzzOfferOperations(driver),
         ...fuzzProjectOperations(driver),
       };
     },

@@ -10,8 +10,8 @@
  * @param {Record<string, any>} parts.adapter The bridge's own; docs/bridges.md describes it.
  * @param {Record<string, Function>} parts.native The functions whose names begin with `fuzz`.
  * @param {Function} parts.makeCrossings That of the bridge's object system.
- * @param {Function} [parts.makeMore] Gives further operations.
- * @returns {(code: number, x: number, y: number, z: number) => void} Does an operation or a command.
+ * @param {Function} [parts.makeMore] Gives further operations, and `overrides` for each JS class.
+ * @returns {(code: number, ...numbers: number[]) => void} Does an operation or a command.
  */
 function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
   const { operations: table, shapes, counters, nil } = vocabulary;
@@ -121,7 +121,14 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
     if (keep) variables.set(name, target);
   }
 
-  const crossings = makeCrossings({ vocabulary, adapter, native, sight, held, lend, receiveArgument });
+  const more = makeMore?.({
+    isWorker, sight, hand, held, shapeOf,
+    report: (kind, id) => native.fuzzReportCallback(runtime, callbacks[kind], id),
+    nextTask: () => timersPosted++,
+    classNumber: () => classNumber,
+    isTracing: () => tracing,
+  });
+  const crossings = makeCrossings({ vocabulary, adapter, native, sight, held, lend, receiveArgument, more });
   const classes = {};
   /** @type {(kind: string) => any} */
   const classOf = (kind) => (classes[kind] ??= crossings.classes[kind](`Fuzz_${kind}_${classNumber}_`));
@@ -265,6 +272,7 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
     kTimer(x, kind) {
       const task = holdingTask(timersPosted++, held(x));
       if (kind === "main-queue") return void dispatch_async(dispatch_get_main_queue(), task);
+      if (kind !== "timeout") return more.post(kind, task);
       timers.set(x, [...(timers.get(x) ?? []), setTimeout(task, 0)]);
     },
     kClearTimer: (x) => timers.get(x)?.forEach((timer) => clearTimeout(timer)),
@@ -300,7 +308,7 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
       if (NSClassFromString(name) !== made) throw new Error(`${name} names another class`);
     },
 
-    ...makeMore?.({ sight, hand, held, classNumber: () => classNumber, isTracing: () => tracing }),
+    ...more,
 
     kExpectReleased(x) {
       alter(x);
@@ -328,6 +336,7 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
   /** @type {(number: number, traced: number) => void} */
   function reset(number, traced) {
     [variables, aliases, weakRefs, timers, workers] = Array.from({ length: 5 }, () => new Map());
+    more?.reset();
     weakMap = new WeakMap();
     weakSet = new WeakSet();
     // A case that failed may have left registrations.
@@ -371,10 +380,10 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
   function dispatch(code, ...numbers) {
     if (code < 0) return void commands[vocabulary.commands[-1 - code]](...numbers);
     const { name, choices } = table[code];
-    const [x, y, z] = numbers.map((number, index) => choices[index]?.[number] ?? number);
-    if (!tracing) return reply(() => operations[name](x, y, z));
+    const words = numbers.map((number, index) => choices[index]?.[number] ?? number);
+    if (!tracing) return reply(() => operations[name](...words));
     const outer = native.fuzzExchangeStack(new Error().stack.replace("Error", `    at ${name} (driver.js)`));
-    reply(() => operations[name](x, y, z));
+    reply(() => operations[name](...words));
     native.fuzzExchangeStack(outer);
   }
 

@@ -1,4 +1,5 @@
 // The topics of `exercise` and `await`: the parts of the JavaScript API whose results need no model.
+// Conversions of arguments are left to `offer`.
 // Each throws if a result is wrong. None touches a named object, or leaves a cycle behind.
 "use strict";
 
@@ -20,48 +21,29 @@
     throw new Error(`${misuse} did not throw`);
   }
 
+  /** @type {(object: any, name: string) => any} What is an accessor on one surface, and a call on the other. */
+  const property = (object, name) => (typeof object[name] === "function" ? object[name]() : object[name]);
+
   /** @type {(value: any) => any} */
   const echo = (value) => NSArray.arrayWithObject(value).firstObject;
   /** @type {(delay: number) => Promise<void>} */
   const after = (delay) => new Promise((resolve) => setTimeout(resolve, delay));
 
+  globalThis.fuzzChecks = { same, refused, property, after };
+
   /** @type {Record<string, (n: number) => void | Promise<void>>} */
   globalThis.fuzzExercises = {
     conversions(n) {
-      for (const value of [n, n + 0.5, n * 2 ** 20, n % 2 === 0, `${n}`, `é\0🧪${n}`, "", NaN]) {
-        same(echo(value), value);
-      }
-      same(echo(new Date(n)).getTime(), n);
+      for (const text of [`é\0🧪${n}`, ""]) same(echo(text), text);
       same(NSNull.null(), null);
-      same(NSNumber.numberWithChar(n % 100), (n % 100) | 0);
-      same(NSNumber.numberWithUnsignedChar(n & 255), n & 255);
-      same(NSNumber.numberWithShort(n >> 16), n >> 16);
-      same(NSNumber.numberWithUnsignedShort(n >>> 16), n >>> 16);
-      same(NSNumber.numberWithUnsignedInt(n >>> 0), n >>> 0);
-      same(NSNumber.numberWithLongLong(BigInt(n)), n);
-      same(NSNumber.numberWithFloat(n), Math.fround(n));
-      for (const [given, signed, unsigned] of [
-        [2 ** 70 + n, 2 ** 63, 2 ** 64],
-        [2 ** 63, 2 ** 63, 2 ** 63],
-        [-(2 ** 70), -(2 ** 63), 2 ** 63],
-        [NaN, 0, 0],
-        [true, 1, 1],
-      ]) {
-        same(NSNumber.numberWithLongLong(given), signed);
-        same(NSNumber.numberWithUnsignedLongLong(given), unsigned);
-      }
       const number = NSNumber.alloc().initWithInt(n >> 24);
-      for (const found of [number.charValue(), number.shortValue(), number.floatValue()]) {
-        same(found, n >> 24);
-      }
-      same(number.unsignedCharValue(), n >>> 24);
-      same(number.unsignedShortValue(), (n >> 24) & 0xffff);
-      same(number.unsignedIntValue(), (n >> 24) >>> 0);
+      for (const name of ["charValue", "shortValue", "floatValue"]) same(property(number, name), n >> 24);
+      same(property(number, "unsignedIntValue"), (n >> 24) >>> 0);
       same(number.boolValue, n >> 24 !== 0);
       const text = NSMutableString.alloc().initWithUTF8String(`n${n}`);
       same(text.uppercaseString, `N${n}`);
       same(`${text}`, `n${n}`);
-      same(NSString.stringWithUTF8String(text.UTF8String), `n${n}`);
+      same(`${NSString.stringWithUTF8String(text.UTF8String)}`, `n${n}`);
       same(NSStringFromSelector(NSSelectorFromString("setValue:forKey:")), "setValue:forKey:");
       same(NSClassFromString("NSArray"), NSArray);
       same(echo(NSArray), NSArray);
@@ -145,8 +127,8 @@
       const scanned = new interop.Reference(int32, 0);
       NSScanner.scannerWithString(`${n}`).scanInt(scanned);
       same(scanned.value, n);
-      same(NSString.stringWithCharactersLength(new interop.Reference(65 + (n & 7)), 1), "ABCDEFGH"[n & 7]);
-      same(NSValue.valueWithPointer(dispatch_get_main_queue()).pointerValue().toNumber() > 0, true);
+      same(`${NSString.stringWithCharactersLength(new interop.Reference(65 + (n & 7)), 1)}`, "ABCDEFGH"[n & 7]);
+      same(property(NSValue.valueWithPointer(dispatch_get_main_queue()), "pointerValue").toNumber() > 0, true);
       const bytes = new Int32Array(1);
       NSData.dataWithData(Int32Array.of(n)).getBytesLength(bytes, 4);
       same(bytes[0], n);
@@ -313,19 +295,11 @@
         () => array.addObject(),
         () => array.addObject(n, n),
         () => array.addObject(null),
-        () => array.addObject(Symbol()),
-        () => array.objectAtIndex(Symbol()),
-        () => array.enumerateObjectsUsingBlock(n),
-        () => array.subarrayWithRange(null),
-        () => array.isKindOfClass(n),
-        () => array.respondsToSelector({}),
         () => NSArray.arrayWithObjects(n),
         () => NSMutableArray.prototype.addObject.call(NSObject.new(), n),
         () => NSMutableArray.prototype.addObject.call(n, n),
         () => NSMutableArray.arrayWithCapacity.call({}, 1),
-        () => NSValue.valueWithRect(CGPointMake(n, n)),
         () => Reflect.get(CGPointMake(n, n), "x", array),
-        () => NSScanner.scannerWithString("1").scanInt(n || 1),
         () => array[Symbol.iterator].call({}),
         () => array.addObject(Object.assign(class extends NSObject {}, { ObjCProtocols: [n] })),
         () => array.dealloc(),
@@ -334,7 +308,6 @@
         () => array.initWithCapacity(1),
         () => array.performSelector("release"),
         () => NSObject.alloc().performSelector("hash"),
-        () => array.addObject(NSObject.alloc()),
         () => NSAutoreleasePool.new(),
         () => FuzzObject.isBlock(() => n),
         () => NSStringFromClass(),

@@ -6,7 +6,7 @@
  * @param {Record<string, any>} driver What driver.js lends it.
  * @returns {Record<string, any>}
  */
-function fuzzObjcCrossings({ vocabulary, adapter, native, sight, held, lend, receiveArgument }) {
+function fuzzObjcCrossings({ vocabulary, adapter, native, sight, held, lend, receiveArgument, more }) {
   const Base = adapter.FuzzObject;
   /** @type {(receiver: any, method: string, ...parameters: unknown[]) => any} */
   const send = adapter.send ?? ((receiver, method, ...parameters) => receiver[method](...parameters));
@@ -16,6 +16,7 @@ function fuzzObjcCrossings({ vocabulary, adapter, native, sight, held, lend, rec
   /** @param {(receiver: any, method: string) => any} callSuper */
   function overrides(callSuper) {
     const methods = {
+      ...more?.overrides,
       initOverridden() {
         return callSuper(this, "initOverridden");
       },

@@ -32,6 +32,19 @@ globalThis.fuzzProjectOperations = ({ sight, hand, held, classNumber, isTracing 
   const memberOf = (target, name) =>
     target === null ? undefined : (Object.getOwnPropertyDescriptor(target, name) ?? memberOf(Object.getPrototypeOf(target), name));
 
+  /**
+   * A method that may be mistaken for a property sits behind an accessor, which needs no receiver.
+   * @param {PropertyDescriptor | undefined} member
+   * @returns {boolean}
+   */
+  function isMethod(member) {
+    try {
+      return typeof (member?.value ?? member?.get?.call(null)) === "function";
+    } catch {
+      return false;
+    }
+  }
+
   const subclasses = [];
 
   /** @param {{name: string, overridden: string[], inherited: string[]}} listed */
@@ -41,7 +54,7 @@ globalThis.fuzzProjectOperations = ({ sight, hand, held, classNumber, isTracing 
     // One function overrides all the selectors of its name.
     const spared = inherited.map(scriptName);
     for (const key of overridden.map(scriptName)) {
-      if (spared.includes(key) || !memberOf(prototype, key)?.value) continue;
+      if (spared.includes(key) || !isMethod(memberOf(prototype, key))) continue;
       overrides[key] = function (...values) {
         return meet(prototype[key].apply(meet(this), values.map(meet)));
       };
@@ -118,7 +131,7 @@ globalThis.fuzzProjectOperations = ({ sight, hand, held, classNumber, isTracing 
   function send(receiver, selector) {
     const name = scriptName(selectors[selector]);
     const values = operands();
-    if (values.length === 0 && memberOf(receiver, name)?.get) return receiver[name];
+    if (values.length === 0 && !isMethod(memberOf(receiver, name))) return receiver[name];
     return receiver[name](...values);
   }
 

@@ -75,8 +75,8 @@ std::string Vocabulary(std::string_view project) {
 
 }  // namespace
 
-std::vector<Script> DriverScripts(Script start) {
-  return {
+std::vector<Script> DriverScripts(std::vector<Script> last) {
+  std::vector<Script> scripts = {
       {"vocabulary.js", "globalThis.fuzzVocabulary = " + Vocabulary(ProjectVocabulary())},
       {"adapter.js", std::string(NativeScriptAdapter())},
       {
@@ -84,13 +84,18 @@ std::vector<Script> DriverScripts(Script start) {
 #include "bridges/driver/exercises.js.inc"
       },
       {
+          "app_exercises.js",
+#include "bridges/driver/app_exercises.js.inc"
+      },
+      {
           "project_driver.js",
 #include "bridges/driver/project_driver.js.inc"
       },
       {"objc_crossings.js", std::string(kObjcCrossings)},
       {"driver.js", std::string(kDriver)},
-      std::move(start),
   };
+  scripts.insert(scripts.end(), last.begin(), last.end());
+  return scripts;
 }
 
 std::string_view NativeScriptAdapter() {

@@ -16,8 +16,8 @@ struct Script {
   std::string source;
 };
 
-// For a built-in runtime, in the order in which it evaluates them. `start` is the last.
-std::vector<Script> DriverScripts(Script start);
+// For a built-in runtime, in the order in which it evaluates them. They end with `last`.
+std::vector<Script> DriverScripts(std::vector<Script> last);
 
 // Defines the global `fuzzAdapter`, for NativeScript's runtime and ours.
 std::string_view NativeScriptAdapter();

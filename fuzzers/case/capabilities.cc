@@ -71,7 +71,8 @@ CapabilitySet NeedsOfChoices(const Action& action) {
     case Opcode::kGc:
       return only_if(action.As<GcKind>(0) == GcKind::kMinor, kYoungCollections);
     case Opcode::kTimer:
-      return only_if(action.As<TimerKind>(1) == TimerKind::kMainQueue, kNativeScriptApi);
+      return only_if(action.As<TimerKind>(1) == TimerKind::kMainQueue, kNativeScriptApi) |
+             only_if(action.As<TimerKind>(1) > TimerKind::kMainQueue, kAppOwners);
     case Opcode::kValue:
       return {action.As<ValueKind>(1) == ValueKind::kFunction ? kCallbacks : kAdapters};
     default:

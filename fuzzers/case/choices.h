@@ -34,9 +34,92 @@ enum class ValueKind : uint8_t { kFunction, kArray, kObject, kMap, kBytes };
 enum class SetWay : uint8_t { kHidden, kProxy };
 enum class CallWay : uint8_t { kAccessor, kToString, kProxy };
 enum class AliasKind : uint8_t { kProxy, kSuper };
-enum class TimerKind : uint8_t { kTimeout, kMainQueue };
+enum class TimerKind : uint8_t { kTimeout, kMainQueue, kRunLoop, kOperation };
 enum class Policy : uint8_t { kReport, kThrow };
 enum class Switch : uint8_t { kOn, kOff };
+enum class ObserveWay : uint8_t { kNotification, kKeyValue, kDelegate, kBlock };
+enum class DeferWay : uint8_t { kTimer, kDelayed, kMainThread, kOperation };
+
+// Of `offer`.
+enum class OfferKind : uint8_t {
+  kInteger,
+  kNegative,
+  kFraction,
+  kWide,
+  kHuge,
+  kNegativeHuge,
+  kNan,
+  kInfinity,
+  kBoolean,
+  kBigint,
+  kHugeBigint,
+  kUndefined,
+  kNull,
+  kString,
+  kSymbol,
+  kDate,
+  kInvalidDate,
+  kBoxedString,
+  kBoxedNumber,
+  kBoxedBoolean,
+  kArray,
+  kTypedArray,
+  kBuffer,
+  kDataView,
+  kObject,
+  kMap,
+  kFunction,
+  kClass,
+  kProtocol,
+  kWrapper,
+  kProxy,
+  kHandle,
+  kPlaceholder,
+  kStruct,
+  kOtherStruct,
+  kFields,
+  kBadFields,
+  kThrowingFields,
+  kPointer,
+  kReference,
+  kLooseReference,
+  kQueue,
+  kType
+};
+enum class OfferType : uint8_t {
+  kInt32,
+  kBool,
+  kInt8,
+  kUint8,
+  kInt16,
+  kUint16,
+  kUint32,
+  kInt64,
+  kUint64,
+  kFloat,
+  kDouble,
+  kObject,
+  kArray,
+  kClass,
+  kSelector,
+  kBlock,
+  kCString,
+  kPointer,
+  kIntPointer,
+  kStruct
+};
+enum class OfferWay : uint8_t {
+  kFunction,
+  kMethod,
+  kSetter,
+  kInitializer,
+  kEcho,
+  kResult,
+  kReference,
+  kElement,
+  kPlaceholder,
+  kReadOnly
+};
 
 }  // namespace bridgefuzz
 

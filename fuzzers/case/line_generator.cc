@@ -85,7 +85,8 @@ LineGenerator::LineGenerator(Case& edited, const CaseSpace& space, Random& rando
       wanted_names_(1 + random.Below(4) + (space.areas.Has(Area::kProject) ? 1 : 0)),
       background_threads_(random.OneIn(4) ? kBackgroundThreadCount : 1 + random.Below(2)),
       background_odds_(2 + random.Below(4)),
-      group_odds_(HasGroups(space) ? 2 + random.Below(6) : 0) {
+      group_odds_(HasGroups(space) ? 2 + random.Below(6) : 0),
+      chain_odds_(random.OneIn(2) || space.areas.Has(Area::kProject) ? 0 : 3 + random.Below(6)) {
   // Leaving operations out lets the others meet in ways that the full mix makes rare. The common
   // ones are left out less often, as few bugs need none of them.
   const size_t omission = 2 + random.Below(5);
@@ -103,6 +104,10 @@ LineGenerator::LineGenerator(Case& edited, const CaseSpace& space, Random& rando
 void LineGenerator::Insert(size_t position, size_t count) {
   SketchUpTo(position);
   for (size_t i = 0; i < count; ++i) {
+    if (chain_odds_ != 0 && count > 1 && random_.OneIn(chain_odds_)) {
+      PutChain();
+      continue;
+    }
     instances_to_spare_ = kMostInstancesForOneCall;
     const std::optional<Operation> operation = DrawOperation({});
     instances_to_spare_ = 0;

@@ -35,7 +35,8 @@ class LineGenerator {
  public:
   LineGenerator(Case& edited, const CaseSpace& space, Random& random);
 
-  // Inserts up to `count` lines that are likely to apply at `position`.
+  // Inserts up to `count` lines that are likely to apply at `position`, some with others that they
+  // need.
   void Insert(size_t position, size_t count);
 
   // Appends one line, if any fits the wish.
@@ -64,6 +65,14 @@ class LineGenerator {
   void DrawThread(Operation& operation);
   void Address(Operation& operation, std::optional<NameId> runtime);
 
+  // In chain_generator.cc. A chain is a line of any row, after the lines that it needs.
+  void PutChain();
+  std::optional<Operation> Build(const OperationSpec& spec, std::string_view word = {});
+  std::optional<NameId> Prepare(const ArgumentSpec& argument);
+  std::optional<NameId> Create(NameKindSet kinds, std::string_view word);
+  bool MoveToAnotherRuntime();
+  void PutInChain(Operation& line);
+
   // In call_generator.cc.
   bool DrawClass(Action& action);
   bool DrawCall(Action& action);  // The method, if it is not a script, and the operands.
@@ -88,12 +97,14 @@ class LineGenerator {
   size_t background_threads_;
   size_t background_odds_;
   size_t group_odds_;  // 0 for no groups.
+  size_t chain_odds_;  // 0 for no chains.
 
   // The state before the line at `position_`.
   Sketch sketch_;
   size_t position_ = 0;
   // Drawing a line may put others in before it, for its arguments, only while this is above 0.
   int instances_to_spare_ = 0;
+  std::optional<NameId> chain_runtime_;  // Where the scripts of the current chain run.
 };
 
 // Cuts an edited case down to what `space` allows and what can apply, and gives it plain names.

@@ -79,6 +79,12 @@ constexpr auto kOperations = std::to_array<OperationSpec>({
 
 std::string Description(const OperationSpec& spec) {
   std::string description(spec.help);
+  for (const ArgumentSpec& argument : spec.Arguments()) {
+    if (argument.placeholder.empty()) continue;
+    description += fmt::format(". {} is one of", argument.placeholder);
+    for (int32_t i = 0; i < argument.ChoiceCount(); ++i)
+      description += fmt::format(" `{}`", argument.ChoiceWord(i));
+  }
   if (spec.threads == ThreadSet{Thread::kMain}) description += " (`main` only)";
   if (spec.traits.Has(kConcurrent)) description += " †";
   return description;
@@ -130,8 +136,10 @@ const OperationSpec& SpecOf(Opcode opcode) { return kOperations[static_cast<size
 std::string Usage(const OperationSpec& spec) {
   std::string usage(spec.keyword);
   for (const ArgumentSpec& argument : spec.Arguments()) {
-    usage += argument.kind == ArgumentKind::kOptional ? fmt::format(" [{}]", argument.text)
-                                                      : fmt::format(" {}", argument.text);
+    const std::string_view text =
+        argument.placeholder.empty() ? argument.text : argument.placeholder;
+    usage += argument.kind == ArgumentKind::kOptional ? fmt::format(" [{}]", text)
+                                                      : fmt::format(" {}", text);
   }
   return usage;
 }

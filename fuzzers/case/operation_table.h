@@ -34,7 +34,8 @@ enum class Area : uint8_t {
   kRuntimes,
   kSurface,
   kThreads,
-  kProject
+  kProject,
+  kApps,
 };
 using AreaSet = EnumSet<Area>;
 
@@ -75,6 +76,19 @@ struct ArgumentSpec {
     return copy;
   }
 
+  // For a name that will do only if the line that creates it has this word.
+  constexpr ArgumentSpec MadeAs(std::string_view word) const {
+    ArgumentSpec copy = *this;
+    copy.made_as = word;
+    return copy;
+  }
+  // For a choice whose words are too many to spell out in its usage.
+  constexpr ArgumentSpec Called(std::string_view name) const {
+    ArgumentSpec copy = *this;
+    copy.placeholder = name;
+    return copy;
+  }
+
   // For kChoice, kOptional and words of the catalog. An optional word that is left out is empty.
   int32_t ChoiceCount() const;
   std::string_view ChoiceWord(int32_t value) const;
@@ -86,6 +100,8 @@ struct ArgumentSpec {
   Effect effect = Effect::kNothing;
   int32_t minimum = 0;
   int32_t maximum = 0;
+  std::string_view placeholder = {};
+  std::string_view made_as = {};
 };
 
 enum class Trait : uint8_t {
@@ -95,10 +111,11 @@ enum class Trait : uint8_t {
   kReachesScript,  // Not addressable, yet JavaScript runs on its thread.
   kCollects,
   kTearsDown,
+  kVisits,     // It applies only in another runtime than that of the line which it follows.
   kAssertion,  // An author's own: never generated, and dropped by the mutator.
 };
 
-inline constexpr size_t kMaxArguments = 4;
+inline constexpr size_t kMaxArguments = 5;
 
 struct OperationSpec {
   // The arguments that it has.

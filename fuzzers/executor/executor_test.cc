@@ -92,6 +92,18 @@ TEST_F(ExecutorTest, RewardsAnOperationOnAnotherThread) {
   EXPECT_EQ(seen_after("bg1"), seen + 1);
 }
 
+TEST_F(ExecutorTest, RewardsEachWordOfAnOfferButNotEachCombination) {
+  const std::span<uint8_t> counters = TransitionCounters();
+  const auto seen_after = [&](const std::string& words) {
+    Execute("main new a plain\nmain offer a " + words + " 1");
+    return std::ranges::count(counters, 1);
+  };
+  std::ranges::fill(counters, 0);
+  const auto seen = seen_after("integer int8 method");
+  EXPECT_EQ(seen_after("string object method"), seen + 2);
+  EXPECT_EQ(seen_after("integer object method"), seen + 2);
+}
+
 TEST_F(ExecutorTest, AScheduleDecidesWhoWinsARaceEveryTime) {
   const auto race = [](const std::string& schedule, int count) {
     const Outcome outcome =

@@ -58,6 +58,16 @@ size_t Wording(const Action& action) {
   return hash;
 }
 
+// Three choices have too many combinations to keep a case for each, so they count apart.
+void NoteWording(Origin origin, const Action& action) {
+  const auto arguments = action.spec().Arguments();
+  if (std::ranges::count_if(arguments, &ArgumentSpec::IsWord) < 3)
+    return Set(origin, Aspect::kWording, Wording(action));
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].IsWord()) Set(origin, Aspect::kWording, action.opcode, i, action.arguments[i]);
+  }
+}
+
 // Whatever the operation. It rewards a way to a state, from which mutation tries the operations.
 void NoteState(Origin origin, const StateSummary& state) {
   Set(origin, Aspect::kState, state.keeping, state.shape, state.wrapper, state.alive,
@@ -92,7 +102,7 @@ void NoteTransition(const World& world, const Action& action, RuntimeId runtime,
                     uint32_t line) {
   const std::optional<NameId> subject = SubjectOf(action);
   const bool on_main = place.thread == Thread::kMain;
-  Set({subject, line}, Aspect::kWording, Wording(action));
+  NoteWording({subject, line}, action);
   Set({subject, line}, Aspect::kPlace, action.opcode, on_main, world.frames.empty());
   NoteCall(world, action, runtime, line);
   if (action.spec().area == Area::kSurface) return;

@@ -41,6 +41,8 @@ class Requirements {
     return holds;
   }
 
+  bool Unless(std::string_view reason) { return Require(reason.empty(), reason); }
+
   const Object& ObjectOf(NameId name) const { return world_.objects[name]; }
   const RuntimeState& runtime() const { return world_.runtimes.at(frame_.runtime); }
   const Binding& BindingOf(NameId name) const {
@@ -150,6 +152,13 @@ class Requirements {
                    "a worker keeps the loop busy");
   }
 
+  bool CanPost(TimerKind kind) {
+    // A run loop may leave a timer for its next pass if that was added during this one.
+    if (kind == TimerKind::kRunLoop)
+      return Require(world_.frames.empty(), "not done from a dealloc");
+    return kind == TimerKind::kTimeout || NotInWorker();
+  }
+
   bool Follows() {
     const Facts facts = runtime().FactsOf(BindingOf(x_).variable);
     const NodeId target = action_.arguments[2] == 0 ? facts.link : facts.weak_link;
@@ -213,8 +222,29 @@ class Requirements {
       case kLoadWeak:
         return Require(ObjectOf(x_).has_native_weak, x_, "has no native weak reference");
       case kTimer:
-        return action_.As<TimerKind>(1) == TimerKind::kTimeout || NotInWorker();
+        return CanPost(action_.As<TimerKind>(1));
+      case kBorrow:
+        return Alive(x_) &&
+               Require(ObjectOf(x_).maker != frame_.runtime, x_, "is this runtime's own") &&
+               Require(world_.IsLive(ObjectOf(x_).maker), x_, "has outlived its runtime");
+      case kConsult:
+      case kGiveBack:
+        return Require(BindingOf(x_).borrowed, x_, "has not been borrowed");
+      case kOffer:
+        return Usable(x_) && Unless(WhyNotOffered(action_));
+      case kObserve:
+        return Usable(x_) &&
+               (action_.As<ObserveWay>(2) == ObserveWay::kBlock || (Usable(y_) && Extended(y_))) &&
+               Unless(WhyAppSkips(world_, frame_));
+      case kNotify:
+        return Alive(x_);
+      case kDefer:
+        return Usable(x_) && NotInWorker() && Unless(WhyAppSkips(world_, frame_));
+      case kResolve:
+      case kUnobserve:
+        return Unless(WhyAppSkips(world_, frame_));
       case kBuffer:
+      case kShare:
         return Is(x_, Shape::kNativeData, "is not data") && Usable(x_) && NotInWorker();
       case kPolicy:
       case kWarnings:
@@ -270,6 +300,7 @@ class Requirements {
       case kFoundation:
       case kStruct:
       case kRead:
+      case kPromise:
       case kExtend:
       case kExercise:
       case kNewInstance:

@@ -54,9 +54,21 @@ void CheckAccessEvents(World& world);
 
 void CheckReply(World& world, Frame& frame, const Reply& reply);
 void CheckAnswered(World& world, const Frame& frame);
-void CheckTimer(World& world, RuntimeState& runtime, int id);
+void CheckTimer(World& world, RuntimeState& runtime, int id, Place place);
 void CheckTimersFired(World& world, const RuntimeState& runtime);
 void CheckHandler(World& world, RuntimeState& runtime, int id);
+
+// ---- offers.cc: result ----
+
+void CheckOffer(World& world, const Frame& frame, const Reply& reply);
+
+// ---- app_rules.cc: result ----
+
+void CheckHeard(World& world, RuntimeState& runtime, NameId observer);
+void CheckFired(World& world, NameId target, Place place);
+void CheckDeferredFired(World& world);
+// That observers have heard, and promises have gone on, where that was due before the line ended.
+void CheckDueInLine(World& world);
 
 // ---- counter_checks.cc: stats ----
 

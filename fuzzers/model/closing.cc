@@ -23,7 +23,8 @@ std::vector<Operation> LastLook(const World& world) {
     }
   }
   if (world.project.holds_work) lines.push_back(OnMain(Opcode::kRunWork));
-  bool needs_turn = world.has_project;  // Its code may have left work on the main queue.
+  // A project's code may have left work on the main queue.
+  bool needs_turn = world.has_project || !world.deferred.empty();
   for (const auto& [id, runtime] : world.runtimes) {
     if (id != kFirstRuntime && runtime.live()) lines.push_back(OnMain(Opcode::kTeardown, id));
     needs_turn = needs_turn || id != kFirstRuntime || !runtime.live() || !runtime.timers.empty();
@@ -37,6 +38,13 @@ std::vector<Operation> LettingGo(const World& world) {
   for (const auto& [name, binding] : world.runtimes.at(kFirstRuntime).bindings) {
     if (binding.variable != kNoNode) lines.push_back(OnMain(Opcode::kDrop, name));
     if (binding.alias != kNoNode) lines.push_back(OnMain(Opcode::kUnalias, name));
+    if (binding.borrowed) lines.push_back(OnMain(Opcode::kGiveBack, name));
+  }
+  for (const Continuation& waiting : world.runtimes.at(kFirstRuntime).continuations)
+    lines.push_back(OnMain(Opcode::kResolve, waiting.name));
+  for (const Observation& observation : world.observations) {
+    if (observation.way == ObserveWay::kBlock)
+      lines.push_back(OnMain(Opcode::kUnobserve, observation.subject));
   }
   for (NameId name = 0; std::cmp_less(name, world.objects.size()); ++name) {
     lines.insert(lines.end(), world.objects[name].direct_owners, OnMain(Opcode::kRelease, name));
@@ -48,8 +56,12 @@ std::vector<Operation> CycleBreaking(const World& world) {
   std::vector<Operation> lines;
   const RuntimeState& first = world.runtimes.at(kFirstRuntime);
   for (const auto& [name, binding] : first.bindings) {
-    if (binding.state == kNoNode || !world.objects[name].alive) continue;
-    const Facts& facts = first.nodes[binding.state].facts;
+    const Object& object = world.objects[name];
+    // A buffer retains its data, and no line can take that retain away.
+    const bool is_rooted_by_buffer = world.Roots() && !object.buffers.empty();
+    const NodeId carrier = is_rooted_by_buffer ? binding.wrapper : binding.state;
+    if (carrier == kNoNode || !object.alive) continue;
+    const Facts& facts = first.nodes[carrier].facts;
     if (facts.link == kNoNode && facts.weak_link == kNoNode) continue;
     for (const Opcode opcode : {Opcode::kWrap, Opcode::kUnlink, Opcode::kWeakMapDelete}) {
       lines.push_back(OnMain(opcode, name));

@@ -57,6 +57,11 @@ class Collection {
         marking_(runtime) {}
 
   void Run() {
+    for (const Counter counter :
+         {Counter::kResurrections, Counter::kCollected, Counter::kPromotions, Counter::kDemotions,
+          Counter::kQueuedReleases}) {
+      runtime_[counter].room += runtime_.borrowings;
+    }
     MarkRoots();
     MarkHandlers();
     if (world_.Resurrects()) {
@@ -67,7 +72,7 @@ class Collection {
     for (auto& [name, binding] : runtime_.bindings) {
       RetireOthers(name, binding);
       Object& buffer = world_.objects[name];
-      if (buffer.retains_data == Truth::kYes &&
+      if (buffer.retains_data == Truth::kYes && binding.value != kNoNode &&
           runtime_.nodes[binding.value].exists != Truth::kYes) {
         buffer.retains_data = Truth::kMaybe;
         world_.Touch(buffer.data);
@@ -98,7 +103,7 @@ class Collection {
       return object.project_retains.low > 0 && !world_.stressed ? Truth::kYes : Truth::kMaybe;
     }
     const bool has_buffer = std::ranges::any_of(object.buffers, [&](NameId buffer) {
-      return world_.objects[buffer].retains_data != Truth::kNo;
+      return RetainsOfData(world_.objects[buffer]).high > 0;
     });
     // The retain of an earlier wrapper looks like an owner's.
     const bool in_doubt =
@@ -112,6 +117,7 @@ class Collection {
     if (world_.overlap.dying.contains(name)) return Truth::kMaybe;
     if (IsValue(object.shape) && world_.overlap.doubtful.contains(name)) return IsOwned(name);
     if (object.alive) return Truth::kYes;
+    if (object.borrowings > 0) return Truth::kMaybe;
     return IsValue(object.shape) && object.release_unnoticed ? Truth::kMaybe : Truth::kNo;
   }
 
@@ -124,6 +130,12 @@ class Collection {
 
   void MarkRoots() {
     for (const Timer& timer : runtime_.timers) marking_.MarkFrom(timer.node, Truth::kYes);
+    for (const Continuation& waiting : runtime_.continuations)
+      marking_.MarkFrom(waiting.node, Truth::kYes);
+    for (const Observation& observation : world_.observations) {
+      if (observation.way == ObserveWay::kBlock && observation.runtime == runtime_.id)
+        marking_.MarkFrom(observation.node, Truth::kYes);
+    }
     for (const NodeId node : runtime_.captured) marking_.MarkFrom(node, Truth::kMaybe);
     for (auto& [name, binding] : runtime_.bindings) {
       marking_.MarkFrom(binding.variable, Truth::kYes);

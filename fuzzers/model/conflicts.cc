@@ -105,6 +105,17 @@ Access AccessOf(const Action& action) {
     case kBuffer:
     case kStruct:
     case kRead:
+    case kShare:
+    case kBorrow:
+    case kConsult:
+    case kGiveBack:
+    case kPromise:
+    case kResolve:
+    case kObserve:
+    case kNotify:
+    case kUnobserve:
+    case kDefer:
+    case kOffer:
     case kPassConsumed:
     case kListen:
     case kEmit:
@@ -192,6 +203,8 @@ class Conflicts {
         })) {
       return "in a group, no turn may finish a teardown";
     }
+    if (action_.opcode == kTurn && !world_.deferred.empty())
+      return "in a group, no turn may send a deferred message";
     const std::optional<RuntimeId> ended = RuntimeEndedBy(action_);
     if (!ended) return {};
     const bool inside = action_.arguments[action_.opcode == kTeardown ? 1 : 0] != 0;

@@ -70,12 +70,15 @@ class Effects {
         Make(x_, Shape::kNativeBlock);
         return;
       case kFoundation:
+        world_.objects[x_].contents = x_;
         return MakeOwned(ChosenShape(Shape::kNativeArray));
       case kValue:
         Make(x_, ChosenShape(Shape::kFunction));
         return AddValue(x_);
       case kBuffer:
-        return MakeBuffer();
+        return MakeBuffer(Shape::kBuffer);
+      case kShare:
+        return MakeBuffer(Shape::kBytes);
       case kStruct:
         Make(x_, Shape::kStruct).contents = action_.arguments[1];
         return AddValue(x_);
@@ -120,6 +123,22 @@ class Effects {
         std::erase_if(runtime_.timers,
                       [&](const Timer& timer) { return timer.clearable && timer.name == x_; });
         return;
+
+      case kBorrow:
+        return Borrow();
+      case kGiveBack:
+        X().borrowed = false;
+        return;
+      case kPromise:
+      case kResolve:
+      case kObserve:
+      case kNotify:
+      case kUnobserve:
+      case kDefer:
+        return ApplyAppEffects(world_, frame_);
+      case kOffer:
+        return AllowForBriefWrappers(world_, runtime_,
+                                     action_.As<OfferWay>(3) == OfferWay::kElement ? 1 : 0);
 
       case kListen:
         return runtime_.handlers.push_back({runtime_.handlers_made++, x_, HeldY()});
@@ -215,6 +234,7 @@ class Effects {
       case kUse:
       case kFetch:
       case kRead:
+      case kConsult:
       case kExtend:
         return;
     }
@@ -260,9 +280,9 @@ class Effects {
     }
   }
 
-  void MakeBuffer() {
-    Object& buffer = Make(y_, Shape::kBuffer);
-    buffer.data = buffer.contents = x_;
+  void MakeBuffer(Shape shape) {
+    Object& buffer = Make(y_, shape);
+    buffer.data = x_;
     buffer.retains_data = Truth::kYes;
     world_.objects[x_].buffers.push_back(y_);
     AddValue(y_);
@@ -289,11 +309,23 @@ class Effects {
   }
 
   void PostTimer() {
-    const bool is_timeout = action_.As<TimerKind>(1) == TimerKind::kTimeout;
-    runtime_.timers.push_back({runtime_.timers_posted++, x_, X().variable, is_timeout});
-    if (is_timeout) return;
-    ++world_.posted_blocks;
-    world_.has_strangers = runtime_.has_strangers = true;  // The queue's own wrapper.
+    const auto kind = action_.As<TimerKind>(1);
+    const bool is_foundations = kind == TimerKind::kRunLoop || kind == TimerKind::kOperation;
+    runtime_.timers.push_back({runtime_.timers_posted++, x_, X().variable,
+                               kind == TimerKind::kTimeout, runtime_.home,
+                               is_foundations ? Timer::Due::kByNextTurn : Timer::Due::kInOrder});
+    // A worker's has run by the end of the line.
+    if (kind != TimerKind::kTimeout && !runtime_.is_worker()) ++world_.posted_blocks;
+    if (is_foundations) AllowForBriefWrappers(world_, runtime_, 2);
+  }
+
+  // The model does not follow the wrapper that this makes, but allows for just one more.
+  void Borrow() {
+    X().borrowed = true;
+    ++world_.objects[x_].borrowings;
+    ++runtime_.borrowings;
+    ++runtime_.wrappers.high;
+    ++runtime_.queued.high;
   }
 
   // The node that carries X's properties: if its wrapper is mirrored, a state made on demand.
@@ -336,11 +368,14 @@ class Effects {
   void SetValue() {
     Facts& facts = runtime_.nodes[Carrier()].facts;
     facts.value = action_.arguments[1];
+    if (world_.objects[x_].shape == Shape::kBytes) world_.ContentsOf(x_) = action_.arguments[1];
     if (action_.opcode == kSetVia && action_.As<SetWay>(2) == SetWay::kHidden) facts.hidden = true;
     CountWrite(Truth::kYes);
   }
 
   void DeleteProperty() {
+    if (world_.objects[x_].shape == Shape::kBytes && action_.opcode == kUnset)
+      world_.ContentsOf(x_) = 0;
     if (!HasCarrier()) {
       X().may_have_state = true;
       runtime_.Count(Counter::kCanaryStates, Truth::kMaybe);

@@ -129,8 +129,19 @@ void Disconnect(World& world, RuntimeState& runtime, NameId source) {
   if (world.promises.notice_time == Promises::ReleaseTime::kAtOnce) ForgetDisconnected(runtime);
 }
 
+Range RetainsOfData(const Object& buffer) {
+  return {buffer.retains_data == Truth::kYes || buffer.alive,
+          (buffer.retains_data != Truth::kNo) + buffer.alive + buffer.borrowings};
+}
+
 void Deallocate(World& world, NameId name) {
   LetProjectRun(world);
+  // A block is the notification centre's, and so is a selector's observation of a dead subject.
+  std::erase_if(world.observations, [name](const Observation& observation) {
+    if (observation.way == ObserveWay::kBlock) return false;
+    return observation.observer == name ||
+           (observation.subject == name && observation.way != ObserveWay::kNotification);
+  });
   Object& object = world.objects[name];
   for (const NameId owned : std::exchange(object.owned, {})) world.AddOwners(owned, 0, -1);
   for (const NameId buffer : object.buffers) world.objects[buffer].retains_data = Truth::kNo;
@@ -187,7 +198,7 @@ void EndTurn(World& world, Place place) {
       runtime.Count(Counter::kStateLostConfirmed, certain ? Truth::kYes : Truth::kMaybe);
     }
     for (const auto& [name, binding] : runtime.bindings) {
-      if (world.objects[name].shape == Shape::kBuffer &&
+      if (world.objects[name].retains_data != Truth::kNo && binding.value != kNoNode &&
           runtime.nodes[binding.value].exists == Truth::kNo) {
         LetGoOfData(world, name);
       }
@@ -201,7 +212,7 @@ void TearDown(World& world, RuntimeState& runtime) {
   world.ends_worker = world.ends_worker || runtime.is_worker();
   for (const auto& [name, binding] : runtime.bindings) {
     if (binding.holds != kOnlyNone) world.Touch(name, Cause::kTeardown);
-    LetGoOfData(world, name);
+    if (binding.value != kNoNode) LetGoOfData(world, name);
   }
   runtime = {.id = runtime.id, .home = runtime.home, .phase = RuntimeState::Phase::kGone};
   if (runtime.id != kFirstRuntime) return;

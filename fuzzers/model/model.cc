@@ -89,6 +89,7 @@ void Model::EndTurn(Place place) {
   if (IsOver()) return;
   AllowForUnseen();
   bridgefuzz::EndTurn(world_, place);
+  if (place.thread == Thread::kMain) CheckDeferredFired(world_);
   for (const auto& [id, runtime] : world_.runtimes) {
     if (runtime.home != place) continue;
     CheckTimersFired(world_, runtime);
@@ -106,6 +107,7 @@ void Model::EndLine(Inspector& inspector, bool with_census) {
   CheckCounts(world_, inspector);
   if (with_census) CheckCensus(world_, inspector);
   CheckLoansMade(world_);
+  CheckDueInLine(world_);
   CheckAccessEvents(world_);
   if (expectation_) CheckExpectation(world_, *expectation_, last_seen_, inspector);
   expectation_.reset();
@@ -116,7 +118,10 @@ void Model::CheckCounters(RuntimeId runtime) {
   bridgefuzz::CheckCounters(world_, world_.runtimes.at(runtime));
 }
 
-bool Model::IsClean(Inspector& inspector) const { return !FindLeak(world_, inspector); }
+// Code that still waits for a promise would otherwise stay in a warm runtime.
+bool Model::IsClean(Inspector& inspector) const {
+  return world_.runtimes.at(kFirstRuntime).continuations.empty() && !FindLeak(world_, inspector);
+}
 
 void Model::CheckClean(Inspector& inspector) {
   if (!IsOver()) CheckLeaks(world_, inspector);
@@ -195,7 +200,8 @@ void Model::On(const Reply& reply, Place /*place*/) {
   CheckReply(world_, frame, reply);
 }
 
-void Model::On(const Callback& callback, Place /*place*/) {
+void Model::On(const Callback& callback, Place place) {
+  if (callback.kind == Callback::Kind::kFired) return CheckFired(world_, callback.id, place);
   RuntimeState* runtime = Running(callback.runtime);
   if (runtime == nullptr) return;
   ++world_.progress;
@@ -204,18 +210,26 @@ void Model::On(const Callback& callback, Place /*place*/) {
     case Callback::Kind::kFinalized:
       return CheckFinalization(world_, *runtime, callback.id);
     case Callback::Kind::kTimer:
-      return CheckTimer(world_, *runtime, callback.id);
+      return CheckTimer(world_, *runtime, callback.id, place);
     case Callback::Kind::kAccessEvent:
       --runtime->access_events_due;
       return;
     case Callback::Kind::kHandler:
       return CheckHandler(world_, *runtime, callback.id);
+    case Callback::Kind::kHeard:
+      return CheckHeard(world_, *runtime, callback.id);
+    case Callback::Kind::kFired:
+      return;
   }
 }
 
 void Model::On(const CounterRead& read, Place /*place*/) {
   world_.runtimes.at(read.runtime)[read.counter].read = read.value;
   if (read.counter == Counter::kCollected) ++world_.progress;
+}
+
+void Model::On(const Delivery& delivery, Place /*place*/) {
+  world_.frames.back().deliveries.push_back(delivery.text);
 }
 
 void Model::On(const UncaughtError& error, Place /*place*/) {

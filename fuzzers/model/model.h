@@ -66,6 +66,7 @@ class Model {
   void On(const Callback& callback, Place place);
   void On(const CounterRead& read, Place place);
   void On(const UncaughtError& error, Place place);
+  void On(const Delivery& delivery, Place place);
   void On(const LineBoundary& /*boundary*/, Place /*place*/) {}
   // What an outside bridge may have done since the model last heard from it.
   void AllowForUnseen();

@@ -140,11 +140,13 @@ struct Reply {
   std::string text = {};
 };
 
-// A callback ran. `id` counts the runtime's registrations, timers or signal handlers, from 0.
+// A callback ran. `id` counts the runtime's registrations, tasks or signal handlers, from 0. For
+// the last two kinds it is a name: of an observer that has heard, or of a target of `defer`. That
+// one reports for itself, in native code, and so its `runtime` means nothing.
 struct Callback {
-  enum class Kind : uint8_t { kFinalized, kTimer, kAccessEvent, kHandler };
-  static constexpr auto kKindNames =
-      std::to_array<std::string_view>({"finalized", "timer", "access-event", "handler"});
+  enum class Kind : uint8_t { kFinalized, kTimer, kAccessEvent, kHandler, kHeard, kFired };
+  static constexpr auto kKindNames = std::to_array<std::string_view>(
+      {"finalized", "timer", "access-event", "handler", "heard", "fired"});
 
   RuntimeId runtime;
   Kind kind;
@@ -156,6 +158,11 @@ struct CounterRead {
   RuntimeId runtime;
   Counter counter;
   int value;
+};
+
+// Native code has got a value, which `text` describes as offers.h says.
+struct Delivery {
+  std::string text;
 };
 
 struct UncaughtError {
@@ -170,7 +177,7 @@ struct LineBoundary {
 struct Event {
   Place place;
   std::variant<NativeCall, CollectionStarted, Sighting, Reply, Callback, CounterRead, UncaughtError,
-               LineBoundary>
+               LineBoundary, Delivery>
       what;
 };
 

@@ -118,9 +118,12 @@ void CheckCount(World& world, Inspector& inspector, NameId name) {
     for (const NodeId other : binding.others) retains.Add(Exists(runtime, other), true, each);
   });
   for (const NameId buffer : object.buffers) {
-    const Truth retained = world.objects[buffer].retains_data;
-    retains.Add(retained == Truth::kYes, retained != Truth::kNo);
+    const Range of_buffer = RetainsOfData(world.objects[buffer]);
+    retains = {retains.low + of_buffer.low, retains.high + of_buffer.high};
   }
+  // Foundation does not say how often it retains a target: an invocation and its operation both
+  // may.
+  retains.Add(false, true, static_cast<int>(world.deferred.count(name)));
   const Range of_bridge = retains;
   Range& of_project = object.project_retains;
   retains = {retains.low + of_project.low, retains.high + of_project.high};
@@ -187,12 +190,18 @@ void CheckHoldings(World& world, const RuntimeState& runtime, const RuntimeHoldi
 }
 
 void CheckValues(World& world, const ProcessHoldings& holdings) {
+  int borrowings = 0;
+  for (const Object& object : world.objects) borrowings += object.borrowings;
   const auto check = [&](std::string_view what, int found, int owned) {
-    if (found == owned || (found > owned ? world.has_strangers : holdings.has_leftovers)) return;
+    if (found < owned ? holdings.has_leftovers : found <= owned + borrowings || world.has_strangers)
+      return;
     world.Fail({found < owned ? Check::kEarlyDealloc : Check::kLeak, what,
                 fmt::format("there are {} {}, but native code owns {}", found, what, owned)});
   };
-  check("blocks made from functions", holdings.blocks, world.live_functions + world.posted_blocks);
+  const auto observing =
+      std::ranges::count(world.observations, ObserveWay::kBlock, &Observation::way);
+  check("blocks made from functions", holdings.blocks,
+        world.live_functions + world.posted_blocks + static_cast<int>(observing));
   check("adapters", holdings.adapters, world.live_adapters);
 }
 
@@ -232,7 +241,7 @@ void CheckDealloc(World& world, NameId name, Place place) {
     fail("died with a wrapper", binding.wrapper == kNoNode ? "a queued release" : "its wrapper");
   });
   for (const NameId buffer : object.buffers) {
-    if (world.objects[buffer].retains_data == Truth::kYes) fail("died with a buffer", "a buffer");
+    if (RetainsOfData(world.objects[buffer]).low > 0) fail("died with a buffer", "a buffer");
   }
   CheckMainThreadOnly(world, name, place);
 }

@@ -52,7 +52,11 @@ class ReplyCheck {
         return Number(runs ? x_ + kOverrideBonus : 0);
       }
       case kRead:
-        return Number(world_.objects[x_].contents);
+        return Number(world_.ContentsOf(x_));
+      case kConsult:
+        return Borrowed();
+      case kOffer:
+        return CheckOffer(world_, frame_, reply_);
       case kLoadWeak: {
         if (reply_.object == kNil && world_.overlap.dying.contains(x_)) return;
         const NameId expected = world_.objects[x_].alive ? x_ : kNil;
@@ -137,6 +141,15 @@ class ReplyCheck {
       case kFetch:
       case kBuffer:
       case kStruct:
+      case kShare:
+      case kBorrow:
+      case kGiveBack:
+      case kPromise:
+      case kResolve:
+      case kObserve:
+      case kNotify:
+      case kUnobserve:
+      case kDefer:
       case kStartRuntime:
       case kStartWorker:
       case kTeardown:
@@ -194,14 +207,26 @@ class ReplyCheck {
     }
   }
 
+  // Bytes outlast the runtime that shared them. Anything else then gives nothing.
+  void Borrowed() {
+    const Object& object = world_.objects[x_];
+    if (object.shape == Shape::kBytes) return Number(world_.ContentsOf(x_));
+    if (!world_.IsLive(object.maker))
+      return Expect(reply_.status == Status::kReturned && reply_.text == "nothing", "nothing");
+    RuntimeState& runtime = world_.runtimes.at(object.maker);
+    Number(runtime.FactsOf(runtime.bindings[x_].value).value.value_or(0));
+    Expect(reply_.text.empty(), "a number");
+  }
+
   // Native code has called the block or read the adapter.
   void Value() {
     const Object& object = world_.objects[x_];
     if (!world_.IsLive(object.maker)) return Expect(reply_.status == Status::kEmpty, "nothing");
     RuntimeState& runtime = world_.runtimes.at(object.maker);
     const Facts facts = runtime.FactsOf(runtime.bindings[x_].value);
+    if (object.shape == Shape::kBytes) return Number(world_.ContentsOf(x_));
     Number(facts.value.value_or(0));
-    if (object.shape == Shape::kBytes || facts.link == kNoNode) return;
+    if (facts.link == kNoNode) return;
     if (!IsNativeObject(world_.objects[runtime.nodes[facts.link].name].shape)) return;
     if (world_.Roots()) runtime.Count(Counter::kPromotions, Truth::kMaybe);
     CheckUse(world_, runtime, facts.link,
@@ -229,13 +254,25 @@ void CheckAnswered(World& world, const Frame& frame) {
               fmt::format("`{}` did not run to its end", frame.action.spec().keyword)});
 }
 
-void CheckTimer(World& world, RuntimeState& runtime, int id) {
-  if (!runtime.timers.empty() && runtime.timers.front().id == id) return runtime.timers.pop_front();
-  if (std::ranges::count(runtime.timers, id, &Timer::id) > 0) {
-    world.Fail({Check::kResult, "tasks out of order", "tasks did not run in the order posted"});
-  } else {
-    world.Fail({Check::kResult, "task not due", "a timer fired twice, or after it was cleared"});
+void CheckTimer(World& world, RuntimeState& runtime, int id, Place place) {
+  const auto timer = std::ranges::find(runtime.timers, id, &Timer::id);
+  if (timer == runtime.timers.end()) {
+    return world.Fail(
+        {Check::kResult, "task not due", "a timer fired twice, or after it was cleared"});
   }
+  if (world.Has(Capability::kAppOwners) && place != timer->place) {
+    world.Fail({Check::kResult, "ran on the wrong thread",
+                fmt::format("the code that waited with {} ran on {}", world.NameOf(timer->name),
+                            ThreadName(place.thread)),
+                std::nullopt, fmt::format("on {}", ThreadName(timer->place.thread))});
+  }
+  if (timer->due == Timer::Due::kInOrder &&
+      timer != std::ranges::find(runtime.timers, Timer::Due::kInOrder, &Timer::due)) {
+    world.Fail({Check::kResult, "tasks out of order", "tasks did not run in the order posted"});
+  }
+  if (timer->due == Timer::Due::kByNextTurn)
+    AllowForBriefWrappers(world, runtime, 1);  // Its NSTimer.
+  runtime.timers.erase(timer);
 }
 
 void CheckHandler(World& world, RuntimeState& runtime, int id) {

@@ -38,6 +38,20 @@ inline bool IsScript(const Action& action) {
 // begins, so the model never thinks a thing held that has already been let go.
 void ApplyEffects(World& world, Frame& frame);
 
+// ---- offers.cc ----
+
+// Empty unless the offer would be the case's own bug, or has no such way.
+std::string_view WhyNotOffered(const Action& offer);
+
+// ---- app_rules.cc ----
+
+// For the operations of Area::kApps.
+std::string WhyAppSkips(const World& world, const Frame& frame);
+void ApplyAppEffects(World& world, const Frame& frame);
+
+// A script wraps so many of Foundation's objects, and releases each explicitly in the same job.
+void AllowForBriefWrappers(World& world, RuntimeState& runtime, int count);
+
 // ---- project_rules.cc ----
 
 // These two are for every line of a case that has a project's lines.
@@ -76,6 +90,10 @@ void Unmirror(RuntimeState& runtime, NodeId node);
 
 // Every handler of the signal of `source`.
 void Disconnect(World& world, RuntimeState& runtime, NameId source);
+
+// How often a buffer has its data retained. An adapter on the same bytes keeps them too, by a
+// retain of its own at the latest once the buffer's is gone.
+Range RetainsOfData(const Object& buffer);
 
 // What follows from a death.
 void Deallocate(World& world, NameId name);

@@ -109,6 +109,7 @@ void World::AddOwners(NameId name, int direct, int owning_objects) {
   }
   if (!IsValue(object.shape) || object.alive == (object.Owners() > 0)) return;
   object.alive = !object.alive;
+  if (object.data != kNil) Touch(object.data);
   (object.shape == Shape::kFunction ? live_functions : live_adapters) += object.alive ? 1 : -1;
 }
 

@@ -105,6 +105,7 @@ struct Binding {
   NodeId state = kNoNode;
   bool may_have_state = false;
   NodeId weak_target = kNoNode;  // Of its WeakRef.
+  bool borrowed = false;
 };
 
 struct Registration {
@@ -113,11 +114,39 @@ struct Registration {
   bool cancelled = false;
 };
 
+// A function that holds `node` until it has run: a task, or what a settled promise goes on with.
 struct Timer {
+  enum class Due : uint8_t { kInOrder, kByNextTurn, kInThisLine };
+
   int id;
   NameId name;
   NodeId node;
   bool clearable;
+  Place place;
+  Due due = Due::kInOrder;
+};
+
+// Code that waits for a promise, and holds `node`.
+struct Continuation {
+  NameId name;
+  NodeId node;
+  bool home_bound;  // The promise was constructed on its runtime's thread.
+};
+
+// `observer` hears whenever `subject` is notified. A block of `runtime` holds `node`.
+struct Observation {
+  NameId subject;
+  NameId observer;
+  ObserveWay way;
+  RuntimeId runtime;
+  NodeId node;
+};
+
+// A script of `runtime` that the current line must reach.
+struct Hearing {
+  RuntimeId runtime;
+  NameId observer;
+  bool by_block = false;
 };
 
 // A function that is connected to the signal of `source`, and holds `node`.
@@ -165,13 +194,14 @@ struct RuntimeState {
   Place home = {};
   Phase phase = Phase::kLive;
   std::map<NameId, Binding> bindings = {};
-  Range wrappers = {};  // This and the next are sums over `bindings`.
+  Range wrappers = {};  // This and the next are sums over `bindings`, and over what was borrowed.
   Range queued = {};
   std::deque<Node> nodes = {};
   int last_serial = 0;
   std::vector<Registration> registrations = {};
   std::deque<Timer> timers = {};  // In the order posted.
   int timers_posted = 0;
+  std::vector<Continuation> continuations = {};
   std::vector<Handler> handlers = {};
   int handlers_made = 0;
   int access_events_due = 0;
@@ -180,6 +210,7 @@ struct RuntimeState {
   std::array<int, 2> full_collection_lines = {};  // The last but one, and the last.
   int states_to_sweep = 0;  // At most: those whose objects have died since an exact collection.
   int collections_in_a_row = 0;       // Forced full ones, since anything could have become garbage.
+  int borrowings = 0;                 // Each may have left a wrapper that has no binding.
   bool has_strangers = false;         // Scripts have made wrappers that the case has no name for.
   std::vector<NodeId> captured = {};  // What a project's code may be holding in JavaScript.
   bool events_unsure = false;         // That code has used a released wrapper; which is unknown.
@@ -204,7 +235,8 @@ struct Object {
   std::optional<Place> died_on = {};
   bool has_hook = false;
   bool has_native_weak = false;
-  int contents = 0;  // What reading a view must give.
+  int contents = 0;    // Of data, bytes or a struct; see World::ContentsOf().
+  int borrowings = 0;  // Each may keep a block or an adapter of the value until the case closes.
 
   std::optional<int32_t> cls = {};  // An index into Catalog::classes.
   // A project's code may retain it. How often is read off its count as each line ends, and holds
@@ -217,7 +249,7 @@ struct Object {
   const Routine* origin = nullptr;   // What gave it to the case, unless that was `init`.
 
   std::vector<NameId> buffers = {};  // Of data.
-  NameId data = kNil;                // Of a buffer.
+  NameId data = kNil;                // Of a buffer, or of bytes that `share` made.
   Truth retains_data = Truth::kNo;
 };
 
@@ -252,6 +284,7 @@ struct Frame {
   bool collected = false;
   bool was_released = false;  // Its wrapper, as it began.
   bool reached_override = false;
+  std::vector<std::string> deliveries = {};
 };
 
 // What the other lines of a group do while the current one runs. Where nothing shows which of two
@@ -278,6 +311,9 @@ struct World {
   bool InScope(NameId name) const;
   bool IsLive(RuntimeId id) const;
   bool MustAdmit(RuntimeId id) const { return IsLive(id) && !overlap.ending.contains(id); }
+  int& ContentsOf(NameId name) {
+    return objects[objects[name].data == kNil ? name : objects[name].data].contents;
+  }
   RuntimeState& RuntimeOf(const Frame& frame) { return runtimes.at(frame.runtime); }
 
   // Has the count of `name` checked when the line ends.
@@ -308,7 +344,9 @@ struct World {
   std::vector<Frame> frames;
   bool throws_on_released = false;
   bool warnings = true;
-  int posted_blocks = 0;  // Functions that wait on the main queue.
+  int posted_blocks = 0;  // Functions that wait for the main thread.
+  std::vector<Observation> observations;
+  std::multiset<NameId> deferred;  // Foundation owns each until its message is sent.
   int live_functions = 0;
   int live_adapters = 0;
   bool has_strangers = false;
@@ -323,6 +361,7 @@ struct World {
   std::map<NameId, Action> uses;  // The latest action that named each.
   std::set<NameId> touched;
   std::set<NameId> loans_due;
+  std::vector<Hearing> hearings_due;
   bool met_stray_collection = false;
   bool ends_worker = false;
   const Routine* project_call = nullptr;
