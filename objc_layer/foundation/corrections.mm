@@ -206,6 +206,18 @@
 
 @end
 
+// GNUstep gives this result at +1.
+@implementation NSFileManager (Corrections)
+
+- (NSDirectoryEnumerator*)enumeratorAtURL:(NSURL*)url
+               includingPropertiesForKeys:(NSArray*)keys
+                                  options:(NSDirectoryEnumerationOptions)options
+                             errorHandler:(GSDirEnumErrorHandler)handler {
+  return [REPLACED(id, [NSFileManager class], url, keys, options, handler) autorelease];
+}
+
+@end
+
 // The proxies of -mutableArrayValueForKey: and -mutableSetValueForKey: each leak a variable.
 // NOLINTBEGIN(bugprone-macro-parentheses): these are declarations, and no expression.
 #define RELEASE_IN_DEALLOC(Proxy, Superclass, variable) \

@@ -19,7 +19,8 @@ describe("Foundation, as its headers describe it,", () => {
     expect(() => array.indexOfObjectPassingTest(null)).toThrowError(TypeError, /needs a function/);
     NSOperation.new().setCompletionBlock(null);
     const [files, root] = [NSFileManager.defaultManager, NSURL.fileURLWithPath("/")];
-    expect(files.enumeratorAtURLIncludingPropertiesForKeysOptionsErrorHandler(root, null, 0, null)).not.toBeNull();
+    const entries = files.enumeratorAtURLIncludingPropertiesForKeysOptionsErrorHandler(root, null, 0, null);
+    expect(entries).toBeInstanceOf(NSDirectoryEnumerator);
   });
 
   it("tells an NSError** from an array to fill", () => {
