@@ -53,7 +53,7 @@ test("explore finds a bug that takes a preemption", () => {
   bridgefuzz(1, ["explore", "--depth", "1", ...args, "--out", "results"], { cwd });
   const [finding] = report(cwd, "results").findings;
   assert.equal(finding.flaky, false);
-  assert.match(read(cwd, "results", finding.case), /^ {2}schedule \w+:\d+$/m);
+  assert.match(read(cwd, "results", finding.case), /^ {2}schedule \w+:\d+\/e2$/m);
 });
 
 test("each scenario reaches its hazard, and is clean under both sanitizers", () => {
