@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -26,11 +27,12 @@ struct Site {
   bool by_block = false;  // The call came from copying a block to the heap, or from freeing it.
 };
 
-// The last two are empty unless the run is traced.
+// All but the first are empty unless the run is traced.
 struct TracedEvent {
   Event event;
   std::string js_stack = {};
-  Site site = {};  // The innermost caller in a project's code.
+  Site site = {};                         // The innermost caller in a project's code.
+  std::vector<CodeAddress> callers = {};  // Of a NativeCall, innermost first.
 };
 
 // The bridge's side of one run of one case. The executor asks only for what the contract's
@@ -94,6 +96,9 @@ class Bridge {
     // Called from the -dealloc of an object that has an `on-dealloc` line, within the call that
     // caused it. It may perform that line's operation, and returns whether it did.
     std::function<bool(NameId dying, Place place)> on_dealloc;
+    // In a traced run, a script calls it between the steps of a compound line.
+    std::function<void(const std::string& progress, Place place)> on_progress = {};
+    std::optional<NthCall> stop_at = {};  // For a debugger.
   };
 
   virtual ~Bridge() = default;

@@ -34,7 +34,7 @@ void LibraryHasLines() {
 }
 
 void EdgesAreCounted() {
-  const std::span<uint8_t> counters = sanitizers::OwnEdgeCounters();
+  const std::span<uint8_t> counters = sanitizers::OwnEdges().counters;
   PROBE_THAT(!counters.empty());
   std::ranges::fill(counters, 0);
   bridge::objc::SetterOf("name");  // Of this program, only runtime/ has counters.

@@ -19,7 +19,7 @@ struct Loaded {
   Project project;
   ProjectWork* work = nullptr;
   const void* library_base = nullptr;
-  std::span<uint8_t> edge_counters = {};
+  sanitizers::Edges edges = {};
 };
 
 [[noreturn]] void RefuseLibrary(std::string_view error) {
@@ -55,8 +55,7 @@ Loaded Load() {
   Dl_info info = {};
   dladdr(work, &info);
   loaded.library_base = info.dli_fbase;
-  reinterpret_cast<void (*)(std::span<uint8_t>*)>(dlsym(library, "bridgefuzz_edge_counters"))(
-      &loaded.edge_counters);
+  reinterpret_cast<void (*)(sanitizers::Edges*)>(dlsym(library, "bridgefuzz_edges"))(&loaded.edges);
   return loaded;
 }
 
@@ -113,7 +112,7 @@ ProjectWork& TheProjectWork() {
   return TheLoaded().work != nullptr ? *TheLoaded().work : *none;
 }
 
-std::span<uint8_t> ProjectEdgeCounters() { return TheLoaded().edge_counters; }
+sanitizers::Edges ProjectEdges() { return TheLoaded().edges; }
 
 bool IsProjectCode(const void* address) {
   Dl_info info = {};

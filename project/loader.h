@@ -3,14 +3,13 @@
 
 // The worker's side of a project.
 
-#include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
 #include "project/project.h"
 #include "project/work.h"
+#include "sanitizers/edge_counters.h"
 
 namespace bridgefuzz {
 
@@ -25,7 +24,7 @@ void DeclareProjectMetadata();
 ProjectWork& TheProjectWork();
 
 // The edge counters of the project's code. Empty if it has none.
-std::span<uint8_t> ProjectEdgeCounters();
+sanitizers::Edges ProjectEdges();
 
 // Whether an address is in the project's code.
 bool IsProjectCode(const void* address);

@@ -9,7 +9,7 @@ bridgefuzz_library(reports
   SOURCES description.cc known_findings.cc markdown.cc measurements.cc merge.cc page_data.cc
           report.cc report_json.cc sanitizer_log.cc templates.cc
           origin.cc sarif.cc source_lines.cc
-          leak_log.cc method_names.cc stack_trace.cc
+          leak_log.cc method_names.cc native_stacks.cc spectrum.cc stack_trace.cc
   LINK base case_format nlohmann_json::nlohmann_json)
 target_link_libraries(reports PRIVATE pantor::inja)
 bridgefuzz_embed(reports index.html junit.xml)

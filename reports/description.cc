@@ -19,8 +19,23 @@ constexpr size_t kScreenSteps = 24;
 
 std::string DescribeStatus(const ObjectStatus& status) {
   if (!status.alive) return status.name + ": dead";
-  return fmt::format("{}: count {}, {}", status.name, status.count,
-                     ObjectStatus::kWrapperNames[static_cast<size_t>(status.wrapper)]);
+  return fmt::format("{}: {}", status.name, DescribeCount(status));
+}
+
+// "runtime/lifetime/lifetime.cc:81", or nothing.
+std::string DescribePlace(const CodeLine& line) {
+  return line.line > 0 ? fmt::format("{}:{}", line.file, line.line) : "";
+}
+
+std::string DescribeFrames(const std::vector<CodeLine>& frames, std::string_view indent) {
+  size_t width = 0;
+  for (const CodeLine& frame : frames) width = std::max(width, frame.function.size());
+  std::string text;
+  for (const CodeLine& frame : frames) {
+    const std::string line = fmt::format("{:<{}}  {}", frame.function, width, DescribePlace(frame));
+    text += fmt::format("{}{}\n", indent, Trim(line));
+  }
+  return text;
 }
 
 std::string_view KindName(const LedgerEntry& entry) {
@@ -34,6 +49,7 @@ std::string DescribeHistories(const std::vector<Step>& timeline) {
       std::string& history = histories[entry.object];
       history += fmt::format("    {:<12} on {:<6} by step {}: {}\n", KindName(entry),
                              ThreadName(entry.thread), i + 1, timeline[i].text);
+      history += DescribeFrames(entry.native_stack, "        ");
       for (const std::string_view frame : Lines(entry.js_stack)) {
         history += fmt::format("        {}\n", Trim(frame));
       }
@@ -181,11 +197,33 @@ std::string DescribeTimeline(const std::vector<Step>& timeline, const std::strin
     if (!trace) continue;
     for (const ObjectStatus& status : step.objects) {
       const std::string described = DescribeStatus(status);
-      if (step.note.find(described) != std::string::npos) continue;
+      if (step.failed || step.note.find(described) != std::string::npos) continue;
       text += fmt::format("  {:<{}}    = {}\n", "", number.size() + width, described);
     }
   }
   return trace ? text + DescribeHistories(timeline) : text;
+}
+
+std::string DescribeCount(const ObjectStatus& status) {
+  const std::string_view wrapper = ObjectStatus::kWrapperNames[static_cast<size_t>(status.wrapper)];
+  return fmt::format("count {}{}{}", status.count, wrapper.empty() ? "" : ", ", wrapper);
+}
+
+std::string DescribeCause(const Finding& finding) {
+  std::string text;
+  for (const NativeStack& stack : finding.stacks) {
+    text += fmt::format("\n  {}:\n{}", stack.heading, DescribeFrames(stack.frames, "    "));
+  }
+  if (finding.suspects.empty()) return text;
+  text += fmt::format("\n  suspects, from {} failing and {} passing cases close to this one:\n",
+                      finding.neighbours.failing, finding.neighbours.passing);
+  for (const SuspectLine& suspect : finding.suspects) {
+    text += fmt::format("    {} in {}; ran{} in {} failing, {} passing\n",
+                        DescribePlace(suspect.place), suspect.place.function,
+                        suspect.off_main ? " off main" : "", suspect.failing, suspect.passing);
+    if (!suspect.source.empty()) text += fmt::format("        {}\n", suspect.source);
+  }
+  return text;
 }
 
 std::string DescribeFinding(const Finding& finding, const Environment& environment,
@@ -197,7 +235,8 @@ std::string DescribeFinding(const Finding& finding, const Environment& environme
     text +=
         "\n" + DescribeTimeline(ForOneScreen(finding.timeline), finding.failure.expected, false);
   }
-  return Printable(text) + "\n" + ReproduceCommand(finding, location) + "\n";
+  return Printable(text + DescribeCause(finding)) + "\n" + ReproduceCommand(finding, location) +
+         "\n";
 }
 
 Tally& Tally::operator+=(const Tally& other) {

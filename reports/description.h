@@ -49,6 +49,12 @@ std::vector<std::string> Remarks(const Finding& finding);
 std::string DescribeTimeline(const std::vector<Step>& timeline, const std::string& expected,
                              bool trace);
 
+// "count 2, wrapped"
+std::string DescribeCount(const ObjectStatus& status);
+
+// Its stacks and its suspects, each after an empty line.
+std::string DescribeCause(const Finding& finding);
+
 // Everything but the log, on one screen.
 std::string DescribeFinding(const Finding& finding, const Environment& environment,
                             const Location& location);

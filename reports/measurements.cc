@@ -14,6 +14,7 @@ namespace {
 
 constexpr size_t kSlowestFaults = 10;
 constexpr double kQuickSeconds = 10;
+constexpr double kExplainingSeconds = 30;
 
 std::string DescribeSide(const Benchmark::Side& side) {
   const double time = side.nanoseconds;
@@ -78,7 +79,7 @@ MeasurementTable TabulateScore(const Report& report) {
   const Scoreboard& score = report.score;
   const Scoreboard& baseline = report.baseline_score;
   MeasurementTable table = {fmt::format("Planted faults, {} search", ScoreLabel(report, score)),
-                            {"Fault", "Found", "Median", "Worst", "Check"}};
+                            {"Fault", "Found", "Median", "Worst", "Check", "Named by"}};
   if (!baseline.faults.empty()) {
     for (const char* column : {"Found", "Median", "Worst"}) {
       table.columns.push_back(fmt::format("{}, {}", column, ScoreLabel(report, baseline)));
@@ -86,10 +87,19 @@ MeasurementTable TabulateScore(const Report& report) {
   }
   size_t always = 0;
   size_t quickly = 0;
+  size_t explained = 0;
+  size_t named = 0;
   for (const FaultScore& fault : score.faults) {
     std::vector<std::string>& row = table.rows.emplace_back(ScoreCells(fault, score));
     row.insert(row.begin(), fault.name);
     row.push_back(fmt::to_string(fmt::join(fault.checks, ", ")));
+    row.push_back(fault.explained_seconds
+                      ? fmt::format("{}, {:.1f} s",
+                                    fault.named_by.empty() ? "nothing" : fault.named_by,
+                                    *fault.explained_seconds)
+                      : "");
+    explained += fault.explained_seconds.has_value();
+    named += !fault.named_by.empty() && fault.explained_seconds <= kExplainingSeconds;
     if (const FaultScore* other = FindScore(baseline, fault.name)) {
       std::ranges::move(ScoreCells(*other, baseline), std::back_inserter(row));
     }
@@ -100,6 +110,12 @@ MeasurementTable TabulateScore(const Report& report) {
   table.notes.push_back(
       fmt::format("Of {}, {} found in every trial, and {} with a median under {} s.",
                   Counted(score.faults.size(), "fault"), always, quickly, kQuickSeconds));
+  if (explained > 0) {
+    table.notes.push_back(
+        fmt::format("Of the {} found, {} had a patched function in a stack or among the suspects "
+                    "within {} s of the failure.",
+                    explained, named, kExplainingSeconds));
+  }
   if (score.blind == baseline.blind) return table;
   if (auto note =
           score.blind ? DescribeSpeedUp(baseline, score) : DescribeSpeedUp(score, baseline)) {

@@ -10,6 +10,7 @@
 #include <span>
 
 #include "base/text.h"
+#include "reports/description.h"
 #include "reports/measurements.h"
 
 namespace bridgefuzz {
@@ -29,8 +30,7 @@ Json LifeCell(const ObjectStatus* before, const ObjectStatus* after) {
     return {
         {"style", was_alive ? "alive" : "alive born"},
         {"text", !was_alive || before->count != after->count ? std::to_string(after->count) : ""},
-        {"hint", fmt::format("count {}, {}", after->count,
-                             ObjectStatus::kWrapperNames[static_cast<size_t>(after->wrapper)])}};
+        {"hint", DescribeCount(*after)}};
   }
   if (after != nullptr && (was_alive || before == nullptr)) {
     return {{"style", "died"}, {"text", "✕"}, {"hint", "deallocated"}};
@@ -72,11 +72,8 @@ Json LayOutChart(std::string_view title, const std::vector<Curve>& curves) {
     AddOnce(names, curve.name);
     std::string points;
     for (const auto& [seconds, value] : curve.points) {
-      const std::string point =
-          fmt::format("{:.1f},{:.1f} ", kLeft + (kRight - kLeft) * seconds / end,
-                      kBottom - (kBottom - kTop) * value / top);
-      // With round caps, a line from a point to itself shows as a dot.
-      points += curve.points.size() == 1 ? point + point : point;
+      points += fmt::format("{:.1f},{:.1f} ", kLeft + (kRight - kLeft) * seconds / end,
+                            kBottom - (kBottom - kTop) * value / top);
     }
     lines.push_back({{"name", curve.name},
                      {"colour", std::ranges::find(names, curve.name) - names.begin()},
@@ -90,10 +87,14 @@ Json LayOutChart(std::string_view title, const std::vector<Curve>& curves) {
           {"legend", names}};
 }
 
+// A single point shows nothing that the tables do not.
+bool HasCourse(const Series& series) { return series.samples.size() > 1; }
+
 Json LayOutChart(std::string_view title, const std::vector<Series>& progress,
                  double (*measure)(const Series::Sample&)) {
   std::vector<Curve> curves;
   for (const Series& series : progress) {
+    if (!HasCourse(series)) continue;
     Curve& curve = curves.emplace_back(series.name);
     for (const Series::Sample& sample : series.samples)
       curve.points.emplace_back(sample.seconds, measure(sample));
@@ -161,7 +162,11 @@ Json LayOutSwimLanes(const Finding& finding) {
       lanes.push_back({{"action", thread == step.thread ? action : ""}, {"events", events}});
     }
     Json lives = Json::array();
-    for (const std::string& name : objects) lives.push_back(LifeCell(before[name], latest[name]));
+    for (const std::string& name : objects) {
+      Json& cell = lives.emplace_back(LifeCell(before[name], latest[name]));
+      // What held before a step that fails may hold no more.
+      if (step.failed && before[name] == latest[name]) cell["hint"] = "";
+    }
     rows.push_back({{"number", i + 1},
                     {"style", step.failed      ? "failed"
                               : step.skipped   ? "skipped"
@@ -183,10 +188,12 @@ Json LayOutCharts(const Report& report) {
     std::vector<Curve> curves = {FaultsFound(report, report.score)};
     if (!report.baseline_score.faults.empty())
       curves.push_back(FaultsFound(report, report.baseline_score));
+    std::erase_if(curves, [](const Curve& curve) { return curve.points.size() == 1; });
+    if (curves.empty()) return Json::array();
     return Json::array({LayOutChart("Faults found, in the mean of the trials", curves)});
   }
   const std::vector<Series>& progress = report.progress;
-  if (progress.empty()) return Json::array();
+  if (std::ranges::none_of(progress, HasCourse)) return Json::array();
   using Sample = const Series::Sample&;
   return Json::array({
       LayOutChart("Coverage: edges of the runtime", progress,

@@ -88,6 +88,27 @@ struct SourceLine {
   int line = 0;
 };
 
+// The frames of one stack that are in the bridge or the project, innermost first.
+struct NativeStack {
+  std::string heading;  // "a was released on bg1, in step 3"
+  std::vector<CodeLine> frames = {};
+};
+
+// A line that failing cases ran more often than passing ones.
+struct SuspectLine {
+  CodeLine place;
+  std::string source = {};  // Empty if the file is not at hand.
+  size_t failing = 0;       // Of the neighbours that ran it.
+  size_t passing = 0;
+  bool off_main = false;  // Only runs on other threads than the main one were counted.
+};
+
+// The cases that were run to find suspects: the finding's own, and others one edit away from it.
+struct Neighbours {
+  size_t failing = 0;
+  size_t passing = 0;
+};
+
 struct Finding {
   bool flaky() const { return reproduced < attempts; }
   // "findings/ID"
@@ -109,6 +130,9 @@ struct Finding {
   std::vector<Step> timeline = {};
   std::string log = {};
   std::vector<SourceLine> source_lines = {};  // Of the project, the most telling first.
+  std::vector<NativeStack> stacks = {};       // The first is the likeliest to show the cause.
+  std::vector<SuspectLine> suspects = {};     // The best comes first.
+  Neighbours neighbours = {};
 
   Acceptance acceptance = Acceptance::kNone;
   std::string reason = {};  // This and `expires` come from the file of known findings.
@@ -182,6 +206,10 @@ struct FaultScore {
   size_t trials = 0;
   std::vector<double> seconds = {};  // Of the trials that found it, in rising order.
   std::vector<std::string> checks = {};
+  // Of the first finding: where it names a patched function, such as "stack" or "suspect 2", or
+  // empty if it does not. And how long after the failure it was complete.
+  std::string named_by = {};
+  std::optional<double> explained_seconds = {};
 };
 
 struct Scoreboard {

@@ -41,9 +41,11 @@ void Fields(auto& io, Run& x) {
   io("suite", x.suite)("target", x.target)("executions", x.executions)("seconds", x.seconds);
   io("failures", x.failures)("lines", x.lines)("before_pruning", x.before_pruning);
 }
+void Fields(auto& io, CodeLine& x) { io("function", x.function)("file", x.file)("line", x.line); }
 void Fields(auto& io, LedgerEntry& x) {
   io("event", Named{x.kind, LedgerEntry::kKindNames})("object", x.object);
   io("thread", Named{x.thread, kThreadNames})("js_stack", x.js_stack);
+  io("native_stack", x.native_stack);
 }
 void Fields(auto& io, ObjectStatus& x) {
   io("name", x.name)("alive", x.alive)("count", x.count);
@@ -55,6 +57,12 @@ void Fields(auto& io, Step& x) {
   io("ledger", x.ledger);
 }
 void Fields(auto& io, SourceLine& x) { io("file", x.file)("line", x.line); }
+void Fields(auto& io, NativeStack& x) { io("heading", x.heading)("frames", x.frames); }
+void Fields(auto& io, SuspectLine& x) {
+  Fields(io, x.place);
+  io("source", x.source)("failing", x.failing)("passing", x.passing)("off_main", x.off_main);
+}
+void Fields(auto& io, Neighbours& x) { io("failing", x.failing)("passing", x.passing); }
 void Fields(auto& io, Finding& x) {
   Fields(io, x.cell);
   io("id", x.id)("check", x.failure.check)("title", x.failure.title);
@@ -64,7 +72,8 @@ void Fields(auto& io, Finding& x) {
   io("shrink_seconds", x.shrink_seconds)("arguments", x.arguments)("timeline", x.timeline);
   io("status", Named{x.acceptance, kAcceptanceNames})("reason", x.reason)("expires", x.expires);
   io("baseline", Named{x.novelty, kNoveltyNames})("former_signature", x.failure.former_signature);
-  io("source_lines", x.source_lines);
+  io("source_lines", x.source_lines)("stacks", x.stacks)("suspects", x.suspects);
+  io("neighbours", x.neighbours);
 }
 void Fields(auto& io, GoneFinding& x) { io("id", x.id)("check", x.check)("title", x.title); }
 void Fields(auto& io, Series::Sample& x) {
@@ -87,6 +96,7 @@ void Fields(auto& io, Benchmark& x) {
 }
 void Fields(auto& io, FaultScore& x) {
   io("name", x.name)("trials", x.trials)("seconds", x.seconds)("checks", x.checks);
+  io("named_by", x.named_by)("explained_seconds", x.explained_seconds);
   // These follow from the rest, so what is read of them is dropped.
   io("found", x.seconds.size())("median_seconds", x.Median())("worst_seconds", x.Worst());
 }
@@ -178,6 +188,31 @@ bool StaysInItsFolder(const Finding& finding) {
           std::filesystem::path(finding.case_file).parent_path() == finding.Folder());
 }
 
+// The library copies, compares and prints a value by recursion.
+Json ParseShallow(const std::filesystem::path& path) {
+  static constexpr int kDeepest = 32;
+  return Json::parse(ReadFile(path), [&path](int depth, Json::parse_event_t, Json&) {
+    if (depth <= kDeepest) return true;
+    throw InputError(
+        fmt::format("{} is not a report: it is nested more than {} deep", path.string(), kDeepest));
+  });
+}
+
+// A report that has lost a part must not pass for a better one.
+void CheckVerdict(const Json& json, const Report& report, const std::filesystem::path& path) {
+  const auto refuse = [&path](std::string_view why) {
+    throw InputError(fmt::format("{} is damaged: {}", path.string(), why));
+  };
+  for (const char* key : {"findings", "errors", "runs"}) {
+    if (!json.contains(key) || !json[key].is_array())
+      refuse(fmt::format("it has no list of {}", key));
+  }
+  const std::string stated = json.at("verdict");
+  if (const std::string_view found = VerdictName(report.verdict()); stated != found) {
+    refuse(fmt::format("its verdict is '{}', but its contents make it '{}'", stated, found));
+  }
+}
+
 }  // namespace
 
 std::string RenderJson(const Report& report, const Location& location) {
@@ -198,7 +233,7 @@ Report ReadReport(const std::filesystem::path& folder) {
   const std::filesystem::path path = folder / "report.json";
   Report report;
   try {
-    const Json json = Json::parse(ReadFile(path));
+    const Json json = ParseShallow(path);
     if (json.at("format") != kReportFormat) {
       throw InputError(fmt::format("{} has format {}, and this version reads {}", path.string(),
                                    json.at("format").dump(), kReportFormat));
@@ -207,6 +242,7 @@ Report ReadReport(const std::filesystem::path& folder) {
     if (json.at("verdict") == "error" && report.errors.empty()) {
       report.errors.emplace_back("nothing ran");
     }
+    CheckVerdict(json, report, path);
   } catch (const Json::exception& error) {
     throw InputError(fmt::format("{} is not a report: {}", path.string(), error.what()));
   }

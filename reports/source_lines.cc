@@ -77,6 +77,13 @@ std::vector<SourceLine> FindSourceLines(const Finding& finding, const OwnFiles& 
     if (lines.size() == before) AddByName(mention, finding.log, own, lines);
   }
   for (const Mention& mention : MentionsIn(finding.log)) AddByPath(mention, own, lines);
+  for (const NativeStack& stack : finding.stacks) {
+    for (const CodeLine& frame : stack.frames)
+      AddLine(own.root / frame.file, frame.line, own, lines);
+  }
+  for (const SuspectLine& suspect : finding.suspects) {
+    AddLine(own.root / suspect.place.file, suspect.place.line, own, lines);
+  }
   return lines;
 }
 

@@ -16,7 +16,8 @@ struct OwnFiles {
   std::span<const std::filesystem::path> sources = {};  // A title may give just their names.
 };
 
-// The first few lines of those files that a finding names: in its title, and then in its log.
+// The first few lines of those files that a finding names: in its title, its log, its stacks and
+// its suspects.
 std::vector<SourceLine> FindSourceLines(const Finding& finding, const OwnFiles& own);
 
 }  // namespace bridgefuzz

@@ -53,8 +53,7 @@ StackFrame ParseFrame(std::string_view text, const OwnCode& code) {
     const std::string path = " " + source.string() + ":";
     const std::optional<std::string_view> position = After(text, path);
     if (!position) continue;
-    const std::string_view name = Before(text, {path});
-    return {IsMethodOrItsBlock(name) ? std::string(name) : FunctionName(name),
+    return {ShortFunctionName(Before(text, {path})),
             fmt::format("{}:{}", source.filename().string(), Before(*position, {":", " "}))};
   }
   return {FunctionName(text), {}};
@@ -101,6 +100,10 @@ std::string StackFrame::SignatureName() const {
 
 std::string StackFrame::TitleName() const {
   return in_project() ? fmt::format("{} ({})", function, place) : function;
+}
+
+std::string ShortFunctionName(std::string_view symbol) {
+  return IsMethodOrItsBlock(symbol) ? std::string(symbol) : FunctionName(symbol);
 }
 
 // ASan writes "#1 0x55d0 in f() a.cc:1", and TSan "#1 f() a.cc:1 (module+0x1)".

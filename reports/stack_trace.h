@@ -18,6 +18,7 @@ struct OwnCode {
   std::span<const std::filesystem::path> sources = {};  // A project's files.
   // Set for an outside bridge: how the names of its functions begin, or empty if that is unknown.
   std::optional<std::string> bridge_prefix = {};
+  std::filesystem::path project_root = {};
 };
 
 inline constexpr size_t kSignatureFrames = 3;
@@ -41,6 +42,9 @@ struct StackTrace {
   // callers that project/allocation_callers.cc records, and could take a path for a function.
   Frames former_frames = {};
 };
+
+// Without parameters or template arguments. The symbol of a method stays as it is.
+std::string ShortFunctionName(std::string_view symbol);
 
 // A frame from its function on, if the line is one.
 std::optional<std::string_view> FrameText(std::string_view line);

@@ -59,6 +59,7 @@ Json FindingData(const Finding& finding, const Report& report, const Location& l
           {"case", finding.case_file},
           {"command", ReproduceCommand(finding, location)},
           {"description", DescribeFinding(finding, report.environment, location)},
+          {"cause", Trim(DescribeCause(finding), "\n")},
           {"log", Abridge(Trim(finding.log, "\n"), kMaxLogBytes)},
           {"lanes", LayOutSwimLanes(finding)}};
 }

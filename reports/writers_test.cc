@@ -34,12 +34,22 @@ Report HostileReport() {
                                            .failed = true,
                                            .note = kHostile,
                                            .objects = {{kHostile, true, 2}}}},
-                             .log = kHostile});
+                             .log = kHostile,
+                             .stacks = {{kHostile, {{kHostile, kHostile, 1}}}},
+                             .suspects = {{{kHostile, kHostile, 1}, kHostile}}});
   return report;
 }
 
 bool Has(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
+}
+
+TEST(Writers, ASinglePointGetsNoChart) {
+  Report report;
+  report.progress = {{"asan", {{.seconds = 1}}}};
+  EXPECT_FALSE(Has(RenderHtml(report, {}), "<svg"));
+  report.progress[0].samples.push_back({.seconds = 2});
+  EXPECT_TRUE(Has(RenderHtml(report, {}), "<svg"));
 }
 
 TEST(Writers, TextStaysTextInMarkup) {

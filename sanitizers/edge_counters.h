@@ -4,23 +4,40 @@
 #include <cstdint>
 #include <span>
 
-// The linker marks the ends of the section in which the compiler puts a counter for each edge of
-// the control flow. Code without such counters has no section, or an empty one.
+namespace sanitizers {
+
+// An entry of the table that -fsanitize-coverage=pc-table writes.
+struct EdgePlace {
+  const void* instruction;
+  uintptr_t flags;
+};
+
+// Of one executable or library: a counter for each edge of its control flow, and where each is.
+struct Edges {
+  std::span<uint8_t> counters = {};
+  std::span<const EdgePlace> places = {};
+};
+
+// The linker marks the ends of their sections. Code without counters has none, or empty ones.
 #ifdef __APPLE__
 extern uint8_t edge_counters_begin[] __asm("section$start$__DATA$__sancov_cntrs");
 extern uint8_t edge_counters_end[] __asm("section$end$__DATA$__sancov_cntrs");
+extern const EdgePlace kEdgePlacesBegin[] __asm("section$start$__DATA$__sancov_pcs");
+extern const EdgePlace kEdgePlacesEnd[] __asm("section$end$__DATA$__sancov_pcs");
 #else
 extern uint8_t edge_counters_begin[] __asm("__start___sancov_cntrs")
     __attribute__((weak, visibility("hidden")));
 extern uint8_t edge_counters_end[] __asm("__stop___sancov_cntrs")
     __attribute__((weak, visibility("hidden")));
+extern const EdgePlace kEdgePlacesBegin[] __asm("__start___sancov_pcs")
+    __attribute__((weak, visibility("hidden")));
+extern const EdgePlace kEdgePlacesEnd[] __asm("__stop___sancov_pcs")
+    __attribute__((weak, visibility("hidden")));
 #endif
 
-namespace sanitizers {
-
 // Those of the executable or library that calls it.
-__attribute__((visibility("hidden"))) inline std::span<uint8_t> OwnEdgeCounters() {
-  return {edge_counters_begin, edge_counters_end};
+__attribute__((visibility("hidden"))) inline Edges OwnEdges() {
+  return {{edge_counters_begin, edge_counters_end}, {kEdgePlacesBegin, kEdgePlacesEnd}};
 }
 
 }  // namespace sanitizers

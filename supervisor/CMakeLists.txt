@@ -23,15 +23,16 @@ supervisor_part(measure coverage.cc)
 supervisor_part(session
   case_files.cc locations.cc log_reader.cc replayer.cc sanitizer_options.cc session.cc worker.cc)
 supervisor_part(triage
-  export.cc leak_checks.cc reduction.cc regression.cc replay.cc shrink.cc triage.cc)
+  code_map.cc debugger.cc export.cc leak_checks.cc reduction.cc regression.cc replay.cc shrink.cc
+  suspects.cc triage.cc)
 supervisor_part(search
   admission.cc backlog.cc campaign.cc campaign_corpus.cc corpus.cc corpus_stats.cc features.cc
   fuzz.cc fuzz_worker.cc parents.cc parser_targets.cc progress.cc prune.cc shares.cc worker_pool.cc)
 supervisor_part(shards carried_baseline.cc merge_results.cc shard_archive.cc)
 supervisor_part(suites
   bridge_probes.cc case_suite.cc explore_suite.cc fault_proofs.cc gate_suite.cc off_main_record.cc
-  operation_probes.cc package.cc score_suite.cc script_run.cc self_test.cc spec_suite.cc
-  stress_suite.cc test_stages.cc unit_suite.cc)
+  operation_probes.cc package.cc patched_functions.cc score_suite.cc script_run.cc self_test.cc
+  spec_suite.cc stress_suite.cc test_stages.cc unit_suite.cc)
 set_source_files_properties(example_project.cc git.cc manifest.cc project_file.cc values.cc workspace.cc
   PROPERTIES UNITY_GROUP build)
 set_target_properties(supervisor PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

@@ -1,5 +1,6 @@
 #include "bridges/builtin/builtin_run.h"
 
+#include <array>
 #include <tuple>
 #include <utility>
 
@@ -7,7 +8,9 @@
 #include "bridges/builtin/project_classes.h"
 #include "bridges/builtin/sites.h"
 #include "fuzzers/case/calls.h"
+#include "fuzzers/fixtures/edge_log.h"
 #include "fuzzers/fixtures/ledger.h"
+#include "fuzzers/scheduling/stacks.h"
 #include "project/loader.h"
 #include "sanitizers/annotations.h"
 
@@ -33,8 +36,10 @@ BuiltinRun::BuiltinRun(Bridge::RunSetup setup, WarmRuntime& warm, int number)
         // No line runs on a thread of a project's.
         return CurrentPlace().worker != kStranger && setup_.on_dealloc(dying, CurrentPlace());
       });
-  Ledger::Get().FindSites(setup_.traced && setup_.world.has_project ? IsProjectCode : nullptr);
+  Ledger::Get().RecordCallers(setup_.traced);
+  Ledger::Get().StopAt(setup_.stop_at);
   Reset(first());
+  edge_log::BeginCase(std::array{sanitizers::OwnEdges(), ProjectEdges()});
 }
 
 // The runtimes of one case ask for the same class names.
@@ -46,6 +51,7 @@ void BuiltinRun::Reset(Driver& driver) const {
 // ---- Lines ----
 
 void BuiltinRun::RunAt(Place place, const std::function<void()>& work) {
+  edge_log::BeginLine(place.thread != Thread::kMain);
   if (place.thread != Thread::kWorker) return project_.RunOn(place.thread, work);
   StartOnWorker(place.worker, [&work] { TheProjectWork().RunLine(work); });
   DriverOf(place.worker).thread().AwaitAnswer();
@@ -128,7 +134,8 @@ bool BuiltinRun::ReadCounters(RuntimeId live) {
 std::vector<TracedEvent> BuiltinRun::TakeEvents() {
   std::vector<TracedEvent> events;
   for (Ledger::Entry& entry : Ledger::Get().Take()) {
-    events.push_back({std::move(entry.event), std::move(entry.js_stack), SiteAmong(entry.sites)});
+    events.push_back({std::move(entry.event), std::move(entry.js_stack), SiteAmong(entry.callers),
+                      LocateCallers(entry.callers)});
   }
   return events;
 }
@@ -160,6 +167,7 @@ std::string BuiltinRun::KeeperOfValues() {
 // ---- The end ----
 
 bool BuiltinRun::End(Ending ending) {
+  edge_log::EndCase();
   const bool is_sound = project_.IsSound();
   if (ending == Ending::kFailed || ending == Ending::kCorrupt) Abandon(ending);
   if (ending != Ending::kCorrupt) EndObservations();

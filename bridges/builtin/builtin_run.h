@@ -13,6 +13,7 @@
 #include "bridges/builtin/driver.h"
 #include "bridges/builtin/project_run.h"
 #include "fuzzers/fixtures/native_side.h"
+#include "fuzzers/fixtures/threads.h"
 
 namespace bridgefuzz {
 
@@ -32,6 +33,7 @@ class BuiltinRun final : public BridgeRun {
   static BuiltinRun& Current();
   const World& world() const { return setup_.world; }
   ProjectRun& project() { return project_; }
+  void NoteProgress(const std::string& progress) { setup_.on_progress(progress, CurrentPlace()); }
 
   std::string ReportedMode() const override { return warm_.reported_mode; }
   void RunAt(Place place, const std::function<void()>& work) override;

@@ -6,6 +6,7 @@
 #include "bridges/builtin/builtin_run.h"
 #include "bridges/builtin/scheduler_adapter.h"
 #include "fuzzers/case/calls.h"
+#include "fuzzers/fixtures/edge_log.h"
 #include "fuzzers/fixtures/ledger.h"
 #include "fuzzers/fixtures/threads.h"
 
@@ -14,6 +15,7 @@ namespace bridgefuzz {
 Interleaving BuiltinRun::Race(std::span<const Frame> lines, const Schedule& schedule,
                               const std::function<void(const Frame&)>& perform,
                               std::function<void(const Failure&)> on_deadlock) {
+  edge_log::BeginLine(true);
   if (IsCall(lines.front().action)) {
     project_.Race(lines);
     return {};

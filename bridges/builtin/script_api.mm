@@ -47,6 +47,8 @@ NSString* ExchangeStack(NSString* stack) {
   return StringOf(Ledger::Get().ExchangeScriptStack(TextOf(stack)));
 }
 
+void NoteProgress(NSString* progress) { BuiltinRun::Current().NoteProgress(TextOf(progress)); }
+
 // ---- The case's objects ----
 
 int ShapeOf(int name) { return static_cast<int>(NativeSide::Current().ShapeOf(name)); }
@@ -124,6 +126,7 @@ bridge::Metadata ScriptApi() {
               Declared("fuzzReportCounter", "viii", ReportCounter),
               Declared("fuzzReportCollection", "viB", ReportCollection),
               Declared("fuzzExchangeStack", "@@", ExchangeStack),
+              Declared("fuzzNoteProgress", "v@", NoteProgress),
               Declared("fuzzShapeOf", "ii", ShapeOf),
               Declared("fuzzNamed", "@i", Named),
               Declared("fuzzNamedRetained", "@i", NamedRetained, bridge::Ownership::kRetained),

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "fuzzers/scheduling/stacks.h"
+#include "project/loader.h"
 
 namespace bridgefuzz {
 namespace {
@@ -20,8 +21,10 @@ const Site& SiteAt(void* address) {
 
 Site SiteAmong(std::span<void* const> addresses) {
   Site found;
+  if (LoadProject().sources.empty()) return found;
   bool copies_block = false;
   for (void* address : addresses) {
+    if (!IsProjectCode(address)) continue;
     const Site& site = SiteAt(address);
     if (site.location.find("project/hooks/") != std::string::npos) continue;
     if (site.function.find("_helper_block_") != std::string::npos) {

@@ -9,9 +9,24 @@ fuzzConnect(
     makeCrossings: fuzzObjcCrossings,
     makeMore(driver) {
       let conclusion;
+      fuzzChecks.progress = driver.progress;
+      /** @param {unknown} error */
+      function fail(error) {
+        const step = fuzzChecks.stepOf(error);
+        if (step) driver.progress(() => `in its step \`${step}\``);
+        throw error;
+      }
       return {
-        kExercise: (topic, number) => void fuzzExercises[topic](number),
+        kExercise(topic, number) {
+          driver.progress(() => "before its first check");
+          try {
+            fuzzExercises[topic](number);
+          } catch (error) {
+            fail(error);
+          }
+        },
         kAwait(topic, number) {
+          driver.progress(() => "before its first check");
           conclusion = new Error("it never finished");
           fuzzExercises[topic](number).then(
             () => (conclusion = undefined),
@@ -19,7 +34,7 @@ fuzzConnect(
           );
         },
         conclude() {
-          if (conclusion) throw conclusion;
+          if (conclusion) fail(conclusion);
         },
         ...fuzzAppOperations(driver),
         ...fuzzOfferOperations(driver),

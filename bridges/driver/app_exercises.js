@@ -1,8 +1,9 @@
 // More topics of `exercise` and `await`, under the rules of exercises.js: what apps write.
 "use strict";
 
-(() => {
-  const { same, refused, property, after } = fuzzChecks;
+(function appExercises() {
+  const { same, refused, property, after, beginTopics } = fuzzChecks;
+  beginTopics(appExercises);
 
   // A class keeps its overrides for good, so these must capture nothing.
   let Reader, Target;

@@ -121,14 +121,18 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
     if (keep) variables.set(name, target);
   }
 
+  /** @type {(describe: () => string) => void} Says how far a compound line has come. */
+  const progress = (describe) => tracing && native.fuzzNoteProgress?.(describe());
+
   const more = makeMore?.({
+    progress,
     isWorker, sight, hand, held, shapeOf,
     report: (kind, id) => native.fuzzReportCallback(runtime, callbacks[kind], id),
     nextTask: () => timersPosted++,
     classNumber: () => classNumber,
     isTracing: () => tracing,
   });
-  const crossings = makeCrossings({ vocabulary, adapter, native, sight, held, lend, receiveArgument, more });
+  const crossings = makeCrossings({ vocabulary, adapter, native, sight, held, lend, receiveArgument, progress, more });
   const classes = {};
   /** @type {(kind: string) => any} */
   const classOf = (kind) => (classes[kind] ??= crossings.classes[kind](`Fuzz_${kind}_${classNumber}_`));

@@ -3,10 +3,35 @@
 // Each throws if a result is wrong. None touches a named object, or leaves a cycle behind.
 "use strict";
 
-(() => {
+(function exercises() {
+  /** @type {{script: Function, start: Error}[]} */
+  const scripts = [];
+  /** @type {(script: Function) => void} The topics follow the line of `script` that calls this. */
+  const beginTopics = (script) => void scripts.push({ script, start: new Error() });
+
+  /** @type {(error: any) => {file: string, line: number}[]} */
+  const framesOf = (error) =>
+    [...`${error?.stack}`.matchAll(/^ +at (?:.*? \()?(.+):(\d+):\d+\)?$/gm)].map(([, file, line]) => ({ file, line: +line }));
+
+  /** @type {(error: unknown) => string | undefined} The innermost line of a topic on its stack. */
+  function stepOf(error) {
+    for (const { file, line } of framesOf(error)) {
+      for (const { script, start } of scripts) {
+        const origin = framesOf(start)[1];
+        const source = `${script}`;
+        const topics = source.slice(source.lastIndexOf("beginTopics(")).split("\n");
+        if (file === origin.file && topics[line - origin.line]) return topics[line - origin.line].trim();
+      }
+    }
+    return undefined;
+  }
+
+  // A crash leaves no exception, so each check that passes says so.
+  const passed = () => fuzzChecks.progress(() => `after its step \`${stepOf(new Error())}\``);
+
   /** @type {(found: unknown, expected: unknown) => void} */
   function same(found, expected) {
-    if (Object.is(found, expected)) return;
+    if (Object.is(found, expected)) return void passed();
     throw new Error(`${String(found)} is not ${String(expected)}`);
   }
 
@@ -15,8 +40,9 @@
     try {
       misuse();
     } catch (error) {
-      if (error instanceof Error && pattern.test(error.message)) return error;
-      throw error;
+      if (!(error instanceof Error && pattern.test(error.message))) throw error;
+      passed();
+      return error;
     }
     throw new Error(`${misuse} did not throw`);
   }
@@ -29,8 +55,9 @@
   /** @type {(delay: number) => Promise<void>} */
   const after = (delay) => new Promise((resolve) => setTimeout(resolve, delay));
 
-  globalThis.fuzzChecks = { same, refused, property, after };
+  globalThis.fuzzChecks = { same, refused, property, after, beginTopics, stepOf, progress: () => {} };
 
+  beginTopics(exercises);
   /** @type {Record<string, (n: number) => void | Promise<void>>} */
   globalThis.fuzzExercises = {
     conversions(n) {

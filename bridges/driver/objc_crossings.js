@@ -6,7 +6,7 @@
  * @param {Record<string, any>} driver What driver.js lends it.
  * @returns {Record<string, any>}
  */
-function fuzzObjcCrossings({ vocabulary, adapter, native, sight, held, lend, receiveArgument, more }) {
+function fuzzObjcCrossings({ vocabulary, adapter, native, sight, held, lend, receiveArgument, progress, more }) {
   const Base = adapter.FuzzObject;
   /** @type {(receiver: any, method: string, ...parameters: unknown[]) => any} */
   const send = adapter.send ?? ((receiver, method, ...parameters) => receiver[method](...parameters));
@@ -21,8 +21,12 @@ function fuzzObjcCrossings({ vocabulary, adapter, native, sight, held, lend, rec
         return callSuper(this, "initOverridden");
       },
       answer() {
+        progress(() => "as the override was given its receiver");
         sight("receiver", nameOf(this), this);
-        return callSuper(this, "answer") + vocabulary.overrideBonus;
+        progress(() => "as the override called its super method");
+        const inherited = callSuper(this, "answer");
+        progress(() => `as the override returned ${inherited + vocabulary.overrideBonus}, its super method having given ${inherited}`);
+        return inherited + vocabulary.overrideBonus;
       },
       /** @param {number} name */
       product(name) {

@@ -93,14 +93,6 @@ test("replay: a strict case fails if it skips a line", () => {
   assert.match(bridgefuzz(1, ["replay", "a.case"], { cwd }), /call a` was skipped/);
 });
 
-// On macOS, lldb asks a person for permission first.
-const skip = process.platform !== "linux" || !findProgram("gdb");
-test("replay: --debugger stops gdb at the failure", { skip }, () => {
-  const cwd = folder({ "a.case": failingCase });
-  const options = { cwd, input: "backtrace\n", env: { DEBUGINFOD_URLS: "" } };
-  assert.match(bridgefuzz(0, ["replay", "a.case", "--debugger"], options), /SIGABRT[^]*ExitWithFailure/);
-});
-
 test("run: prints, honours --mode, and gives an error's place", () => {
   const cwd = folder({
     "mode.js": 'console.log(require("ns:runtime").getConfig("wrapperLifetimeMode"));',

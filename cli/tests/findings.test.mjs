@@ -17,6 +17,8 @@ test("a planted fault is found, shrunk, confirmed and reproduced", () => {
   assert.ok(finding.operations <= 10);
   assert.equal(finding.flaky, false);
   assert.match(output, /<- expected: /);
+  assert.match(output, /was (released|deallocated) on bg\d[^]*ReleaseQueue::\w+ +runtime\/lifetime\/release_queue.cc:\d+/);
+  assert.equal(finding.suspects.length, 5);
   shell(1, output.match(/^.*bridgefuzz replay .*$/m)[0], { cwd });
   shell(1, finding.reproduce, { cwd: root });
   bridgefuzz(0, ["replay", path.join("first", finding.case)], { cwd });

@@ -28,6 +28,8 @@ test("score times each trial, guided and blind, and gives a harmless patch no cr
   const [fault] = report(cwd, "guided").faults;
   assert.equal(fault.seconds.length, 2);
   assert.deepEqual(fault.checks, ["retain-count"]);
+  assert.equal(fault.named_by, "stack");
+  assert.match(read(cwd, "guided/summary.md"), /Of the 1 found, \d had a patched function/);
 
   assert.match(bridgefuzz(0, [...score, "--blind", "--baseline", "guided", "--out", "blind"], { cwd }), /2 of 2/);
   assert.deepEqual(report(cwd, "blind").baseline_score.faults, [fault]);

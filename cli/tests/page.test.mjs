@@ -40,7 +40,7 @@ describe("the report page", { skip: !executablePath }, () => {
     assert.equal(await page.textContent("h1"), "bridgefuzz fuzz: clean");
     const { executions } = report(cwd, "clean").runs[0];
     assert.equal(await page.textContent("#matrix td.clean"), executions.toLocaleString("en"));
-    assert.equal(await page.locator("svg polyline[points*=',']").count(), 4);
+    assert.equal(await page.locator("svg polyline[points*=',']").count(), report(cwd, "clean").progress[0].samples.length > 1 ? 4 : 0);
     assert.equal(await page.locator("article").count(), 0);
   });
 

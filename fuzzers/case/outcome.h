@@ -4,6 +4,7 @@
 // What came of running a case. Plain data, so that reports need not link the executor.
 
 #include <array>
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -16,7 +17,27 @@
 
 namespace bridgefuzz {
 
+// An instruction of a program or a library, wherever that was loaded.
+struct CodeAddress {
+  auto operator<=>(const CodeAddress&) const = default;
+
+  std::string module;  // The path of the file.
+  uint64_t offset = 0;
+};
+
+// A line of source, in a function.
+struct CodeLine {
+  bool operator==(const CodeLine&) const = default;
+
+  std::string function;
+  std::string file;  // Empty, and `line` is 0, if the code has no debug information.
+  int line = 0;
+};
+
 struct Failure {
+  // The kind of call of which `object` got too many, or one at a wrong time.
+  enum class Excess : uint8_t { kNone, kRetain, kRelease };
+
   CheckName check;
   std::string title;  // "a was released on bg1, but first reached JS on main"
   // The broken rule and the kind of event that led to it: "home-bound object released off its
@@ -28,6 +49,8 @@ struct Failure {
   std::optional<size_t> operation = {};
   // The signature that an earlier release gave it, if that was another. Stored IDs were made of it.
   std::string former_signature = {};
+  std::string object = {};  // The name of the one that it is about, if any.
+  Excess excess = Excess::kNone;
 };
 
 struct SkippedLine {
@@ -46,15 +69,20 @@ struct LedgerEntry {
   std::string object;
   Thread thread = Thread::kMain;
   std::string js_stack = {};  // Of the innermost operation that JavaScript was running, if any.
+  // The native callers, innermost first. A worker gives addresses, and the supervisor turns those
+  // in the bridge or the project into lines.
+  std::vector<CodeAddress> callers = {};
+  std::vector<CodeLine> native_stack = {};
 };
 
 // An object after a step.
 struct ObjectStatus {
-  // As the model has it. A young collection may or may not find a wrapper, hence kUnknown.
-  enum class Wrapper : uint8_t { kNone, kHeld, kUnheld, kQueued, kReleased, kUnknown };
-  static constexpr auto kWrapperNames =
-      std::to_array<std::string_view>({"no wrapper", "wrapped", "wrapped, not held",
-                                       "release queued", "wrapper released", "maybe collected"});
+  // As the model has it. A young collection may or may not find a wrapper, hence kUnknown. In a
+  // step that fails, the model's belief may be the very thing that is wrong, hence kUntold.
+  enum class Wrapper : uint8_t { kNone, kHeld, kUnheld, kQueued, kReleased, kUnknown, kUntold };
+  static constexpr auto kWrapperNames = std::to_array<std::string_view>(
+      {"no wrapper", "wrapped", "wrapped, not held", "release queued", "wrapper released",
+       "maybe collected", ""});
 
   std::string name;
   bool alive = false;
@@ -73,6 +101,8 @@ struct Step {
   // The objects whose status this step changed. The others are as an earlier step left them.
   std::vector<ObjectStatus> objects = {};
   std::vector<LedgerEntry> ledger = {};
+  // How far a compound line, such as `exercise`, had come when it failed: "in its step `...`".
+  std::string progress = {};
 };
 
 // What one thread of a group did before another took over.

@@ -22,6 +22,20 @@ bool Looks(const World& world, const Action& assertion, RuntimeId runtime, Place
          (!state.is_worker() || place == state.home);
 }
 
+Failure::Excess ExcessOf(const Failure& failure) {
+  using enum Failure::Excess;
+  if (failure.check == Check::kLeak) return kRetain;
+  if (failure.check == Check::kRetainCount) {
+    const std::string_view rule =
+        std::string_view(failure.signature).substr(0, failure.signature.find(" / "));
+    return rule.ends_with(" retains") || rule.ends_with(" too high") ? kRetain : kRelease;
+  }
+  const bool may_be_early = failure.check == Check::kEarlyDealloc ||
+                            failure.check == Check::kDeallocThread ||
+                            failure.check == Check::kState;
+  return may_be_early ? kRelease : kNone;
+}
+
 }  // namespace
 
 CaseRun::CaseRun(const Case& input, Mode mode, Bridge& bridge, Watchdog& watchdog,
@@ -32,8 +46,11 @@ CaseRun::CaseRun(const Case& input, Mode mode, Bridge& bridge, Watchdog& watchdo
       batches_(options.batched),
       model_(input, bridge.ContractOf(mode)),
       timeline_(model_.world(), options),
-      bridge_(bridge.Begin({mode, model_.world(), options.trace,
-                            [this](NameId dying, Place place) { return RunHook(dying, place); }})),
+      bridge_(bridge.Begin(
+          {mode, model_.world(), options.trace,
+           [this](NameId dying, Place place) { return RunHook(dying, place); },
+           [this](const std::string& progress, Place place) { NoteProgress(progress, place); },
+           options.stop_at})),
       baseline_(bridge_->Holdings()) {}
 
 Outcome CaseRun::Run() {
@@ -44,6 +61,8 @@ Outcome CaseRun::Run() {
   if (model_.failure()) {
     outcome_.failure = model_.failure();
     outcome_.failure->operation = index_;
+    outcome_.failure->excess = ExcessOf(*outcome_.failure);
+    if (world().failed_object) outcome_.failure->object = world().NameOf(*world().failed_object);
     if (!world().project.has_leaked) {
       outcome_.failure->title += timeline_.ProjectsPart(*outcome_.failure);
     } else if (traces_) {
@@ -84,6 +103,12 @@ BridgeRun::Ending CaseRun::Ending() const {
   if (world().project.has_survivors || world().project.runs_freely) return kSpent;
   return world().IsLive(kFirstRuntime) && !input_.options.Has(Option::kFreshRuntime) ? kWarm
                                                                                      : kSpent;
+}
+
+int CaseRun::RetainCount(NameId alive) {
+  const int count = bridge_->RetainCount(alive);
+  timeline_.NoteCount(alive, count);
+  return count;
 }
 
 ProcessHoldings CaseRun::Holdings() {
@@ -258,6 +283,9 @@ void CaseRun::RunAction(const Operation& operation, RuntimeId runtime, Place pla
     bridge_->Perform(operation, runtime);
   }
   Observe();
+  if (!model_.failure() && world().frames.size() == 1) {
+    timeline_.ForgetProgress();
+  }
   model_.End();
 }
 
@@ -283,6 +311,13 @@ bool CaseRun::RunHook(NameId dying, Place place) {
   timeline_.NoteNested(dying, hook, why_skipped);
   if (why_skipped.empty()) RunAction(hook, runtime, place);
   return model_.MayNest();
+}
+
+// What the earlier steps did is judged first, so that a failure keeps the step that it came in.
+void CaseRun::NoteProgress(const std::string& progress, Place place) {
+  if (place != world().place || !model_.MayNest() || world().frames.size() != 1) return;
+  Observe();
+  if (!model_.IsOver()) timeline_.NoteProgress(progress);
 }
 
 void CaseRun::Turn(BridgeRun::Until until) {

@@ -30,7 +30,7 @@ class CaseRun final : private Inspector {
   bool HasLeaked() const { return world().project.has_leaked; }
 
  private:
-  int RetainCount(NameId alive) override { return bridge_->RetainCount(alive); }
+  int RetainCount(NameId alive) override;
   RuntimeHoldings Holdings(RuntimeId live) override { return bridge_->Holdings(live); }
   ProcessHoldings Holdings() override;
   ProjectActivity Activity() override { return bridge_->Activity(); }
@@ -60,6 +60,7 @@ class CaseRun final : private Inspector {
   void RunAction(const Operation& operation, RuntimeId runtime, Place place);
   void Perform(const Operation& operation, RuntimeId runtime);
   bool RunHook(NameId dying, Place place);
+  void NoteProgress(const std::string& progress, Place place);
   void Turn(BridgeRun::Until until);
   void Note(const TracedEvent& entry);
   void Observe();

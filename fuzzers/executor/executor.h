@@ -4,6 +4,7 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "bridges/bridge.h"
@@ -29,11 +30,14 @@ struct RunOptions {
   // counters. Retain counts are still checked after each.
   bool batched = false;
   // When tracing, these are called on the main thread before and after each step, so that a
-  // timeline survives a crash. Before, a step has only `operation`, `thread` and `text`.
+  // timeline survives a crash. Before, a step has only `operation`, `thread` and `text`. A
+  // compound line begins again at each `progress`, on its own thread.
   std::function<void(const Step&)> on_step_begin = {};
   std::function<void(const Step&)> on_step = {};
   // The case met a collection that it did not ask for. It starts again, and so do its steps.
   std::function<void()> on_rerun = {};
+  // A call at which to trap, for a debugger. Only the built-in bridge can.
+  std::optional<NthCall> stop_at = {};
 };
 
 // Runs cases on a bridge, and shows the model what it saw. Used on the main thread.

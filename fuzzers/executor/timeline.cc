@@ -62,22 +62,19 @@ void Timeline::NoteInterleaving(const Interleaving& stints) {
 void Timeline::Note(const TracedEvent& entry) {
   const auto* call = std::get_if<NativeCall>(&entry.event.what);
   if (steps_.empty() || call == nullptr) return;
-  std::string stack = entry.js_stack;
-  if (!entry.site.function.empty()) {
-    const std::string site = fmt::format("{} {}", entry.site.function, entry.site.location);
-    stack = fmt::format("at {}\n{}", site, stack);
-    // The case stops at its failure, but the rest of that line has already run.
-    if (!world_.failure) sites_[{call->name, call->kind}] = site;
+  // The case stops at its failure, but the rest of that line has already run.
+  if (!entry.site.function.empty() && !world_.failure) {
+    sites_[{call->name, call->kind}] =
+        fmt::format("{} {}", entry.site.function, entry.site.location);
   }
-  steps_.back().ledger.push_back(
-      {call->kind, world_.NameOf(call->name), entry.event.place.thread, std::move(stack)});
+  counts_.erase(call->name);
+  steps_.back().ledger.push_back({call->kind, world_.NameOf(call->name), entry.event.place.thread,
+                                  entry.js_stack, entry.callers});
 }
 
 std::string Timeline::ProjectsPart(const Failure& failure) const {
   if (!world_.failed_object) return {};
-  const bool too_many = failure.check == Check::kLeak ||
-                        failure.signature.find("retains") != std::string::npos ||
-                        failure.signature.find("too high") != std::string::npos;
+  const bool too_many = failure.excess == Failure::Excess::kRetain;
   const auto site = sites_.find({*world_.failed_object, too_many ? LedgerEntry::Kind::kRetained
                                                                  : LedgerEntry::Kind::kReleased});
   if (site == sites_.end()) return {};
@@ -91,6 +88,20 @@ void Timeline::NoteNested(NameId dying, const Action& action, const std::string&
                                why_skipped.empty() ? "" : ": ", why_skipped));
 }
 
+void Timeline::NoteProgress(const std::string& progress) {
+  if (!options_.trace) return;
+  steps_.back().progress = progress;
+  if (options_.on_step_begin) options_.on_step_begin(steps_.back());
+}
+
+void Timeline::ForgetProgress() {
+  if (options_.trace && !steps_.back().progress.empty()) NoteProgress({});
+}
+
+void Timeline::NoteCount(NameId name, int count) {
+  if (options_.trace) counts_[name] = count;
+}
+
 void Timeline::NoteTouched(RuntimeId runtime) {
   if (!options_.trace) return;
   for (const NameId name : world_.touched) {
@@ -99,9 +110,7 @@ void Timeline::NoteTouched(RuntimeId runtime) {
   }
 }
 
-void Timeline::EndStep(const std::string& why_skipped) {
-  if (!options_.trace) return;
-  Step& step = steps_.back();
+void Timeline::DescribeChanges(Step& step) {
   for (const auto& [name, status] : std::exchange(touched_, {})) {
     const ObjectStatus before = std::exchange(known_[name], status);
     if (before.alive == status.alive && before.count == status.count &&
@@ -111,6 +120,27 @@ void Timeline::EndStep(const std::string& why_skipped) {
     step.objects.push_back(status);
     notes_.push_back(Describe(status, world_.objects[name]));
   }
+}
+
+// The model has what should have happened, which in a step that fails is not what did.
+void Timeline::DescribeWhatWasSeen(Step& step) {
+  using enum ObjectStatus::Wrapper;
+  for (const auto& [name, count] : counts_) {
+    step.objects.push_back({world_.NameOf(name), true, count, kUntold});
+    notes_.push_back(fmt::format("{}: count {}", world_.NameOf(name), count));
+  }
+  for (const LedgerEntry& entry : step.ledger) {
+    if (entry.kind != LedgerEntry::Kind::kDeallocated) continue;
+    step.objects.push_back({entry.object, false, 0, kUntold});
+    notes_.push_back(fmt::format("{}: deallocated on {}", entry.object, ThreadName(entry.thread)));
+  }
+}
+
+void Timeline::EndStep(const std::string& why_skipped) {
+  if (!options_.trace) return;
+  Step& step = steps_.back();
+  world_.failure ? DescribeWhatWasSeen(step) : DescribeChanges(step);
+  counts_.clear();
   if (world_.project.abandoned_by) notes_.emplace_back("it raised an exception, so the case ends");
   step.skipped = !why_skipped.empty();
   step.failed = world_.failure.has_value();

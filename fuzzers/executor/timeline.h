@@ -25,6 +25,9 @@ class Timeline {
   void NoteInterleaving(const Interleaving& stints);
   void Note(const TracedEvent& entry);
   void NoteNested(NameId dying, const Action& action, const std::string& why_skipped);
+  void NoteProgress(const std::string& progress);
+  void ForgetProgress();
+  void NoteCount(NameId name, int count);
   void NoteTouched(RuntimeId runtime);
   void EndStep(const std::string& why_skipped);
 
@@ -34,11 +37,15 @@ class Timeline {
   std::vector<Step> Take() && { return std::move(steps_); }
 
  private:
+  void DescribeChanges(Step& step);
+  void DescribeWhatWasSeen(Step& step);
+
   const World& world_;
   const RunOptions& options_;
   std::vector<Step> steps_;
   std::vector<std::string> notes_;          // Of the current step.
   std::map<NameId, ObjectStatus> touched_;  // By the current step.
+  std::map<NameId, int> counts_;            // That it has read since the object's last call.
   std::map<NameId, ObjectStatus> known_;
   std::map<std::pair<NameId, LedgerEntry::Kind>, std::string> sites_;
 };

@@ -16,6 +16,9 @@ void CheckCensus(World& world, Inspector& inspector);
 // For the wrapper of `name`, which scripts do not hold.
 World::Verdict WrapperLost(const World& world, NameId name);
 
+// The title for a count of `what` that has fallen to `found`, which is negative.
+std::string DescribeDeficit(std::string_view what, int found);
+
 // ---- leak_checks.cc: leak ----
 
 // What remains once everything is let go and no cycle is left. Empty if nothing does.

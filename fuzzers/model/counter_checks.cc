@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "fuzzers/model/checks.h"
 
@@ -27,7 +28,8 @@ void CheckCounters(World& world, RuntimeState& runtime) {
       const bool too_low = bounds.read < low;
       world.Fail({Check::kStats,
                   fmt::format("{} too {}", kCounterNames[i], too_low ? "low" : "high"),
-                  fmt::format("{} is {} since the case began", kCounterNames[i], bounds.read),
+                  fmt::format("{} has {} by {} since the case began", kCounterNames[i],
+                              bounds.read < 0 ? "fallen" : "risen", std::abs(bounds.read)),
                   std::nullopt,
                   too_low ? fmt::format("at least {}", low) : fmt::format("at most {}", high)});
     }

@@ -109,7 +109,8 @@ std::optional<World::Verdict> FindUnnamed(const World& world, Inspector& inspect
   const auto check = [&](std::string_view what, int found) {
     if (found == 0 || (found < 0 && holdings.has_leftovers) || leak) return;
     leak = {Check::kLeak, what,
-            fmt::format("{} {} remain after everything was let go", found, what)};
+            found < 0 ? DescribeDeficit(what, found)
+                      : fmt::format("{} {} remain after everything was let go", found, what)};
   };
   const bool has_census = world.Has(Capability::kCensus);
   for (const auto& [id, runtime] : world.runtimes) {

@@ -232,6 +232,13 @@ TEST_F(ModelTest, ResultCoversExceptionsSilenceAndOrder) {
   EXPECT_EQ(Play({}), "result");
 }
 
+TEST_F(ModelTest, NoTitleHasANegativeCount) {
+  Start(Mode::kRootedAll, "main gc");
+  holdings_.wrappers = -23;
+  EXPECT_EQ(Play({kFull, kDone}), "stats");
+  EXPECT_EQ(model_->failure()->title, "the bridge has let go of more wrappers than it made, by 23");
+}
+
 TEST_F(ModelTest, ExpectJudgesWhatWasObserved) {
   for (const std::string claim : {"alive", "count 1"}) {
     StartDropped(Mode::kRootedAll, "main expect a " + claim);

@@ -94,6 +94,12 @@ struct NativeCall {
   NameId name;
 };
 
+// One call of a case: the third release of an object.
+struct NthCall {
+  NativeCall call;
+  int ordinal = 1;
+};
+
 struct CollectionStarted {
   RuntimeId runtime;
   bool full;

@@ -163,8 +163,9 @@ void CheckHoldings(World& world, const RuntimeState& runtime, const RuntimeHoldi
   const auto check = [&](std::string_view what, int found, Range range) {
     if (found >= range.low && (found <= range.high || runtime.has_strangers)) return;
     world.Fail({found < range.low ? Check::kStats : Check::kLeak, what,
-                fmt::format("the runtime counts {} {}", found, what), std::nullopt,
-                fmt::format("{}", found < range.low ? range.low : range.high)});
+                found < 0 ? DescribeDeficit(what, found)
+                          : fmt::format("the runtime counts {} {}", found, what),
+                std::nullopt, fmt::format("{}", found < range.low ? range.low : range.high)});
   };
   const Range wrappers = runtime.wrappers;
   // Where a wrapper could have survived, its queued release has passed for it so far.
@@ -196,7 +197,9 @@ void CheckValues(World& world, const ProcessHoldings& holdings) {
     if (found < owned ? holdings.has_leftovers : found <= owned + borrowings || world.has_strangers)
       return;
     world.Fail({found < owned ? Check::kEarlyDealloc : Check::kLeak, what,
-                fmt::format("there are {} {}, but native code owns {}", found, what, owned)});
+                found < 0
+                    ? DescribeDeficit(what, found)
+                    : fmt::format("there are {} {}, but native code owns {}", found, what, owned)});
   };
   const auto observing =
       std::ranges::count(world.observations, ObserveWay::kBlock, &Observation::way);
@@ -214,6 +217,10 @@ Verdict WrapperLost(const World& world, NameId name) {
           name,
           "the same wrapper, with its properties",
           false};
+}
+
+std::string DescribeDeficit(std::string_view what, int found) {
+  return fmt::format("the bridge has let go of more {} than it made, by {}", what, -int64_t{found});
 }
 
 void CheckDealloc(World& world, NameId name, Place place) {

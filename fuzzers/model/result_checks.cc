@@ -49,7 +49,10 @@ class ReplyCheck {
         return Expect(reply_.status == Status::kTypeError, "a TypeError");
       case kSend: {
         const bool runs = frame_.reached_override || world_.MustAdmit(world_.objects[x_].maker);
-        return Number(runs ? x_ + kOverrideBonus : 0);
+        const int expected = runs ? x_ + kOverrideBonus : 0;
+        return Expect(reply_.status == Status::kReturned && reply_.number == expected,
+                      fmt::format("{}", expected),
+                      frame_.reached_override ? "" : "; the call never reached the override");
       }
       case kRead:
         return Number(world_.ContentsOf(x_));
@@ -164,7 +167,7 @@ class ReplyCheck {
   }
 
  private:
-  void Expect(bool holds, std::string_view expected) {
+  void Expect(bool holds, std::string_view expected, std::string_view remark = {}) {
     if (holds) return;
     const OperationSpec& spec = action_.spec();
     std::string subject(spec.keyword);
@@ -179,8 +182,8 @@ class ReplyCheck {
     world_.Fail({Check::kResult,
                  fmt::format("{} {}", rule, threw ? "threw" : "gave a wrong result"),
                  threw ? fmt::format("`{}` threw {}: {}", subject, status, reply_.text)
-                       : fmt::format("`{}` gave a wrong result ({}, {}, {})", subject, status,
-                                     reply_.number, world_.Describe(reply_.object)),
+                       : fmt::format("`{}` gave a wrong result ({}, {}, {}){}", subject, status,
+                                     reply_.number, world_.Describe(reply_.object), remark),
                  std::nullopt, std::string(expected)});
   }
 

@@ -53,6 +53,15 @@ std::pair<std::string, std::string> DescribeCaller(void* address) {
   return {line.substr(0, end), end == std::string::npos ? "" : line.substr(end + 1)};
 }
 
+std::vector<CodeAddress> LocateCallers(std::span<void* const> return_addresses) {
+  std::vector<CodeAddress> callers;
+  for (void* address : return_addresses) {
+    if (auto caller = Locate(static_cast<char*>(address) - 1))
+      callers.push_back(*std::move(caller));
+  }
+  return callers;
+}
+
 std::string CaptureOwnStack() {
   std::array<void*, kMaxFrames> own = {};
   return Describe(std::span(own).first(backtrace(own.data(), own.size())).subspan(1));

@@ -3,9 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
+
+#include "fuzzers/case/outcome.h"
 
 namespace bridgefuzz {
 
@@ -18,6 +22,9 @@ std::string CaptureOwnStack();
 // "-[Cache purge]" and "Sources/Cache.m:42:3" for a return address, as far as a sanitizer can tell.
 std::pair<std::string, std::string> DescribeCaller(void* address);
 
+// The calls that these return addresses come after. Those in no file, as a JIT's are, are left out.
+std::vector<CodeAddress> LocateCallers(std::span<void* const> return_addresses);
+
 inline constexpr size_t kMaxFrames = 64;
 
 struct ThreadStack {
@@ -27,6 +34,7 @@ struct ThreadStack {
 
 // What each platform supplies.
 std::vector<ThreadStack> ReadOtherStacks();
+std::optional<CodeAddress> Locate(const void* instruction);
 
 }  // namespace bridgefuzz
 

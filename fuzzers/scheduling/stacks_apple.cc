@@ -1,5 +1,7 @@
 // The kernel refuses to signal libdispatch's threads, so each thread is suspended and read instead.
 
+#include <dlfcn.h>
+#include <mach-o/dyld.h>
 #include <mach/mach.h>
 #include <pthread.h>
 
@@ -69,6 +71,18 @@ std::vector<ThreadStack> ReadOtherStacks() {
   vm_deallocate(mach_task_self(), reinterpret_cast<vm_address_t>(threads),
                 count * sizeof(*threads));
   return stacks;
+}
+
+std::optional<CodeAddress> Locate(const void* instruction) {
+  Dl_info info = {};
+  if (dladdr(instruction, &info) == 0) return std::nullopt;
+  // A program is linked at 4 GiB, so its offsets do not count from its header.
+  for (uint32_t image = 0; image < _dyld_image_count(); ++image) {
+    if (_dyld_get_image_header(image) != info.dli_fbase) continue;
+    const auto slide = static_cast<uintptr_t>(_dyld_get_image_vmaddr_slide(image));
+    return CodeAddress{info.dli_fname, reinterpret_cast<uintptr_t>(instruction) - slide};
+  }
+  return std::nullopt;
 }
 
 }  // namespace bridgefuzz

@@ -1,6 +1,7 @@
 // Each thread records its own stack, in a signal handler.
 
 #include <execinfo.h>
+#include <link.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -77,6 +78,29 @@ std::vector<ThreadStack> ReadOtherStacks() {
     stacks.push_back({thread, std::vector<void*>(frames, frames + recorded_depth)});
   }
   return stacks;
+}
+
+// dladdr() would also search the module's symbols, of which V8's has a hundred thousand.
+std::optional<CodeAddress> Locate(const void* instruction) {
+  struct Search {
+    uintptr_t address;
+    std::optional<CodeAddress> found = {};
+  } search = {reinterpret_cast<uintptr_t>(instruction)};
+  const auto visit = [](dl_phdr_info* module, size_t /*size*/, void* context) {
+    auto& [address, found] = *static_cast<Search*>(context);
+    const uintptr_t offset = address - module->dlpi_addr;
+    for (const ElfW(Phdr) & segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
+      if (segment.p_type != PT_LOAD || offset - segment.p_vaddr >= segment.p_memsz) continue;
+      found = {module->dlpi_name, offset};
+      return 1;
+    }
+    return 0;
+  };
+  dl_iterate_phdr(visit, &search);
+  if (search.found && search.found->module.empty()) {
+    search.found->module = std::filesystem::read_symlink("/proc/self/exe");
+  }
+  return search.found;
 }
 
 }  // namespace bridgefuzz

@@ -27,7 +27,7 @@ endif()
 
 # These compile their parsers again, with coverage of comparisons too.
 get_target_property(case_sources case_format SOURCES)
-list(FILTER case_sources EXCLUDE REGEX "generator|mutator|shrinker|sketch")
+list(FILTER case_sources EXCLUDE REGEX "generator|mutator|neighbours|shrinker|sketch")
 list(TRANSFORM case_sources PREPEND "${PROJECT_SOURCE_DIR}/fuzzers/case/")
 bridgefuzz_fuzzer(fuzz_case_parser SOURCES fuzz_case_parser.cc ${case_sources} LINK fmt::fmt)
 bridgefuzz_fuzzer(fuzz_type_encoding

@@ -21,7 +21,7 @@ std::string EngineVersion() { return BuiltinEngineVersion(); }
 std::unique_ptr<Bridge> Start(OptionSet options) { return StartBuiltinBridge(options); }
 
 std::vector<std::span<const uint8_t>> EdgeCounters() {
-  return {sanitizers::OwnEdgeCounters(), ProjectEdgeCounters()};
+  return {sanitizers::OwnEdges().counters, ProjectEdges().counters};
 }
 
 void CheckProject() {

@@ -17,11 +17,14 @@
 
 namespace bridgefuzz {
 
-FIELDS(Failure, x.check, x.title, x.signature, x.expected, x.operation, x.former_signature)
+FIELDS(Failure, x.check, x.title, x.signature, x.expected, x.operation, x.former_signature,
+       x.object, x.excess)
+FIELDS(CodeAddress, x.module, x.offset)
 FIELDS(SkippedLine, x.operation, x.reason, x.conflicts)
-FIELDS(LedgerEntry, x.kind, x.object, x.thread, x.js_stack)
+FIELDS(LedgerEntry, x.kind, x.object, x.thread, x.js_stack, x.callers)
 FIELDS(ObjectStatus, x.name, x.alive, x.count, x.wrapper)
-FIELDS(Step, x.operation, x.thread, x.text, x.skipped, x.failed, x.note, x.objects, x.ledger)
+FIELDS(Step, x.operation, x.thread, x.text, x.skipped, x.failed, x.note, x.objects, x.ledger,
+       x.progress)
 FIELDS(Stint::Passage, x.point, x.could_yield)
 FIELDS(Stint, x.thread, x.passages, x.end)
 FIELDS(Outcome, x.failure, x.skipped, x.interleavings, x.forced_collections, x.disturbed,

@@ -1,14 +1,19 @@
 // Runs saved cases.
 //
 //   replay_cases CASE...        each in those of its modes that this V8 has; aborts at a failure
+//     --stop-at-call=OBJECT:KIND:N   traps in the last case, at its Nth such call: a:released:2
+//     --stop-at-step=N               traps in the last case, before its Nth step
 //   replay_cases --supervised   speaks protocol.h
 //   replay_cases --check-project  exits with 2 if a class, method or script is amiss
 //   replay_cases --defect=NAME  commits one of sanitizers/defects.h
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <optional>
 #include <span>
+#include <sstream>
+#include <string>
 #include <utility>
 
 #include "fuzzers/case/parser.h"
@@ -78,17 +83,49 @@ void Serve() {
   if (any_failed) std::_Exit(EXIT_SUCCESS);
 }
 
-void RunFiles(std::span<char*> paths) {
+std::optional<NthCall> CallToStopAt(std::span<char*> arguments, const Case& input) {
+  const auto values = ArgumentValues(arguments, "--stop-at-call=");
+  if (values.empty()) return std::nullopt;
+  std::istringstream fields{std::string(values.back())};
+  std::string object;
+  std::string kind;
+  int ordinal = 0;
+  std::getline(std::getline(fields, object, ':'), kind, ':') >> ordinal;
+  const auto& kinds = LedgerEntry::kKindNames;
+  return NthCall{{static_cast<LedgerEntry::Kind>(std::ranges::find(kinds, kind) - kinds.begin()),
+                  static_cast<NameId>(std::ranges::find(input.names, object, &Name::text) -
+                                      input.names.begin())},
+                 ordinal};
+}
+
+// `stops` are the flags that say where to trap.
+RunOptions NarratedRun(std::span<char*> stops, const Case& input, int& steps) {
+  const auto values = ArgumentValues(stops, "--stop-at-step=");
+  const int stop = values.empty() ? 0 : std::stoi(std::string(values.back()));
+  return {.trace = true,
+          .on_step_begin =
+              [&steps, stop, begun = 0](const Step& step) mutable {
+                if (std::exchange(begun, steps + 1) == steps + 1) return;
+                std::fprintf(stderr, "  %s\n", step.text.c_str());
+                if (begun == stop) __builtin_debugtrap();
+              },
+          .on_step = [&steps](const Step&) { ++steps; },
+          .on_rerun = [&steps] { steps = 0; },
+          .stop_at = CallToStopAt(stops, input)};
+}
+
+void RunFiles(std::span<char*> arguments) {
   Replayer replayer(nullptr);
-  for (const char* path : paths) {
+  for (const char* path : arguments) {
+    if (std::string_view(path).starts_with("--stop-at-")) continue;
     const Case input = Checked(ReadCase(path, Strictness::kStrict));
+    const std::span<char*> stops = path == arguments.back() ? arguments : std::span<char*>();
     for (const Mode mode : subject::Modes()) {
       if (!input.RunsIn(mode)) continue;
       std::fprintf(stderr, "%s, %s\n", path, std::string(ModeName(mode)).c_str());
-      const Outcome outcome = replayer.ExecutorFor(input).Run(
-          input, mode, {.trace = true, .on_step_begin = [](const Step& step) {
-                          std::fprintf(stderr, "  %s\n", step.text.c_str());
-                        }});
+      int steps = 0;
+      const Outcome outcome =
+          replayer.ExecutorFor(input).Run(input, mode, NarratedRun(stops, input, steps));
       if (outcome.failure) ExitWithFailure(nullptr, *outcome.failure);
     }
   }

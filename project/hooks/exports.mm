@@ -64,9 +64,7 @@ bridgefuzz::ProjectWork* bridgefuzz_work() {
   return work;
 }
 
-void bridgefuzz_edge_counters(std::span<uint8_t>* counters) {
-  *counters = sanitizers::OwnEdgeCounters();
-}
+void bridgefuzz_edges(sanitizers::Edges* edges) { *edges = sanitizers::OwnEdges(); }
 
 }  // extern "C"
 // NOLINTEND(readability-identifier-naming)

@@ -219,6 +219,11 @@ std::vector<fs::path> Binaries::LibrariesOf(const Variant& variant, const std::s
   return libraries;
 }
 
+fs::path Binaries::SourceOf(const Variant& variant, const fs::path& file) const {
+  const fs::path patched = Folder(variant) / "patched" / file;
+  return fs::exists(patched) ? patched : Root() / file;
+}
+
 fs::path Binaries::BuildTests(const Variant& variant, const std::string& target) {
   const std::scoped_lock lock(mutex_);
   if (may_build_) Build(variant, {variant.Tree(), target});

@@ -61,6 +61,9 @@ class Binaries {
   std::vector<std::filesystem::path> LibrariesOf(const Variant& variant,
                                                  const std::string& name) const;
 
+  // Where the text is of a file of the checkout, as the variant's binaries were built from it.
+  std::filesystem::path SourceOf(const Variant& variant, const std::filesystem::path& file) const;
+
   // Builds the unit tests, and gives the CMake build folder.
   std::filesystem::path BuildTests(const Variant& variant, const std::string& target);
 

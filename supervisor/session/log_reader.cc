@@ -39,7 +39,8 @@ OwnCode LogReader::own_code() const {
   if (const OutsideBridge* bridge = variant_.outside()) {
     return {.bridge_prefix = bridge->spec.frames};
   }
-  return {CurrentProject().sources};
+  static const std::filesystem::path root = CurrentEnvironment().project_root;
+  return {.sources = CurrentProject().sources, .project_root = root};
 }
 
 std::vector<LoggedFailure> LogReader::Explain(const Completed& completed,

@@ -31,6 +31,12 @@ void TakeFailures(std::vector<LoggedFailure> failures, Attempt& attempt) {
   attempt.other_leaks.assign(failures.begin() + 1, failures.end());
 }
 
+void NameFailedStep(Attempt& attempt) {
+  if (!attempt.failure || attempt.timeline.empty()) return;
+  const Step& last = attempt.timeline.back();
+  if (last.failed && !last.progress.empty()) attempt.failure->title += "; " + last.progress;
+}
+
 }  // namespace
 
 std::vector<Attempt> Attempt::PerFailure() const {
@@ -78,6 +84,7 @@ Attempt Replayer::Run(const Case& input) {
       attempt.failure = failed->failure;
     } else if (auto* reply = std::get_if<protocol::Replayed>(&*message)) {
       Conclude(input, *reply, attempt);
+      NameFailedStep(attempt);
       return attempt;
     } else {
       attempt.timeline.clear();
@@ -89,6 +96,7 @@ Attempt Replayer::Run(const Case& input) {
   if (attempt.failure) death = {{*attempt.failure, worker_->Log()}};
   TakeFailures(std::move(death), attempt);
   if (step_open) attempt.timeline.back().failed = true;
+  NameFailedStep(attempt);
   worker_.reset();
   return attempt;
 }

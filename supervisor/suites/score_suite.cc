@@ -6,8 +6,10 @@
 #include <random>
 
 #include "base/console.h"
+#include "base/files.h"
 #include "supervisor/search/fuzz.h"
 #include "supervisor/session/replayer.h"
+#include "supervisor/suites/patched_functions.h"
 
 namespace bridgefuzz {
 namespace {
@@ -18,8 +20,9 @@ constexpr double kDefaultScoreSeconds = 120;
 // A failure that the runtime has without the fault is no credit to the trial, and a finding.
 bool NeedsTheFault(Session& unmodified, Suspect suspect) {
   const Attempt attempt = Replayer(unmodified, suspect.configuration.variant, {.trace = false})
-                              .Run(suspect.history.back());
+                              .RunAlone(suspect.history);
   if (!attempt.failure) return true;
+  suspect.history.resize(attempt.cases);
   suspect.failure = *attempt.failure;
   suspect.log = attempt.log;
   if (unmodified.Sight(FindingId(suspect.failure), suspect.configuration.cell()))
@@ -27,36 +30,76 @@ bool NeedsTheFault(Session& unmodified, Suspect suspect) {
   return false;
 }
 
+// A trial counts if its failure comes back in a fresh process, with the fault and only with it.
+std::optional<std::string> FlawOfTrial(Session& unmodified, Session& planted, Suspect suspect) {
+  Reducer reducer(planted, suspect.configuration.variant);
+  std::optional<Reproducer> again =
+      reducer.Confirm({suspect.history.back()}, suspect.failure.check == Check::kHang);
+  if (!again) again = reducer.ConfirmWithHistory(suspect.history, suspect.failure);
+  if (!again)
+    return fmt::format("{} did not come back, so it is not counted", suspect.failure.check);
+  suspect.history = again->cases;
+  if (!NeedsTheFault(unmodified, suspect)) return "it fails without the fault too";
+  return std::nullopt;
+}
+
+// Where a finding first has a line of a function that the fault changed.
+std::string WhereNamed(const Binaries& binaries, const Variant& variant, const Finding& finding) {
+  const auto is_patched = [&](const CodeLine& line) {
+    const std::filesystem::path original = Root() / line.file;
+    const std::filesystem::path built = binaries.SourceOf(variant, line.file);
+    return built != original && IsInPatchedFunction(ReadFile(original), ReadFile(built), line.line);
+  };
+  for (const NativeStack& stack : finding.stacks) {
+    if (std::ranges::any_of(stack.frames, is_patched)) return "stack";
+  }
+  const auto suspect = std::ranges::find_if(finding.suspects, is_patched, &SuspectLine::place);
+  if (suspect == finding.suspects.end()) return {};
+  return fmt::format("suspect {}", suspect - finding.suspects.begin() + 1);
+}
+
+// As `fuzz` would, once it has met the failure.
+void ScoreExplanation(Session& planted, const Suspect& suspect, FaultScore& score) {
+  const Clock::time_point start = Clock::now();
+  planted.Sight(FindingId(suspect.failure), suspect.configuration.cell());
+  Investigate(planted, suspect);
+  score.explained_seconds = SecondsSince(start);
+  score.named_by = WhereNamed(planted.binaries(), suspect.configuration.variant,
+                              planted.Snapshot().findings.at(0));
+}
+
 FaultScore ScoreFault(Session& session, const std::vector<Configuration>& configurations,
                       const std::string& fault, uint64_t seed) {
-  const ScratchFolder results;
   Options options = session.options();
+  FaultScore score = {FindFault(fault).name, options.trials.value_or(kDefaultScoreTrials)};
   options.faults = {fault};
   options.no_seeds = true;
   options.seconds = options.seconds.value_or(kDefaultScoreSeconds);
-  options.out = results.path();
+  options.out = session.folder() / "faults" / score.name;
+  options.summary.clear();
   options.baseline.clear();
   Session planted(options, "score", Session::Purpose::kCheck);
 
-  FaultScore score = {planted.binaries().faults().front().name,
-                      options.trials.value_or(kDefaultScoreTrials)};
+  planted.binaries().Prepare(VariantsOf(configurations), {kFuzzBinary, kReplayBinary});
   for (size_t trial = 0; trial < score.trials; ++trial) {
     const std::optional<FirstFailure> first =
         FuzzUntilFailure(planted, configurations, seed + trial);
     const std::string label =
         fmt::format("{}, trial {} of {}", score.name, trial + 1, score.trials);
-    if (!first || !NeedsTheFault(session, first->suspect)) {
-      Note(label + ": not found");
+    if (const auto flaw = first ? FlawOfTrial(session, planted, first->suspect) : "not found") {
+      Note(fmt::format("{}: {}", label, *flaw));
       continue;
     }
     const Suspect& suspect = first->suspect;
     Note(fmt::format("{}: {} after {:.1f} s, by {} in {}, {}", label, suspect.failure.check,
                      first->seconds, suspect.target.empty() ? "a rerun" : suspect.target,
                      ModeName(suspect.configuration.mode), suspect.configuration.variant.Preset()));
+    if (score.seconds.empty()) ScoreExplanation(planted, suspect, score);
     score.seconds.push_back(first->seconds);
     AddOnce<std::string>(score.checks, suspect.failure.check);
   }
   std::ranges::sort(score.seconds);
+  planted.Conduct([] {});  // This saves its reports as finished.
   const Report report = planted.Snapshot();
   for (const Run& run : report.runs) session.AddRun(run);
   for (const auto& [name, version] : report.environment.engines) session.NoteEngine(name, version);

@@ -4,17 +4,19 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 
 #include "base/console.h"
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "fuzzers/case/printer.h"
 #include "supervisor/search/parser_targets.h"
 #include "supervisor/suites/case_suite.h"
+#include "supervisor/triage/code_map.h"
+#include "supervisor/triage/debugger.h"
+#include "supervisor/triage/suspects.h"
 #include "supervisor/triage/triage.h"
-#include "supervisor/workspace.h"
 
 namespace bridgefuzz {
 namespace {
@@ -26,14 +28,19 @@ std::string Describe(Session& session, const CaseJob& job) {
                      DescribeCell(job.configuration.cell(), session.Snapshot().environment));
 }
 
+std::string DescribeTrace(Session& session, const CaseJob& job, Attempt attempt) {
+  CodeMap(session, job.configuration.variant).NameCallers(attempt.timeline, {});
+  return DescribeTimeline(attempt.timeline, attempt.failure ? attempt.failure->expected : "", true);
+}
+
 void PrintPass(Session& session, const CaseJob& job, const Attempt& attempt) {
-  std::string text = "passed " + Describe(session, job);
+  std::string text = (attempt.lines > 0 ? "passed " : "nothing ran in ") + Describe(session, job);
   if (session.options().repeat > 1) text += fmt::format(", {} times", session.options().repeat);
   for (const SkippedLine& skipped : attempt.skipped) {
     text += fmt::format("\n  skipped line {}: {}",
                         job.file->parsed.operations.at(skipped.operation).line, skipped.reason);
   }
-  if (session.options().trace) text += "\n" + DescribeTimeline(attempt.timeline, "", true) + "\n";
+  if (session.options().trace) text += "\n" + DescribeTrace(session, job, attempt) + "\n";
   Print(text);
 }
 
@@ -49,16 +56,17 @@ void ShowFailure(Session& session, const CaseJob& job, const Reproducer& reprodu
   Print(fmt::format("FAILED {}{}{}", Describe(session, job),
                     line > 0 ? fmt::format(" at line {}", line) : "",
                     first ? "" : fmt::format(": {}: {}", failure.check, failure.title)));
-  if (session.options().trace) Print(DescribeTimeline(attempt.timeline, failure.expected, true));
+  if (session.options().trace) Print(DescribeTrace(session, job, attempt));
   if (!first) return;
   if (!attempt.log.empty()) Print(Abridge(attempt.log, 20'000));
   auto [finding, attachments] =
       Compile(session, "replay", job.configuration, reproducer, rate, job.file);
+  if (session.options().trace) FindSuspects(session, job.configuration, reproducer, finding);
   session.Record(std::move(finding), std::move(attachments));
 }
 
-// Each attempt has a process to itself.
-void ReplayAlone(Session& session, const CaseJob& job, std::vector<Case> cases) {
+// Each attempt has a process to itself. Gives the one that it shows.
+Attempt ReplayAlone(Session& session, const CaseJob& job, std::vector<Case> cases) {
   const Options& options = session.options();
   cases.push_back(job.configuration.Pin(job.file->parsed));
   std::mutex mutex;
@@ -79,43 +87,54 @@ void ReplayAlone(Session& session, const CaseJob& job, std::vector<Case> cases) 
   });
   EndProgress();
   WarnOfDifferences(*job.file, job.configuration.variant.engine, session);
-  if (!shown->failure) return PrintPass(session, job, *shown);
+  if (!shown->failure) PrintPass(session, job, *shown);
 
   const bool in_own_case = shown->cases == cases.size();
   cases.resize(shown->cases);
   for (const Attempt& attempt : shown->PerFailure()) {
     ShowFailure(session, job, {cases, attempt}, rate, in_own_case);
   }
+  return *shown;
 }
 
-int Debug(Session& session, const CaseJob& job, std::vector<Case> cases) {
-  if (job.configuration.variant.outside()) {
-    throw InputError("--debugger is for the built-in bridge; an outside one prints its own stacks");
+// The cases that have passed without running a line, wherever they were tried.
+class IdleCases {
+ public:
+  void Note(const CaseJob& job, const Attempt& attempt) {
+    const std::scoped_lock lock(mutex_);
+    Runs& runs = runs_[job.file];
+    ++(attempt.failure || attempt.lines > 0 ? runs.real : runs.idle);
   }
-  const fs::path gdb = FindProgram("gdb");
-  const fs::path lldb = FindProgram("lldb");
-  if (gdb.empty() && lldb.empty()) throw HarnessError("--debugger needs gdb or lldb on PATH");
 
-  const ScratchFolder scratch;
-  std::vector<std::string> files;
-  cases.push_back(job.configuration.Pin(job.file->parsed));
-  for (const Case& input : cases) {
-    files.push_back(scratch.path() / fmt::format("{}.case", files.size() + 1));
-    WriteFile(files.back(), PrintCase(input));
+  // In a folder, one may be meant for another bridge or project.
+  void Report(Session& session) const {
+    const bool any_ran =
+        std::ranges::any_of(runs_, [](const auto& entry) { return entry.second.real > 0; });
+    for (const auto& [file, runs] : runs_) {
+      if (runs.real > 0) continue;
+      const std::string message =
+          fmt::format("no line of {} ran, so it shows nothing", file->path.string());
+      const bool is_named = std::ranges::count(session.options().operands, file->path.string()) > 0;
+      is_named || !any_ran ? session.AddError(message) : session.AddWarning(message);
+    }
   }
-  Launch launch = session.binaries().LaunchOf(job.configuration.variant, kReplayBinary, files);
-  // A sanitizer's report then ends in a signal, at which the debugger stops. LSan cannot work in a
-  // traced process.
-  launch.environment["ASAN_OPTIONS"] += ":abort_on_error=1:detect_leaks=0";
-  launch.environment["TSAN_OPTIONS"] += ":abort_on_error=1";
-  const bool use_lldb = gdb.empty() || (!lldb.empty() && OperatingSystem() == "macOS");
-  const std::vector<std::string> prefix =
-      use_lldb ? std::vector<std::string>{lldb, "--one-line", "run", "--"}
-               : std::vector<std::string>{gdb, "--quiet", "-ex", "run", "--args"};
-  launch.arguments.insert(launch.arguments.begin(), prefix.begin(), prefix.end());
-  Note("debugging " + Describe(session, job));
-  return Process(launch, Process::Wiring::kInherited).WaitThroughInterrupts() == 0 ? 0 : 3;
-}
+
+  void MoveToSkipped(Tally& tally, size_t repeat) const {
+    for (const auto& [file, runs] : runs_) {
+      tally.passed -= runs.idle * repeat;
+      tally.skipped += runs.idle * repeat;
+    }
+  }
+
+ private:
+  struct Runs {
+    size_t real = 0;
+    size_t idle = 0;
+  };
+
+  std::mutex mutex_;
+  std::map<const CaseFile*, Runs> runs_;
+};
 
 int ReplayBytes(Session& session) {
   const Options& options = session.options();
@@ -147,21 +166,31 @@ int ReplayFiles(const Options& options) {
     }
   }
   if (jobs.empty()) throw InputError("none of these cases runs in that mode and engine");
-  if (options.debugger) return Debug(session, jobs.front(), earlier);
+  if (options.debugger) {
+    std::vector<Case> cases = earlier;
+    cases.push_back(jobs[0].configuration.Pin(jobs[0].file->parsed));
+    Note("debugging " + Describe(session, jobs[0]));
+    return Debug(session, jobs[0].configuration.variant, cases);
+  }
 
+  IdleCases idle;
   const int code = session.Conduct([&] {
     session.binaries().Prepare(VariantsOf(configurations), {kReplayBinary});
     if (files.size() == 1 || options.repeat > 1 || options.trace || !earlier.empty()) {
-      for (const CaseJob& job : jobs) ReplayAlone(session, job, earlier);
-      return;
+      for (const CaseJob& job : jobs) idle.Note(job, ReplayAlone(session, job, earlier));
+      return idle.Report(session);
     }
     RunCases(session, "replay", jobs, {.trace = false},
              [&](const CaseJob& job, const Attempt& attempt) {
                WarnOfDifferences(*job.file, job.configuration.variant.engine, session);
+               idle.Note(job, attempt);
                if (!attempt.failure && !attempt.skipped.empty()) PrintPass(session, job, attempt);
              });
+    idle.Report(session);
   });
-  Print(DescribeTally(TallyOf(session.Snapshot())));
+  Tally tally = TallyOf(session.Snapshot());
+  idle.MoveToSkipped(tally, options.repeat);
+  Print(DescribeTally(tally));
   return code;
 }
 

@@ -8,7 +8,10 @@
 #include "base/errors.h"
 #include "base/files.h"
 #include "fuzzers/case/printer.h"
+#include "reports/native_stacks.h"
 #include "supervisor/session/case_files.h"
+#include "supervisor/triage/code_map.h"
+#include "supervisor/triage/suspects.h"
 
 namespace bridgefuzz {
 namespace {
@@ -39,6 +42,12 @@ std::vector<std::string> InPlaceArguments(const CaseFile& file,
     arguments.insert(arguments.end(), {"--sanitizer", cell.sanitizer});
   }
   return arguments;
+}
+
+void AddStacks(const CodeMap& code, Finding& finding) {
+  code.NameCallers(finding.timeline, finding.failure.object);
+  finding.stacks = StacksOfCalls(finding.failure, finding.timeline);
+  if (finding.stacks.empty()) finding.stacks = StacksInLog(finding.log, code.own_code());
 }
 
 // Several bugs may have shared a former ID, so only the baseline's own case tells which it had.
@@ -120,6 +129,7 @@ Dossier Compile(Session& session, const std::string& suite, const Configuration&
                   .timeline = attempt.timeline,
                   .log = attempt.log};
   finding.case_file = finding.Folder() / "shrunk.case";
+  AddStacks(CodeMap(session, configuration.variant), finding);
 
   Attachments attachments;
   attachments["shrunk.case"] = attachments["original.case"] =
@@ -144,10 +154,12 @@ Dossier Compile(Session& session, const std::string& suite, const Configuration&
 void Investigate(Session& session, const Suspect& suspect) {
   const Clock::time_point start = Clock::now();
   const std::string first_id = FindingId(suspect.failure);
+  const auto configuration_of = [&](const Reproducer& reproducer) {
+    return Configuration{reproducer.cases.back().modes.at(0), suspect.configuration.variant};
+  };
   const auto compile = [&](const Reproducer& reproducer, Rate rate) {
-    Configuration configuration = suspect.configuration;
-    configuration.mode = reproducer.cases.back().modes.at(0);
-    return Compile(session, suspect.suite, configuration, reproducer, rate, suspect.file);
+    return Compile(session, suspect.suite, configuration_of(reproducer), reproducer, rate,
+                   suspect.file);
   };
   Reproducer as_seen{{suspect.history.back()}, {.failure = suspect.failure, .log = suspect.log}};
   Dossier original = compile(as_seen, {});
@@ -191,6 +203,9 @@ void Investigate(Session& session, const Suspect& suspect) {
   const double seconds = SecondsSince(start);
   Dossier dossier = compile(shrunk, reducer.Measure(shrunk));
   dossier.finding.shrink_seconds = seconds;
+  if (!IsAccepted(session, dossier.finding.failure)) {
+    FindSuspects(session, configuration_of(shrunk), shrunk, dossier.finding);
+  }
   dossier.attachments["original.case"] = original.attachments["original.case"];
   session.Record(std::move(dossier.finding), std::move(dossier.attachments));
   WarnOfFormerId(session, *shrunk.attempt.failure);
@@ -199,6 +214,8 @@ void Investigate(Session& session, const Suspect& suspect) {
 void RecordOther(Session& session, Finding finding, Attachments attachments) {
   finding.id = FindingId(finding.failure);
   finding.attempts = finding.reproduced = 1;
+  finding.stacks =
+      StacksInLog(finding.log, LogReader(Variant{{}, {}, finding.cell.bridge}).own_code());
   if (!attachments.empty()) finding.case_file = finding.Folder() / attachments.begin()->first;
   if (!session.Sight(finding.id, finding.cell)) return;
   session.Record(finding, std::move(attachments));

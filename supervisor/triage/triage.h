@@ -12,7 +12,8 @@
 
 namespace bridgefuzz {
 
-// Together with confirming and measuring, a finding is ready within half a minute.
+// Together with confirming, measuring and finding suspects, a finding is ready within half a
+// minute.
 inline constexpr double kShrinkSeconds = 18;
 
 // A failure in a process that may have run other cases before.
@@ -31,8 +32,9 @@ bool IsAccepted(const Session& session, const Failure& failure);
 // If only its former ID accepts it, names the one to write instead.
 void WarnOfFormerId(Session& session, const Failure& failure);
 
-// For the first sighting of an ID: confirms, shrinks, measures and records it. What cannot be
-// confirmed is recorded as flaky, and what an interruption leaves no time for as unconfirmed.
+// For the first sighting of an ID: confirms, shrinks, measures, explains and records it. What
+// cannot be confirmed is recorded as flaky, and what an interruption leaves no time for as
+// unconfirmed.
 void Investigate(Session& session, const Suspect& suspect);
 
 // A finding and its files, for Session::Record(). If the session saves nothing, the command that
