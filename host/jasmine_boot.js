@@ -16,26 +16,40 @@
   // ---- Jasmine 2's more lenient rules ----
 
   const FILLER = "(a suite without specs)";
+  const OUTSIDE = "(outside any suite)";
   let declarations = 0;
+  let running = OUTSIDE; // The name of the spec or suite.
 
   /**
-   * `done` may be called twice, or with a value that is not an error, or from an async function.
+   * `done` may be called twice, or from an async function, or with a string or a nil error.
    * @param {unknown} body
    * @returns {unknown}
    */
   function withLenientDone(body) {
     if (typeof body !== "function" || body.length === 0) return body;
     return function (done) {
+      const name = running;
       let finished = false;
-      const once = (finish) => (value) => {
-        if (finished) return;
+      const finish = (failed, value) => {
+        if (finished) {
+          // Jasmine has moved on, and would blame another spec.
+          if (failed) record(name, "failed", [`Failed after done(): ${value?.stack ?? jasmine.makePrettyPrinter()(value)}`]);
+          return;
+        }
         finished = true;
-        finish(value);
+        if (failed) done.fail(value);
+        else done();
       };
-      const lenient = once((value) => (value instanceof Error ? done.fail(value) : done()));
-      lenient.fail = once(done.fail);
+      const lenient = (value) => {
+        const isText = typeof value === "string";
+        if (isText) {
+          write({ warning: `${name}: done() was given the string ${JSON.stringify(value)}, which passes only in Jasmine 2` });
+        }
+        finish(value != null && !isText, value);
+      };
+      lenient.fail = (value) => finish(true, value);
       const result = body.call(this, lenient);
-      if (result instanceof Promise) result.catch(finished ? env.fail : lenient.fail);
+      if (result instanceof Promise) result.catch(lenient.fail);
     };
   }
 
@@ -71,6 +85,17 @@
   // ---- Results ----
 
   const counts = { passed: 0, failed: 0, pending: 0 };
+  let excluded = 0; // Of the pending ones.
+
+  /**
+   * UTF-8 cannot hold half a surrogate pair, so that is spelled out.
+   * @param {Record<string, unknown>} fields
+   */
+  function write(fields) {
+    const spell = (half) => `\\u${half.charCodeAt(0).toString(16)}`;
+    const wellFormed = (_key, value) => (typeof value === "string" ? value.replace(/\p{Surrogate}/gu, spell) : value);
+    BFHostRecord(JSON.stringify(fields, wellFormed));
+  }
 
   /**
    * @param {string} name
@@ -80,7 +105,7 @@
    */
   function record(name, status, messages, milliseconds) {
     counts[status]++;
-    BFHostRecord(JSON.stringify({ name, status, messages, seconds: (milliseconds ?? 0) / 1000 }));
+    write({ name, status, messages, seconds: (milliseconds ?? 0) / 1000 });
     if (status !== "failed") return;
     print(`FAILED ${name}\n${messages.join("\n").replace(/^/gm, "  ")}`);
   }
@@ -107,27 +132,41 @@
     if (result.failedExpectations.length > 0) record(name, "failed", failuresOf(result));
   }
 
+  const suites = [OUTSIDE];
   env.addReporter({
+    suiteStarted(result) {
+      suites.push((running = result.fullName));
+    },
+    specStarted(result) {
+      running = result.fullName;
+    },
     specDone(result) {
+      running = suites.at(-1);
       if (result.description === FILLER) return;
+      if (result.status === "excluded") excluded++;
       if (result.status === "passed" || result.status === "failed") {
         record(result.fullName, result.status, failuresOf(result), result.duration);
       } else {
         record(result.fullName, "pending", result.pendingReason ? [result.pendingReason] : []);
       }
     },
-    suiteDone: (result) => recordSuite(result.fullName, result),
+    suiteDone(result) {
+      recordSuite(suites.pop(), result);
+      running = suites.at(-1);
+    },
     jasmineDone(result) {
-      recordSuite("(outside any suite)", result);
+      recordSuite(OUTSIDE, result);
       print(`${counts.passed} passed, ${counts.failed} failed, ${counts.pending} pending`);
-      BFHostRecord(JSON.stringify({ finished: true }));
-      BFHostFinish(counts.passed, counts.failed);
+      // Once a spec has failed, Jasmine no longer says that the run is incomplete.
+      const focused = excluded > 0 || result.incompleteCode === "focused";
+      write({ finished: true, focused });
+      BFHostFinish(counts.passed, counts.failed, Number(focused));
     },
   });
 
   const { getConfig } = require("ns:runtime");
   const mode = `${getConfig("wrapperLifetimeMode")}/${getConfig("wrapperLifetimeScope")}`;
-  BFHostRecord(JSON.stringify({ mode, engine: BFHostEngine() }));
+  write({ mode, engine: BFHostEngine() });
 
   Object.defineProperty(global, "__specRunner", {
     value: {

@@ -11,7 +11,8 @@ namespace bridgefuzz {
 
 struct SpecRequest {
   std::filesystem::path jasmine;  // jasmine-core's jasmine.js
-  // Gets a line of JSON for each spec as it ends, and one when all have. May be empty.
+  // Gets a line of JSON for each spec as it ends, for each warning, and when all have ended. May be
+  // empty.
   std::filesystem::path results;
   std::vector<std::filesystem::path> files;
 };

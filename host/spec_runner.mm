@@ -39,9 +39,13 @@ void HostRecord(NSString* line) {
   if (session->results.is_open()) session->results << [line UTF8String] << '\n' << std::flush;
 }
 
-void HostFinish(int passed, int failed) {
+void HostFinish(int passed, int failed, int focused) {
   session->outcome = failed > 0 ? HostExit::kFailed : HostExit::kClean;
-  if (passed + failed == 0) session->outcome = Refuse(HostExit::kIncomplete, "no spec ran");
+  if (focused != 0) {
+    session->outcome = Refuse(HostExit::kIncomplete, "incomplete: fit() or fdescribe() was found");
+  } else if (passed + failed == 0) {
+    session->outcome = Refuse(HostExit::kIncomplete, "no spec ran");
+  }
   // A timer or a worker that a spec left behind must not keep the process waiting.
   session->host.runtime().Shutdown();
 }
@@ -71,7 +75,7 @@ HostExit RunSpecs(ScriptHost& host, const SpecRequest& request) {
                            {"BFHostEngine", "@", AddressOf(HostEngine)},
                            {"BFHostTakeErrors", "@", AddressOf(HostTakeErrors)},
                            {"BFHostRecord", "v@", AddressOf(HostRecord)},
-                           {"BFHostFinish", "vii", AddressOf(HostFinish)},
+                           {"BFHostFinish", "viii", AddressOf(HostFinish)},
                        }});
   if (refusal) return Refuse(HostExit::kIncomplete, *refusal);
 

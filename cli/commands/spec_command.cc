@@ -22,13 +22,19 @@ std::vector<Mode> DefaultModes(const std::vector<std::filesystem::path>& files) 
 }
 
 int SpecMain(const Options& options) {
-  const std::vector<std::filesystem::path> files =
-      options.operands.empty() ? ProjectSpecs() : FindSpecs(options.operands);
-  if (files.empty()) throw InputError("name some specs, here or under 'specs' in the project file");
-  const std::vector<Configuration> configurations = Select(options, {.modes = DefaultModes(files)});
+  const Specs specs = options.operands.empty() ? ProjectSpecs() : FindSpecs(options.operands);
+  if (specs.files.empty()) {
+    throw InputError("name some specs, here or under 'specs' in the project file");
+  }
+  const std::vector<Configuration> configurations =
+      Select(options, {.modes = DefaultModes(specs.files)});
   Session session(options, "spec", Session::Purpose::kCheck);
-  const int code = session.Conduct([&] { RunSpecs(session, files, configurations, true); });
-  Print(DescribeTally(TallyOf(session.Snapshot())));
+  uint64_t skipped = 0;
+  const int code =
+      session.Conduct([&] { skipped = RunSpecs(session, specs, configurations, true); });
+  Tally tally = TallyOf(session.Snapshot());
+  tally.skipped = skipped;
+  Print(DescribeTally(tally));
   return code;
 }
 

@@ -57,7 +57,7 @@ void RunGate(Session& session, const std::vector<Configuration>& configurations)
     return RecheckBaseline(session);
   }
   const std::vector<Variant> variants = VariantsOf(configurations);
-  const std::vector<std::filesystem::path> project_specs = ProjectSpecs();
+  const Specs project_specs = ProjectSpecs();
   session.binaries().Prepare(variants, {kFuzzBinary, kReplayBinary, kHostBinary, kStressBinary});
   session.Checkpoint();
   if (configurations.size() < Select({}, Everything()).size() ||
@@ -76,7 +76,7 @@ void RunGate(Session& session, const std::vector<Configuration>& configurations)
   }
   Note("gate: specs");
   RunSpecs(session, OwnSpecs(), configurations, false);
-  if (!project_specs.empty()) RunSpecs(session, project_specs, configurations, false);
+  if (!project_specs.files.empty()) RunSpecs(session, project_specs, configurations, false);
   RunCasesAndStress(session, configurations);
   Note("gate: exhaustive search");
   std::vector<Configuration> under_asan = configurations;

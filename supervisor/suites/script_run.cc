@@ -66,9 +66,17 @@ int RunScriptOnce(Session& session, const Configuration& configuration,
 
 }  // namespace
 
+void CheckScriptFile(const fs::path& script) {
+  // A script may hold a NUL further on, in a string or a comment.
+  const std::string start = ReadFile(script).substr(0, 2);
+  if (start == "\xFF\xFE" || start == "\xFE\xFF" || start.find('\0') != std::string::npos) {
+    throw InputError(script.string() + ": it is UTF-16, or not text; save it as UTF-8");
+  }
+}
+
 int RunScriptFile(const Options& options) {
   const fs::path script = options.operands[0];
-  ReadFile(script);  // Refuses a wrong path before a long build.
+  CheckScriptFile(script);
   // Without --mode, the package.json beside the script chooses, so the engine must have every mode.
   const Engine* engine = FindEngine(options.engine);
   const Mode mode =

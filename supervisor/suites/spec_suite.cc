@@ -1,8 +1,10 @@
 #include "supervisor/suites/spec_suite.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <atomic>
 #include <nlohmann/json.hpp>
 
 #include "base/console.h"
@@ -15,6 +17,7 @@
 #include "supervisor/project_file.h"
 #include "supervisor/session/case_files.h"
 #include "supervisor/suites/off_main_record.h"
+#include "supervisor/suites/script_run.h"
 #include "supervisor/triage/triage.h"
 #include "supervisor/workspace.h"
 
@@ -32,28 +35,73 @@ bool NamedAsSpec(const fs::path& file) {
                              [&stem](const char* suffix) { return stem.ends_with(suffix); });
 }
 
+Specs ListSpecs(const std::vector<std::string>& operands) {
+  Specs specs;
+  for (const std::string& operand : operands) {
+    const std::vector<fs::path> files = ExpandFolders({operand}, ".js");
+    const bool some_are_helpers = std::ranges::any_of(files, NamedAsSpec);
+    for (const fs::path& file : files) {
+      AddOnce(!some_are_helpers || NamedAsSpec(file) ? specs.files : specs.left_out, file);
+    }
+    for (const char* extension : {".cjs", ".mjs", ".ts"}) {
+      for (const fs::path& file : FindFiles(operand, extension)) {
+        const bool is_compiled = fs::exists(fs::path(file).replace_extension(".js"));
+        if (NamedAsSpec(file) && !is_compiled) AddOnce(specs.left_out, file);
+      }
+    }
+  }
+  for (const fs::path& file : specs.files) {
+    std::erase_if(specs.left_out,
+                  [&file](const fs::path& other) { return Shorten(other) == Shorten(file); });
+  }
+  std::ranges::sort(specs.left_out);
+  return specs;
+}
+
+std::vector<std::string> ProjectOperands() {
+  return {CurrentProject().specs.begin(), CurrentProject().specs.end()};
+}
+
+void WarnOfLeftOut(Session& session, const std::vector<fs::path>& files) {
+  if (files.empty()) return;
+  std::vector<std::string> names;
+  for (const fs::path& file : files) names.push_back(Shorten(file));
+  session.AddWarning(
+      Printable(fmt::format("not run as specs, as their names do not end in spec.js or test.js: {}",
+                            fmt::join(names, ", "))));
+}
+
+// `arguments` are further ones for the host.
+Launch LaunchOfSpecs(Session& session, const std::vector<fs::path>& files,
+                     const Configuration& configuration, const fs::path& jasmine,
+                     std::vector<std::string> arguments = {}) {
+  arguments.insert(arguments.begin(),
+                   {"spec", "--mode", configuration.cell().mode, "--jasmine", jasmine});
+  // An exported case says exactly when garbage is found, as it does to the built-in bridge.
+  const auto is_export = [](const fs::path& file) {
+    return !ModesOfExport(ReadFile(file)).empty();
+  };
+  if (std::ranges::any_of(files, is_export)) arguments.push_back("--v8-flags=" + V8Flags({}));
+  for (const fs::path& file : files) arguments.push_back(fs::absolute(file));
+  return session.binaries().LaunchOf(configuration.variant, kHostBinary, arguments);
+}
+
 class SpecRun {
  public:
   SpecRun(Session& session, const std::vector<fs::path>& files, const Configuration& configuration)
       : session_(session),
         files_(files),
         configuration_(configuration),
-        run_{"spec", configuration.cell(), files == ProjectSpecs() ? "project" : ""} {}
+        run_{"spec", configuration.cell(),
+             files == ListSpecs(ProjectOperands()).files ? "project" : ""} {}
 
-  void Execute(const fs::path& jasmine, bool verbose) {
+  // Gives the number of specs that were skipped.
+  uint64_t Execute(const fs::path& jasmine, bool verbose) {
     const ScratchFolder scratch;
     const fs::path results = scratch.path() / "results";
     const fs::path off_main = scratch.path() / "off-main";
-    std::vector<std::string> arguments = {"spec", "--mode", run_.cell.mode, "--jasmine", jasmine};
-    arguments.insert(arguments.end(), {"--results", results, "--off-main", off_main});
-    // An exported case says exactly when garbage is found, as it does to the built-in bridge.
-    const auto is_export = [](const fs::path& file) {
-      return !ModesOfExport(ReadFile(file)).empty();
-    };
-    if (std::ranges::any_of(files_, is_export)) arguments.push_back("--v8-flags=" + V8Flags({}));
-    for (const fs::path& file : files_) arguments.push_back(fs::absolute(file));
-    const Launch launch =
-        session_.binaries().LaunchOf(configuration_.variant, kHostBinary, arguments);
+    const Launch launch = LaunchOfSpecs(session_, files_, configuration_, jasmine,
+                                        {"--results", results, "--off-main", off_main});
 
     const Clock::time_point start = Clock::now();
     const Completed completed = RunLogged(launch, kSpecTimeoutSeconds);
@@ -68,16 +116,24 @@ class SpecRun {
       ++run_.executions;
       Fail(failure, log);
     }
+    if (focused_) {
+      session_.AddError(
+          fmt::format("the specs are incomplete in {}, {}: fit() or fdescribe() was found, and {} "
+                      "skipped",
+                      run_.cell.mode, configuration_.variant.Preset(), skipped_));
+    }
     JudgeExit(completed, reader);
     if (run_.executions == 0 && !run_.target.empty())
       session_.AddError("none of the project's specs ran");
     session_.AddRun(run_);
+    return skipped_;
   }
 
  private:
   void JudgeExit(const Completed& completed, const LogReader& reader) {
     if (!ParseSanitizerLog(completed.log)) {
       if (completed.status == 2) throw InputError(std::string(Trim(completed.log)));
+      if (completed.status == 3 && focused_) return;
       if (completed.status == 3) return AddUnfinished(Abridge(Trim(completed.log), 600));
       const bool explained = completed.status == 0 || (completed.status == 1 && run_.failures > 0);
       if (finished_ && explained) return;
@@ -98,12 +154,17 @@ class SpecRun {
                                   configuration_.variant.Preset(), reason));
   }
 
-  void ReadResults(const std::string& text) {
-    for (const std::string_view line : Lines(text)) {
-      const Json record = Json::parse(line, nullptr, false);
-      if (!record.is_object()) continue;  // A crash may cut the last line short.
+  void ReadResults(std::string_view text) {
+    // A crash may cut the last line short. Any other may be a failure, so it must be read.
+    for (const std::string_view line : Lines(text.substr(0, text.rfind('\n') + 1))) {
+      const Json record = Json::parse(line);
       if (record.contains("finished")) {
         finished_ = true;
+        focused_ = record.at("focused");
+        continue;
+      }
+      if (record.contains("warning")) {
+        session_.AddWarning(Printable(record["warning"].get<std::string>()));
         continue;
       }
       if (record.contains("mode")) {
@@ -112,7 +173,10 @@ class SpecRun {
         throw HarnessError(fmt::format("the specs were asked for {}, but ran in {}", run_.cell.mode,
                                        record["mode"].dump()));
       }
-      if (record.at("status") == "pending") continue;
+      if (record.at("status") == "pending") {
+        ++skipped_;
+        continue;
+      }
       ++run_.executions;
       if (record.at("status") == "passed") continue;
       std::string log;
@@ -125,7 +189,7 @@ class SpecRun {
   void Fail(const Failure& failure, const std::string& log) {
     ++run_.failures;
     std::vector<std::string> arguments = {"spec"};
-    if (files_ == OwnSpecs()) {
+    if (files_ == OwnSpecs().files) {
       arguments.push_back(Shorten(Root() / "runtime" / "specs"));
     } else {
       for (const fs::path& file : files_) arguments.push_back(Shorten(file));
@@ -144,39 +208,42 @@ class SpecRun {
   const std::vector<fs::path>& files_;
   const Configuration configuration_;
   Run run_;
+  uint64_t skipped_ = 0;
   bool finished_ = false;  // Jasmine has come to its end.
+  bool focused_ = false;   // It ran only the specs of a `fit` or an `fdescribe`.
 };
 
 }  // namespace
 
-std::vector<fs::path> FindSpecs(const std::vector<std::string>& operands) {
-  std::vector<fs::path> specs;
-  for (const std::string& operand : operands) {
-    const std::vector<fs::path> files = ExpandFolders({operand}, ".js");
-    const bool some_are_helpers = std::ranges::any_of(files, NamedAsSpec);
-    for (const fs::path& file : files) {
-      if (!some_are_helpers || NamedAsSpec(file)) AddOnce(specs, file);
-    }
-  }
+Specs FindSpecs(const std::vector<std::string>& operands) {
+  Specs specs = ListSpecs(operands);
+  for (const fs::path& file : specs.files) CheckScriptFile(file);
   return specs;
 }
 
-std::vector<fs::path> ProjectSpecs() {
-  return FindSpecs({CurrentProject().specs.begin(), CurrentProject().specs.end()});
+Specs ProjectSpecs() { return FindSpecs(ProjectOperands()); }
+
+Specs OwnSpecs() {
+  const fs::path folder = Root() / "runtime" / "specs";
+  Specs specs = ListSpecs({folder});
+  std::erase_if(specs.left_out,
+                [&folder](const fs::path& file) { return IsInside(file, folder / "support"); });
+  return specs;
 }
 
-std::vector<fs::path> OwnSpecs() { return FindSpecs({Root() / "runtime" / "specs"}); }
-
-void RunSpecs(Session& session, const std::vector<fs::path>& files,
-              const std::vector<Configuration>& configurations, bool verbose) {
+uint64_t RunSpecs(Session& session, const Specs& specs,
+                  const std::vector<Configuration>& configurations, bool verbose) {
+  WarnOfLeftOut(session, specs.left_out);
   const fs::path jasmine = Jasmine();
   session.binaries().Prepare(VariantsOf(configurations), {kHostBinary});
+  std::atomic<uint64_t> skipped = 0;
   ParallelFor(configurations.size(), session.options().jobs, [&](size_t i) {
     if (!verbose)
       ShowProgress(fmt::format("specs: {} of {} configurations", i + 1, configurations.size()));
-    SpecRun(session, files, configurations[i]).Execute(jasmine, verbose);
+    skipped += SpecRun(session, specs.files, configurations[i]).Execute(jasmine, verbose);
   });
   EndProgress();
+  return skipped;
 }
 
 }  // namespace bridgefuzz
