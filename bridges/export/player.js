@@ -27,40 +27,60 @@ function explain(line, names) {
  * @param {{failure: string, steps: Record<string, any>[]}} program
  * @param {string[]} names
  * @param {string} divergence As the fixture library's Channel gives it.
- * @returns {string} What went wrong, if anything did.
+ * @returns {{wrong?: string, unchecked?: string}} What went wrong, or why it cannot be told.
  */
 function judge({ failure, steps }, names, divergence) {
-  if (!divergence) return failure; // The recorded run broke that check, and this one did the same.
+  if (!divergence) return { wrong: failure }; // If the recorded run broke a check, this one did the same.
   const [index, ...found] = divergence.split("\n").filter(Boolean);
   const { line, answer, open } = steps[index];
-  if (open) console.log(`bridgefuzz: \`${line}\` took another course than was recorded, as it may; the rest is left out`);
-  if (open || (failure && Number(index) === steps.length - 1)) return "";
+  if (open) return { unchecked: `\`${line}\` took another course than was recorded, as it may, so the rest was not checked` };
+  if (failure && Number(index) === steps.length - 1) return { wrong: "" };
   const only = (these, those) => these.filter((each) => !those.includes(each)).map((each) => explain(each, names));
   const [expected, instead] = [only(answer, found), only(found, answer)].map((lines) => lines.join("; ") || "no change");
-  return `after \`${line}\`, expected: ${expected}. Found: ${instead}`;
+  return { wrong: `after \`${line}\`, expected: ${expected}. Found: ${instead}` };
 }
 
 const ownAdapter = makeAdapter({});
 const mode = ownAdapter.mode?.() ?? "resurrecting/extended"; // A runtime without modes has only this one.
 
-for (const { title, names, needsLibrary, programs } of cases) {
-  it(`${title} does what the model expects in ${mode}`, function (done) {
-    const program = programs.find(({ modes }) => modes.includes(mode));
-    if (!program) pending("The case is not for this mode");
-    const hasLibrary = globalThis.FuzzLink !== undefined;
-    if (needsLibrary && !hasLibrary) pending("The case needs bridgefuzz's fixture library");
+/**
+ * @param {Record<string, any>} exported One of `cases`.
+ * @param {(verdict: ReturnType<typeof judge>) => void} conclude
+ */
+function playCase({ names, needsLibrary, programs }, conclude) {
+  const program = programs.find(({ modes }) => modes.includes(mode));
+  if (!program) return conclude({ unchecked: "The case is not for this mode" });
+  const hasLibrary = globalThis.FuzzLink !== undefined;
+  if (needsLibrary && !hasLibrary) return conclude({ unchecked: "The case needs bridgefuzz's fixture library" });
 
-    const adapter = hasLibrary ? ownAdapter : standIn(ownAdapter, program.steps);
-    const workerScript = () => FuzzLink.save(`(${makeAgent})((${makeAdapter})({})).attend();`);
-    const agent = makeAgent(adapter, workerScript, () => {
-      expect(judge(program, names, adapter.FuzzLink.divergence())).toBe("");
-      done();
+  const adapter = hasLibrary ? ownAdapter : standIn(ownAdapter, program.steps);
+  const workerScript = () => FuzzLink.save(`(${makeAgent})((${makeAdapter})({})).attend();`);
+  const agent = makeAgent(adapter, workerScript, () => conclude(judge(program, names, adapter.FuzzLink.divergence())));
+  const script = program.steps.map(({ requests, answer }) => `${requests.join("\n")}\n=${answer.join(";")}\n`).join("");
+  // With an empty young generation, no collection comes but those of the case.
+  setTimeout(() => {
+    adapter.collect();
+    setTimeout(() => agent.rehearse(script), 0);
+  }, 0);
+}
+
+for (const exported of cases) {
+  const { title, leftOut, programs } = exported;
+  if (leftOut.length > 0) it(`${title} is exported in full`, () => pending(`Left out: ${leftOut.join("; ")}`));
+  if (programs.length === 0) continue;
+
+  // pending() works by throwing, so it cannot be called from the callback that ends the case.
+  describe(title, function () {
+    let verdict = { wrong: "the case did not end" };
+    beforeEach(function (done) {
+      playCase(exported, (reached) => {
+        verdict = reached;
+        done();
+      });
+    }, 60000);
+    it(`does what the model expects in ${mode}`, function () {
+      if (verdict.unchecked) pending(verdict.unchecked);
+      expect(verdict.wrong).toBe("");
     });
-    const script = program.steps.map(({ requests, answer }) => `${requests.join("\n")}\n=${answer.join(";")}\n`).join("");
-    // With an empty young generation, no collection comes but those of the case.
-    setTimeout(() => {
-      adapter.collect();
-      setTimeout(() => agent.rehearse(script), 0);
-    }, 0);
-  }, 60000);
+  });
 }

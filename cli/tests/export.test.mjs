@@ -55,6 +55,30 @@ test("a case that fails gives a spec that fails", () => {
   assert.match(bridgefuzz(1, ["spec", "a.spec.js"], { cwd }), /expect: a is alive/);
 });
 
+test("a case is not exported if it fails, but its spec would pass", () => {
+  const inSecondRuntime = "bridgefuzz 1\nmode rooted\nmain start-runtime r\nmain@r new a plain\n";
+  const cwd = folder({
+    "fails.case": `${inSecondRuntime}main expect a dead\n`,
+    "finds.case": `${inSecondRuntime}main@r drop a\nbg1@r gc\n`,
+  });
+  const refusal = (...args) => bridgefuzz(2, ["export", ...args, "-o", "a.spec.js"], { cwd });
+  assert.match(refusal("fails.case"), /fails in rooted\S* \(expect: a is alive.*\), but its spec would not/);
+  assert.match(refusal("finds.case", "--fault", "off-thread-release"), /\(dealloc-thread: .*\), but its spec would not/);
+  assert.deepEqual(fs.readdirSync(cwd).sort(), ["fails.case", "finds.case"]);
+});
+
+test("what a spec leaves out, or does not reach, counts as skipped", () => {
+  const cwd = folder({
+    "lines.case": "bridgefuzz 1\nmode rooted\nmain new a plain\nmain teardown-first\n",
+    "young.case": "bridgefuzz 1\nmode rooted\nmain new a plain\nmain drop a\nmain gc minor\n",
+  });
+  bridgefuzz(0, ["export", ".", "-o", "a.spec.js"], { cwd });
+  // As if the young collection had gone another way when it was recorded.
+  const spec = read(cwd, "a.spec.js").replace(/("line":"main +gc minor".*"answer":\[)/, '$1"population 9",');
+  fs.writeFileSync(path.join(cwd, "a.spec.js"), spec);
+  assert.match(bridgefuzz(0, ["spec", "a.spec.js"], { cwd }), /^1 passed, 0 failed, 2 skipped$/m);
+});
+
 test("a bad case among good ones is named, and nothing is written", () => {
   const cwd = folder({ "cases/a.case": proof("off-thread-release"), "cases/b.case": "bridgefuzz 1\nmain dorp a\n" });
   assert.match(bridgefuzz(2, ["export", "cases", "-o", "a.js"], { cwd }), /b.case:2:6: unknown operation/);

@@ -246,4 +246,13 @@ uint64_t RunSpecs(Session& session, const Specs& specs,
   return skipped;
 }
 
+bool SpecFails(Session& session, const fs::path& file, const Configuration& configuration) {
+  const Completed completed =
+      RunLogged(LaunchOfSpecs(session, {file}, configuration, Jasmine()), kSpecTimeoutSeconds);
+  if (WasKilled(completed.status) && !completed.timed_out) {
+    throw HarnessError(fmt::format("the spec was killed by signal {}", completed.status - 128));
+  }
+  return completed.timed_out || completed.status == 1 || completed.status > 3;
+}
+
 }  // namespace bridgefuzz

@@ -30,6 +30,10 @@ Specs OwnSpecs();
 uint64_t RunSpecs(Session& session, const Specs& specs,
                   const std::vector<Configuration>& configurations, bool verbose);
 
+// Whether a spec of the file fails, or its process does. Nothing is printed or recorded.
+bool SpecFails(Session& session, const std::filesystem::path& file,
+               const Configuration& configuration);
+
 }  // namespace bridgefuzz
 
 #endif  // SUPERVISOR_SUITES_SPEC_SUITE_H_

@@ -13,6 +13,7 @@
 #include "fuzzers/case/targets.h"
 #include "supervisor/session/case_files.h"
 #include "supervisor/session/replayer.h"
+#include "supervisor/suites/spec_suite.h"
 
 namespace bridgefuzz {
 namespace {
@@ -104,6 +105,51 @@ class Recorder {
   std::map<Variant, Replayer> replayers_;
 };
 
+std::string SpecText(const std::vector<RecordedCase>& cases) {
+  return WriteSpec(cases, FindBridge("self")->ContractOf(kDefaultMode).capabilities);
+}
+
+// Holds a spec against `replay`, which sees more: the census, the counters, schedules, and the
+// lines that are left out. Its session is on the built-in bridge, with the faults planted.
+class CrossCheck {
+ public:
+  // As in `replay`, a case that is `alone` is also checked as its process ends.
+  CrossCheck(Session& session, bool alone) : session_(session), alone_(alone) {}
+
+  // Leaves all of the case out if it fails in a configuration where its spec does not.
+  void Apply(const CaseFile& file, RecordedCase& recorded) {
+    for (const Configuration& configuration : ConfigurationsFor(file, session_)) {
+      if (!recorded.runs.contains(configuration.mode)) continue;
+      Case input = configuration.Pin(file.parsed);
+      input.strict = false;
+      const Variant& variant = configuration.variant;
+      Replayer& replayer =
+          replayers_.try_emplace(variant, session_, variant, ReplaySettings{.trace = false})
+              .first->second;
+      const std::optional<Failure> failure =
+          (alone_ ? replayer.RunAlone({&input, 1}) : replayer.Run(input)).failure;
+      if (!failure) continue;
+      any_failed_ = true;
+      const fs::path spec = scratch_.path() / "case.spec.js";
+      WriteFile(spec, SpecText({recorded}));
+      if (SpecFails(session_, spec, configuration)) continue;
+      recorded.runs.clear();
+      recorded.left_out.push_back(
+          fmt::format("all of it, as it fails in {} ({}: {}), but its spec would not",
+                      ModeName(configuration.mode), failure->check, failure->title));
+    }
+  }
+
+  bool any_failed() const { return any_failed_; }
+
+ private:
+  Session& session_;
+  const bool alone_;
+  const ScratchFolder scratch_;
+  std::map<Variant, Replayer> replayers_;
+  bool any_failed_ = false;
+};
+
 void PrintOmissions(const RecordedCase& recorded) {
   for (const std::string& omission : recorded.left_out) {
     Print(Printable(fmt::format("{}: left out: {}", recorded.title, omission)));
@@ -121,30 +167,41 @@ void PrintOmissions(const RecordedCase& recorded) {
 
 int ExportCases(const Options& given) {
   Options options = given;
-  options.bridge = "self";
+  options.bridge = kBuiltinBridge;
   if (options.sanitizers.empty()) options.sanitizers = {"asan"};
   const std::vector<CaseFile> files = LoadCases(ExpandFolders(options.operands, ".case"));
   CheckOutputFile(options.output);
-  Session session(options, "export", Session::Purpose::kCheck);
+  Session checking(options, "export", Session::Purpose::kCheck);
+  options.bridge = "self";
+  options.faults.clear();
+  Session recording(options, "export", Session::Purpose::kCheck);
 
-  Recorder recorder(session);
+  Recorder recorder(recording);
+  CrossCheck cross_check(checking, files.size() == 1);
   std::vector<RecordedCase> cases;
+  size_t playable = 0;
+  size_t needing = 0;
   for (const CaseFile& file : files) {
     if (files.size() > 1 && !AppliesTo(file.parsed, options)) continue;
     ShowProgress(fmt::format("export: {} of {}", &file - files.data() + 1, files.size()));
     RecordedCase recorded =
         recorder.Record(file, files.size() == 1 ? file.path.filename() : Shorten(file.path));
+    cross_check.Apply(file, recorded);
     PrintOmissions(recorded);
-    if (!recorded.runs.empty()) cases.push_back(std::move(recorded));
+    playable += !recorded.runs.empty();
+    needing += !recorded.runs.empty() && NeedsFixtureLibrary(recorded.input);
+    cases.push_back(std::move(recorded));
   }
   EndProgress();
-  if (cases.empty()) throw InputError("nothing is left to export");
+  if (playable == 0) throw InputError("nothing is left to export");
 
-  WriteFile(fs::absolute(options.output),
-            WriteSpec(cases, FindBridge(options.bridge)->ContractOf(kDefaultMode).capabilities));
-  const auto needing = std::ranges::count_if(cases, NeedsFixtureLibrary, &RecordedCase::input);
+  WriteFile(fs::absolute(options.output), SpecText(cases));
   Print(fmt::format("wrote {}: {}, of which {} need the fixture library", options.output.string(),
-                    Counted(cases.size(), "case"), needing));
+                    Counted(playable, "case"), needing));
+  if (!cross_check.any_failed()) {
+    Print(fmt::format("no case fails here, so the spec has not been shown to catch a bug{}",
+                      given.faults.empty() ? "; --fault plants one" : ""));
+  }
   Print("no spec has the checks of the census and the counters, or the texts of errors");
   return 0;
 }
