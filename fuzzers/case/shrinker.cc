@@ -1,8 +1,8 @@
 #include "fuzzers/case/shrinker.h"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
-#include <set>
 #include <string>
 #include <unordered_set>
 #include <utility>
@@ -39,14 +39,7 @@ void MoveThread(Case& edited, Thread from, Thread to) {
 }
 
 void KeepLinesAbout(Case& whole, NameId subject) {
-  std::set<NameId> related = {subject};
-  for (size_t next = 0; next < whole.operations.size(); next += GroupAt(whole, next).size()) {
-    std::set<NameId> names;
-    for (const Operation& line : GroupAt(whole, next)) {
-      ForEachName(line, [&](NameId id, bool) { names.insert(id); });
-    }
-    if (names.contains(subject)) related.merge(names);
-  }
+  const NameSet related = WithNeighbours(whole, {subject});
   std::erase_if(whole.operations, [&](const Operation& line) {
     bool unrelated = false;
     ForEachName(line, [&](NameId id, bool) {
@@ -62,12 +55,16 @@ void KeepLinesAbout(Case& whole, NameId subject) {
 class Shrinker {
  public:
   Shrinker(Case failing, const std::function<bool(const Case&)>& still_fails,
-           Clock::time_point deadline)
-      : best_(std::move(failing)), still_fails_(still_fails), deadline_(deadline) {
+           Clock::time_point deadline, ShrinkHints hints = {})
+      : best_(std::move(failing)),
+        still_fails_(still_fails),
+        deadline_(deadline),
+        hints_(std::move(hints)) {
     Remember(best_);
   }
 
   ShrinkResult Run() && {
+    KeepAnExcerpt();
     size_t successes_before = 0;
     do {
       successes_before = successes_;
@@ -109,6 +106,8 @@ class Shrinker {
     edit(candidate);
     RemoveOrphans(candidate);
     if (!Remember(candidate)) return false;
+    expired_ = hints_.has_time_for && !hints_.has_time_for(candidate);
+    if (expired_) return false;
     ++attempts_;
     if (!still_fails_(candidate)) return false;
     best_ = std::move(candidate);
@@ -118,6 +117,60 @@ class Shrinker {
 
   ptrdiff_t LineCount() const { return std::ssize(best_.operations); }
   NameId NameCount() const { return static_cast<NameId>(best_.names.size()); }
+
+  // An attempt costs as much as its lines, and removing runs of lines from around a scattered cause
+  // takes many attempts that have most of them. So a long case is first asked for what to keep.
+  void KeepAnExcerpt() {
+    constexpr ptrdiff_t kLongCase = 64;
+    Case ran = best_;
+    NameSet suspects = hints_.suspects;
+    if (hints_.failing_line) {
+      const size_t line = *hints_.failing_line;
+      ran.operations.resize(line + GroupAt(ran, line).size());
+      ForEachName(ran.operations[line], [&](NameId id, bool) { suspects.insert(id); });
+    }
+    if (LineCount() > kLongCase && (TryAround(ran, std::move(suspects)) || TryParts(ran))) {
+      while (LineCount() > kLongCase / 4 && TryParts(Case(best_))) {
+      }
+    } else {
+      Try([&](Case& edited) { edited = ran; });
+    }
+  }
+
+  // One that is nearly the whole would cost much, and gain little.
+  bool TryExcerpt(const Case& whole, const Case& excerpt) {
+    return excerpt.operations.size() * 3 <= whole.operations.size() * 2 &&
+           Try([&](Case& edited) { edited = excerpt; });
+  }
+
+  bool TryAround(const Case& whole, NameSet names) {
+    constexpr int kWidenings = 2;
+    for (int i = 0; i <= kWidenings; ++i, names = WithNeighbours(whole, names)) {
+      const Case excerpt = LinesAmong(whole, names);
+      if (TryExcerpt(whole, WithoutRepeats(excerpt)) || TryExcerpt(whole, excerpt)) return true;
+    }
+    return false;
+  }
+
+  // Tries each quarter of the names: alone, which is cheapest, then with its neighbours, and then
+  // with each other quarter, which finds any two names however tangled the case is.
+  bool TryParts(const Case& whole) {
+    constexpr size_t kParts = 4;
+    if (TryExcerpt(whole, WithoutRepeats(whole))) return true;
+    std::array<NameSet, kParts> parts;
+    for (size_t name = 0; name < whole.names.size(); ++name) {
+      parts[name * kParts / whole.names.size()].insert(static_cast<NameId>(name));
+    }
+    std::vector<NameSet> choices(parts.begin(), parts.end());
+    for (const NameSet& part : parts) choices.push_back(WithNeighbours(whole, part));
+    for (size_t i = 0; i < kParts; ++i) {
+      for (size_t other = i + 1; other < kParts; ++other) {
+        choices.emplace_back(parts[i]).insert(parts[other].begin(), parts[other].end());
+      }
+    }
+    return std::ranges::any_of(
+        choices, [&](const NameSet& names) { return TryExcerpt(whole, LinesAmong(whole, names)); });
+  }
 
   void RemoveLongRuns() {
     constexpr ptrdiff_t kShortestRun = 4;
@@ -298,6 +351,7 @@ class Shrinker {
   Case best_;
   const std::function<bool(const Case&)>& still_fails_;
   Clock::time_point deadline_;
+  const ShrinkHints hints_;
   std::unordered_set<size_t> seen_;
   size_t attempts_ = 0;
   size_t successes_ = 0;
@@ -307,8 +361,8 @@ class Shrinker {
 }  // namespace
 
 ShrinkResult ShrinkCase(Case failing, const std::function<bool(const Case&)>& still_fails,
-                        Clock::time_point deadline) {
-  return Shrinker(std::move(failing), still_fails, deadline).Run();
+                        Clock::time_point deadline, ShrinkHints hints) {
+  return Shrinker(std::move(failing), still_fails, deadline, std::move(hints)).Run();
 }
 
 ShrinkResult TrimCase(Case whole, const std::function<bool(const Case&)>& still_holds,

@@ -1,8 +1,14 @@
 #include "fuzzers/case/shrinker.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <map>
 #include <set>
+#include <string>
+#include <vector>
 
+#include "fuzzers/case/random.h"
 #include "fuzzers/case/test_support.h"
 
 namespace bridgefuzz {
@@ -65,6 +71,124 @@ TEST(ShrinkerTest, FindsAFewLinesAmongThousands) {
       ShrinkCase(Parsed(body + "bg4 gc minor"), CollectsInBackground, kNever);
   EXPECT_EQ(result.shrunk, Parsed("mode canary\nmain new a plain\nmain drop a\nbg1 gc"));
   EXPECT_LT(result.attempts, 120U);
+}
+
+constexpr size_t kLongLines = 4000;
+
+// Generated cases, each with names of its own, and the lines of `cause` far apart among them.
+Case LongCase(const std::vector<std::string>& cause, uint64_t seed) {
+  std::vector<std::string> lines;
+  for (uint64_t i = 0; lines.size() < kLongLines; ++i) {
+    Case part = GenerateCase({.areas = {Area::kCore, Area::kObjects, Area::kDeallocs}}, seed + i);
+    for (Name& name : part.names) name.text += "-" + std::to_string(i);
+    for (const Operation& line : part.operations) lines.push_back(PrintOperation(part, line));
+  }
+  const size_t first = seed % 1000;
+  for (size_t i = 0; i < cause.size(); ++i) {
+    const size_t position = first + i * (lines.size() - first) / (cause.size() - 1);
+    lines.insert(lines.begin() + static_cast<ptrdiff_t>(position), cause[i]);
+  }
+  std::string body;
+  for (const std::string& line : lines) body += line + "\n";
+  return Parsed(body);
+}
+
+struct Cost {
+  size_t attempts = 0;
+  size_t lines = 0;
+};
+
+// The case fails while it has the lines of `cause`, in their order.
+Cost CostOfFinding(const std::vector<std::string>& cause, const Case& whole, ShrinkHints hints) {
+  const auto has_cause = [&](const Case& candidate) {
+    size_t found = 0;
+    for (const Operation& line : candidate.operations) {
+      found += found < cause.size() && PrintOperation(candidate, line) == cause[found];
+    }
+    return found == cause.size();
+  };
+  size_t lines = 0;
+  const auto still_fails = [&](const Case& candidate) {
+    lines += candidate.operations.size();
+    return has_cause(candidate);
+  };
+  const ShrinkResult result = ShrinkCase(whole, still_fails, kNever, std::move(hints));
+  EXPECT_EQ(result.shrunk.operations.size(), cause.size());
+  return {result.attempts, lines};
+}
+
+TEST(ShrinkerTest, AScatteredCauseCostsAFewRunsOfALongCase) {
+  const std::vector<std::vector<std::string>> causes = {
+      {"main  new x plain", "main  drop x", "bg1   gc"},
+      {"main  new x plain", "main  new y plain", "main  link x y"}};
+  for (const std::vector<std::string>& cause : causes) {
+    for (const uint64_t seed : {100, 1900}) {
+      SCOPED_TRACE(cause.back() + ", seed " + std::to_string(seed));
+      const Case whole = LongCase(cause, seed);
+      const Cost blind = CostOfFinding(cause, whole, {});
+      EXPECT_LT(blind.attempts, 100U);
+      EXPECT_LT(blind.lines, kLongLines * 4);
+
+      const auto x = std::ranges::find(whole.names, "x", &Name::text) - whole.names.begin();
+      const Cost hinted = CostOfFinding(cause, whole, {.suspects = {static_cast<NameId>(x)}});
+      EXPECT_LT(hinted.attempts, 70U);
+      EXPECT_LT(hinted.lines, kLongLines / 2);
+
+      const Cost misled = CostOfFinding(cause, whole, {.suspects = {0}});
+      EXPECT_LT(misled.lines, kLongLines * 4);
+    }
+  }
+}
+
+TEST(ShrinkerTest, TwoObjectsOfATangleCostAFewRuns) {
+  constexpr size_t kObjects = 200;
+  const std::vector<std::string> cause = {"main  new o3 plain", "main  new o190 plain",
+                                          "main  own o3 o190"};
+  std::string body;
+  for (size_t i = 0; i < kObjects; ++i) body += fmt::format("main new o{} plain\n", i);
+  Random random(1);
+  for (size_t i = kObjects; i < kLongLines; ++i) {
+    const size_t from = random.Below(kObjects);
+    body += fmt::format("main link o{} o{}\n", from, random.Below(kObjects));
+  }
+  const Cost cost = CostOfFinding(cause, Parsed(body + cause.back()), {});
+  EXPECT_LT(cost.attempts, 100U);
+  EXPECT_LT(cost.lines, kLongLines * 4);
+}
+
+TEST(ShrinkerTest, ALongCaseAboutOneObjectCostsLessThanOneRun) {
+  const std::vector<std::string> cause = {"main  new x plain", "main  retain x", "bg1   gc"};
+  std::string body;
+  for (const std::string& line : cause) {
+    for (size_t i = 0; i < kLongLines / 6 && !body.empty(); ++i) {
+      body += "main set x " + std::to_string(i) + "\nbg2 call x\nmain gc\n";
+    }
+    body += line + "\n";
+  }
+  EXPECT_LT(CostOfFinding(cause, Parsed(body), {}).lines, kLongLines / 8);
+}
+
+TEST(ShrinkerTest, MakesNoAttemptThatThereIsNoTimeFor) {
+  const ShrinkResult result =
+      ShrinkCase(GenerateCase({}, 1), [](const Case&) { return true; }, kNever,
+                 {.has_time_for = [](const Case&) { return false; }});
+  EXPECT_FALSE(result.finished);
+  EXPECT_EQ(result.attempts, 0U);
+}
+
+TEST(ShrinkerTest, ExcerptsOfALongCaseAreValid) {
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    const Case failing = GenerateCase(
+        {.areas = AreaSet::All(), .crowd = 16, .max_operations = 300, .max_bytes = 20'000}, seed);
+    size_t asked = 0;
+    const auto still_fails = [&](const Case& candidate) {
+      EXPECT_TRUE(RoundTrips(candidate)) << "seed " << seed;
+      return false;
+    };
+    ShrinkCase(failing, still_fails, kNever,
+               {.failing_line = failing.operations.size() - 1 - seed,
+                .has_time_for = [&](const Case&) { return ++asked < 20; }});
+  }
 }
 
 TEST(ShrinkerTest, StopsAtTheDeadline) {
