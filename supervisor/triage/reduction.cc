@@ -1,6 +1,8 @@
 #include "supervisor/triage/reduction.h"
 
 #include <algorithm>
+#include <cctype>
+#include <sstream>
 #include <utility>
 
 #include "fuzzers/case/shrinker.h"
@@ -12,12 +14,60 @@ constexpr int kFlakyTries = 4;
 constexpr int kRateAttempts = 10;
 constexpr double kRateSeconds = 6;
 constexpr double kHistorySeconds = 120;
+constexpr size_t kLongestShortCase = 500;
 
 int Tries(const Reproducer& reproducer) { return reproducer.flaky ? kFlakyTries : 1; }
 
 bool IsHang(const Failure& failure) { return failure.check == Check::kHang; }
 
+// Its lines cost more than its process does, and tracing would multiply that.
+bool IsLong(const Case& input) { return input.operations.size() > kLongestShortCase; }
+
+// The suspects are the names in the failure's title.
+ShrinkHints HintsOf(const Case& failing, const Attempt& attempt) {
+  ShrinkHints hints{.failing_line = attempt.failure->operation};
+  // Only its timeline tells where a process died.
+  if (!hints.failing_line && !attempt.timeline.empty() && attempt.timeline.back().failed) {
+    hints.failing_line = attempt.timeline.back().operation;
+  }
+  std::string title = attempt.failure->title;
+  std::ranges::replace_if(
+      title, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_' && c != '-'; }, ' ');
+  std::istringstream words(title);
+  for (std::string word; words >> word;) {
+    const auto name = std::ranges::find(failing.names, word, &Name::text);
+    if (name != failing.names.end()) {
+      hints.suspects.insert(static_cast<NameId>(name - failing.names.begin()));
+    }
+  }
+  return hints;
+}
+
 }  // namespace
+
+void Reducer::NotePace(const Case& input, Clock::time_point start) {
+  if (!IsLong(input)) return;
+  per_line_ = std::max(per_line_, (Clock::now() - start) / std::ssize(input.operations));
+}
+
+Clock::time_point Reducer::EndOf(const Case& input, Clock::time_point start) const {
+  return IsLong(input) ? start + per_line_ * std::ssize(input.operations) : start;
+}
+
+Attempt Reducer::RunAlone(const std::vector<Case>& cases, bool impatient) {
+  const Clock::time_point start = Clock::now();
+  Attempt attempt =
+      Replayer(session_, variant_, {.trace = !IsLong(cases.back()), .impatient = impatient})
+          .RunAlone(cases);
+  NotePace(cases.back(), start);
+  return attempt;
+}
+
+std::optional<Reproducer> Reducer::RunOnce(const Case& input) {
+  Attempt attempt = RunAlone({input}, false);
+  if (!attempt.failure) return std::nullopt;
+  return Reproducer{{input}, std::move(attempt)};
+}
 
 std::optional<Reproducer> Reducer::Confirm(const std::vector<Case>& cases, bool hung) {
   for (int i = 0; i < kFlakyTries; ++i) {
@@ -31,7 +81,7 @@ std::optional<Reproducer> Reducer::Confirm(const std::vector<Case>& cases, bool 
 std::optional<Reproducer> Reducer::Try(std::vector<Case> cases, const Failure& failure, int tries,
                                        bool impatient) {
   for (int i = 0; i < tries; ++i) {
-    Attempt attempt = Replayer(session_, variant_, {.impatient = impatient}).RunAlone(cases);
+    Attempt attempt = RunAlone(cases, impatient);
     if (!attempt.Prefer(FindingId(failure))) continue;
     cases.resize(attempt.cases);
     return Reproducer{std::move(cases), std::move(attempt), tries > 1};
@@ -66,11 +116,11 @@ std::optional<Reproducer> Reducer::ConfirmWithHistory(const std::vector<Case>& h
 }
 
 Reproducer Reducer::Shrink(const Reproducer& reproducer, double seconds) {
-  const Attempt& attempt = reproducer.attempt;
-  if (reproducer.cases.size() == 1 && !attempt.at_exit) {
-    if (auto shrunk = ShrinkWarm(reproducer, SecondsFromNow(seconds))) return *shrunk;
+  const Clock::time_point deadline = SecondsFromNow(seconds);
+  if (reproducer.cases.size() == 1 && !reproducer.attempt.at_exit) {
+    if (auto shrunk = ShrinkWarm(reproducer, deadline)) return *shrunk;
   }
-  return ShrinkCold(reproducer, SecondsFromNow(seconds));
+  return ShrinkCold(reproducer, deadline);
 }
 
 // Candidates share a process, which is many times faster. One may then fail only because of those
@@ -78,31 +128,37 @@ Reproducer Reducer::Shrink(const Reproducer& reproducer, double seconds) {
 std::optional<Reproducer> Reducer::ShrinkWarm(const Reproducer& reproducer,
                                               Clock::time_point deadline) {
   const Failure& failure = *reproducer.attempt.failure;
-  Replayer warm(session_, variant_, {.impatient = IsHang(failure)});
+  Replayer warm(session_, variant_, {.trace = false, .impatient = IsHang(failure)});
+  std::optional<Case> unproved;
   const auto still_fails = [&](const Case& candidate) {
-    for (int i = 0; i < Tries(reproducer); ++i) {
-      if (warm.Run(candidate).Prefer(FindingId(failure))) return true;
+    for (int i = 0; i < Tries(reproducer) && (i == 0 || Clock::now() < deadline); ++i) {
+      const Clock::time_point start = Clock::now();
+      Attempt attempt = warm.Run(candidate);
+      NotePace(candidate, start);
+      if (!attempt.Prefer(FindingId(failure))) continue;
+      unproved = candidate;
+      return true;
     }
     return false;
   };
+  ShrinkHints hints = HintsOf(reproducer.cases.front(), reproducer.attempt);
+  hints.has_time_for = [&](const Case& candidate) {
+    return EndOf(unproved ? *unproved : candidate, EndOf(candidate, Clock::now())) < deadline;
+  };
+  const bool finished =
+      ShrinkCase(reproducer.cases.front(), still_fails, deadline, std::move(hints)).finished;
 
-  // What comes after the failing step never ran, and is the cheapest part to lose.
-  Case start = reproducer.cases.front();
-  const std::vector<Step>& timeline = reproducer.attempt.timeline;
-  if (!timeline.empty() && timeline.back().failed && timeline.back().operation) {
-    Case cut = start;
-    cut.operations.resize(*timeline.back().operation + 1);
-    RemoveOrphans(cut);
-    if (still_fails(cut)) start = std::move(cut);
-  }
   std::optional<Reproducer> shrunk =
-      Try({ShrinkCase(start, still_fails, deadline).shrunk}, failure, kFlakyTries, IsHang(failure));
-  if (shrunk) shrunk->flaky = reproducer.flaky;
+      unproved ? Try({*unproved}, failure, kFlakyTries, IsHang(failure)) : reproducer;
+  if (!shrunk) return std::nullopt;
+  shrunk->flaky = reproducer.flaky;
+  shrunk->cut_short = !finished;
   return shrunk;
 }
 
 Reproducer Reducer::ShrinkCold(Reproducer reproducer, Clock::time_point deadline) {
   const Failure failure = *reproducer.attempt.failure;
+  bool finished = true;
   for (size_t i = reproducer.cases.size(); i-- > 0;) {
     const auto still_fails = [&](const Case& candidate) {
       std::vector<Case> cases = reproducer.cases;
@@ -112,15 +168,26 @@ Reproducer Reducer::ShrinkCold(Reproducer reproducer, Clock::time_point deadline
       reproducer = *smaller;
       return true;
     };
-    ShrinkCase(reproducer.cases[i], still_fails, deadline);
+    const bool is_last = i + 1 == reproducer.cases.size();
+    ShrinkHints hints = is_last ? HintsOf(reproducer.cases[i], reproducer.attempt) : ShrinkHints();
+    hints.has_time_for = [&](const Case& candidate) {
+      return EndOf(candidate, Clock::now()) < deadline;
+    };
+    finished &= ShrinkCase(reproducer.cases[i], still_fails, deadline, std::move(hints)).finished;
   }
+  reproducer.cut_short = !finished;
   return reproducer;
 }
 
 Rate Reducer::Measure(const Reproducer& reproducer) {
-  const Clock::time_point deadline = SecondsFromNow(kRateSeconds);
+  return Measure(reproducer, Clock::time_point::max());
+}
+
+Rate Reducer::Measure(const Reproducer& reproducer, Clock::time_point deadline) {
+  const Clock::time_point enough = SecondsFromNow(kRateSeconds);
   Rate rate;
-  while (rate.attempts < kRateAttempts && Clock::now() < deadline) {
+  while (rate.attempts < kRateAttempts && Clock::now() < enough &&
+         EndOf(reproducer.cases.back(), Clock::now()) < deadline) {
     ++rate.attempts;
     rate.reproduced += Try(reproducer.cases, *reproducer.attempt.failure, 1).has_value();
   }

@@ -17,6 +17,7 @@ struct Reproducer {
   std::vector<Case> cases;
   Attempt attempt;  // That failed.
   bool flaky = false;
+  bool cut_short = false;  // The time ran out while it was being shrunk.
 };
 
 struct Rate {
@@ -32,6 +33,9 @@ class Reducer {
   // timeout, a short one will do.
   std::optional<Reproducer> Confirm(const std::vector<Case>& cases, bool hung = false);
 
+  // Runs it just once, and without a timeline if it is long.
+  std::optional<Reproducer> RunOnce(const Case& input);
+
   // For a failure that the last of `history` does not show alone: looks for the same failure after
   // the cases before it, and leaves out as many of those as it can.
   std::optional<Reproducer> ConfirmWithHistory(const std::vector<Case>& history,
@@ -42,8 +46,14 @@ class Reducer {
 
   // Up to ten attempts, and fewer if they are slow.
   Rate Measure(const Reproducer& reproducer);
+  Rate Measure(const Reproducer& reproducer, Clock::time_point deadline);
 
  private:
+  Attempt RunAlone(const std::vector<Case>& cases, bool impatient);
+  void NotePace(const Case& input, Clock::time_point start);
+  // When a run of it would end, if it began at `start`.
+  Clock::time_point EndOf(const Case& input, Clock::time_point start) const;
+
   std::optional<Reproducer> Try(std::vector<Case> cases, const Failure& failure, int tries,
                                 bool impatient = false);
   std::optional<Reproducer> ShrinkWarm(const Reproducer& reproducer, Clock::time_point deadline);
@@ -51,6 +61,7 @@ class Reducer {
 
   Session& session_;
   const Variant variant_;
+  Clock::duration per_line_ = {};  // In the slowest run of a long case.
 };
 
 }  // namespace bridgefuzz

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/console.h"
 #include "base/errors.h"
 #include "base/files.h"
@@ -13,6 +15,30 @@ namespace bridgefuzz {
 namespace {
 
 constexpr double kDefaultShrinkSeconds = 120;
+// A flaky case may pass in every configuration.
+constexpr int kRounds = 4;
+// Of the whole time. The first run cannot be cut short, and would be in vain if it left none.
+constexpr double kLeastShare = 0.25;
+// Of the whole time, for proving the result and measuring its rate.
+constexpr double kClosingShare = 0.1;
+
+void ShrinkAndSave(Session& session, Reducer& reducer, const Configuration& configuration,
+                   const Reproducer& confirmed, double seconds, Clock::time_point deadline) {
+  const std::filesystem::path& output = session.options().output;
+  const double left = -SecondsSince(deadline) - seconds * kClosingShare;
+  const Reproducer shrunk = reducer.Shrink(confirmed, std::max(left, seconds * kLeastShare));
+  Rate rate = reducer.Measure(shrunk, deadline);
+  if (rate.attempts == 0) rate = {1, 1};  // The run that proved it.
+
+  const CaseFile saved{output, shrunk.cases.back(), std::nullopt};
+  Dossier dossier = Compile(session, "shrink", configuration, shrunk, rate, &saved);
+  WriteFile(std::filesystem::absolute(output), dossier.attachments.at("shrunk.case"));
+  session.Record(std::move(dossier.finding), {});
+  Print(fmt::format("shrunk {} to {}, in {}{}",
+                    Counted(confirmed.cases.back().operations.size(), "operation"),
+                    saved.parsed.operations.size(), output.string(),
+                    shrunk.cut_short ? "; the time ran out, so it may shrink further" : ""));
+}
 
 }  // namespace
 
@@ -20,21 +46,23 @@ int ShrinkFile(const Options& options) {
   const CaseFile file = LoadCase(options.operands[0]);
   CheckOutputFile(options.output);
   Session session(options, "shrink", Session::Purpose::kCheck);
-  for (const Configuration& configuration : ConfigurationsFor(file, session)) {
-    Reducer reducer(session, configuration.variant);
-    const std::optional<Reproducer> confirmed = reducer.Confirm({configuration.Pin(file.parsed)});
-    if (!confirmed) continue;
+  const std::vector<Configuration> configurations = ConfigurationsFor(file, session);
+  const double seconds = options.seconds.value_or(kDefaultShrinkSeconds);
+  Clock::time_point deadline = SecondsFromNow(seconds);
+  for (int round = 0; round < kRounds; ++round) {
+    for (const Configuration& configuration : configurations) {
+      if (round > 0 && Clock::now() >= deadline) break;
+      const Clock::time_point before_build = Clock::now();
+      session.binaries().Prepare({configuration.variant}, {kReplayBinary});
+      deadline += Clock::now() - before_build;
 
-    const Reproducer shrunk =
-        reducer.Shrink(*confirmed, options.seconds.value_or(kDefaultShrinkSeconds));
-    const CaseFile saved{options.output, shrunk.cases.back(), std::nullopt};
-    Dossier dossier =
-        Compile(session, "shrink", configuration, shrunk, reducer.Measure(shrunk), &saved);
-    WriteFile(std::filesystem::absolute(options.output), dossier.attachments.at("shrunk.case"));
-    session.Record(std::move(dossier.finding), {});
-    Print(fmt::format("shrunk {} to {}, in {}", Counted(file.parsed.operations.size(), "operation"),
-                      saved.parsed.operations.size(), options.output.string()));
-    return 0;
+      Reducer reducer(session, configuration.variant);
+      std::optional<Reproducer> confirmed = reducer.RunOnce(configuration.Pin(file.parsed));
+      if (!confirmed) continue;
+      confirmed->flaky = round > 0;
+      ShrinkAndSave(session, reducer, configuration, *confirmed, seconds, deadline);
+      return 0;
+    }
   }
   throw InputError(fmt::format("{} does not fail, so there is nothing to shrink{}",
                                file.path.string(),
