@@ -8,18 +8,62 @@ refuse_patch() {
   exit 2
 }
 
+# The folders whose files a fault may change.
+patchable=(base bridges fuzzers host runtime sanitizers stress)
+
+# with_git_headers PATCH: prints a unified diff with the headers that `git diff` would give it.
+# Tools put any prefix before a path, so a name stands for its longest end that is a path in the
+# working directory. `diff -u` may name a copy on either side: if both exist, the shorter is meant.
+with_git_headers() {
+  perl -e '
+    sub ends {
+      my @parts = split m{/}, shift =~ s/\t.*//r =~ s/^"|"$//gr;
+      grep { m{^\w[^/]*/} && !m{\.\./} } map { join "/", @parts[$_ .. $#parts] } 0 .. $#parts;
+    }
+    sub header {
+      my ($old, $new) = @_;
+      my ($made, $deleted) = map { scalar m{^/dev/null\b} } $old, $new;
+      my ($file) = sort { length $a <=> length $b }
+        map { (grep { $made ? -d s{/.*}{}r : -f } ends($_))[0] // () } $old, $new;
+      $file or die "it changes ", ($deleted ? $old : $new) =~ s/\t.*//r,
+        ", which is no file in these folders of bridgefuzz: @ARGV\n";
+      sprintf "--- %s\n+++ %s\n", $made ? "/dev/null" : "a/$file", $deleted ? "/dev/null" : "b/$file";
+    }
+    local $/;
+    $_ = <STDIN> =~ tr/\r//dr;
+    s/^(?:diff --git .*\n(?:(?:index|\w+ mode|\w+ file mode) .*\n)*)?--- (.*)\n\+\+\+ (.*)\n(?=@@ )/header("$1", "$2")/gme
+      or die "it is no unified diff; make one with `git diff` or `diff -u`, without colours\n";
+    print' "${patchable[@]}" <"$1"
+}
+
+# apply_patch PATCH: to the sources in the working directory. Adds its files to ./numbers.
+apply_patch() {
+  local diff problem
+  # Inside a repository, git would skip every path that is outside the current folder.
+  export GIT_DIR=none LC_ALL=C
+  # The dot keeps the shell from dropping an empty last line of context.
+  diff=$(with_git_headers "$1" 2>&1 && echo .) || refuse_patch "$1 does not apply: $diff"
+  printf %s "${diff%.}" >current.patch || fail "cannot write to $PWD"
+  if problem=$(git apply --check --verbose current.patch 2>&1); then
+    git apply --numstat --apply --whitespace=nowarn current.patch >>numbers || fail "could not apply $1"
+  elif git apply --check --reverse current.patch 2>/dev/null; then
+    refuse_patch "$1 does not apply: the sources have its change already, or it is reversed"
+  else
+    refuse_patch "$1 does not apply:" "$(grep -vE '^(Checking patch|Hunk .* succeeded) ' <<<"$problem")"
+  fi
+}
+
 # apply_patches FOLDER PATCH...: makes a patched copy of the sources, and lists in FOLDER/changed
 # the files that differ.
 apply_patches() {
-  local patched=$1 patch problem
+  local patched=$1 patch
   shift
   rm -rf "$patched"
   mkdir -p "$patched"
-  cp -R "$root"/{base,bridges,fuzzers,host,runtime,sanitizers,stress} "$patched"
+  (cd "$root" && cp -R "${patchable[@]}" "$patched")
   for patch in "$@"; do
-    # Inside a repository, git would skip every path that is outside the current folder.
-    problem=$(tr -d '\r' <"$patch" | (cd "$patched" && GIT_DIR=none git apply --numstat --apply 2>&1 >>numbers)) ||
-      refuse_patch "$patch does not apply:" "$problem"
+    case $patch in /*) ;; *) patch=$PWD/$patch ;; esac
+    (cd "$patched" && apply_patch "$patch") || exit
   done
   cut -f 3 "$patched/numbers" | sort -u >"$patched/changed"
   if grep -qE '(CMakeLists\.txt|\.cmake)$' "$patched/changed"; then
