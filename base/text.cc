@@ -4,9 +4,30 @@
 
 #include <algorithm>
 #include <boost/hash2/fnv1a.hpp>
+#include <boost/nowide/utf/utf.hpp>
 #include <cctype>
 
 namespace bridgefuzz {
+namespace {
+
+using Utf8 = boost::nowide::utf::utf_traits<char>;
+
+// The bytes of the first character. 0 if the text does not start with one.
+size_t CharacterSize(std::string_view text) {
+  const char* next = text.data();
+  const bool valid =
+      boost::nowide::utf::is_valid_codepoint(Utf8::decode(next, text.data() + text.size()));
+  return valid ? next - text.data() : 0;
+}
+
+size_t StartOfCharacter(std::string_view text, size_t at) {
+  for (int i = 1; i < Utf8::max_width && at > 0 && at < text.size() && Utf8::is_trail(text[at]);
+       ++i)
+    --at;
+  return at;
+}
+
+}  // namespace
 
 // FNV-1a, then MurmurHash3's finaliser, so that a prefix of the digits is as good as any other
 // part.
@@ -49,21 +70,30 @@ std::string ReplaceAll(std::string text, std::string_view part, std::string_view
   return text;
 }
 
+bool IsUtf8(std::string_view text) {
+  while (const size_t size = CharacterSize(text)) text.remove_prefix(size);
+  return text.empty();
+}
+
 std::string Abridge(std::string_view text, size_t limit) {
   if (text.size() <= limit) return std::string(text);
-  return fmt::format("{}\n[... {} bytes left out ...]\n{}", text.substr(0, limit / 2),
-                     text.size() - limit, text.substr(text.size() - limit / 2));
+  const size_t gap_begin = StartOfCharacter(text, limit / 2);
+  const size_t gap_end = StartOfCharacter(text, text.size() - (limit / 2));
+  return fmt::format("{}\n[... {} bytes left out ...]\n{}", text.substr(0, gap_begin),
+                     gap_end - gap_begin, text.substr(gap_end));
 }
 
 std::string Printable(std::string_view text) {
   std::string shown;
-  for (const char character : text) {
-    const auto byte = static_cast<unsigned char>(character);
-    if ((byte < ' ' && byte != '\n' && byte != '\t') || byte == 0x7f) {
+  while (!text.empty()) {
+    const auto byte = static_cast<unsigned char>(text[0]);
+    const size_t size = CharacterSize(text);
+    if (size == 0 || (byte < ' ' && byte != '\n' && byte != '\t') || byte == 0x7f) {
       shown += fmt::format("\\x{:02x}", byte);
     } else {
-      shown += character;
+      shown += text.substr(0, size);
     }
+    text.remove_prefix(std::max<size_t>(size, 1));
   }
   return shown;
 }

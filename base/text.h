@@ -18,11 +18,13 @@ std::string Lowercase(std::string_view text);
 
 std::string ReplaceAll(std::string text, std::string_view part, std::string_view replacement);
 
-// Keeps the start and the end of a text that is longer than `limit` bytes.
+bool IsUtf8(std::string_view text);
+
+// Keeps the start and the end of a text that is longer than `limit` bytes. It splits no character.
 std::string Abridge(std::string_view text, size_t limit);
 
-// Shows control characters other than tab and newline as \xNN. XML forbids them, and a terminal
-// would obey them.
+// Shows as \xNN each byte that is not UTF-8, and control characters other than tab and newline. XML
+// forbids them, and a terminal would obey them.
 std::string Printable(std::string_view text);
 
 // A command line that a POSIX shell splits back into `words`.

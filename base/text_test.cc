@@ -14,5 +14,19 @@ TEST(Fingerprint, NeverChanges) {
   EXPECT_EQ(Fingerprint(std::string(1000, 'x')), "27c232bef26106ba");
 }
 
+TEST(Printable, KeepsUtf8AndEscapesOtherBytes) {
+  EXPECT_EQ(Printable("é 日 😀\n"), "é 日 😀\n");
+  // Latin-1, an overlong form, half a surrogate pair, and a character that is cut short.
+  EXPECT_EQ(Printable("\xe9t \xc0\xaf \xed\xa0\xbd \xf0\x9f"),
+            R"(\xe9t \xc0\xaf \xed\xa0\xbd \xf0\x9f)");
+}
+
+TEST(Abridge, SplitsNoCharacter) {
+  const std::string text = "aé日😀aé日😀aé日😀";
+  for (size_t limit = 0; limit < text.size(); ++limit) {
+    EXPECT_TRUE(IsUtf8(Abridge(text, limit))) << limit;
+  }
+}
+
 }  // namespace
 }  // namespace bridgefuzz
