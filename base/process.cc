@@ -8,8 +8,10 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <exception>
 #include <mutex>
 #include <ranges>
@@ -21,16 +23,21 @@
 #include "base/files.h"
 #include "base/scratch.h"
 #include "base/text.h"
+#include "base/timeout.h"
 
 extern "C" char** environ;
 
 namespace bridgefuzz {
 namespace {
 
-constexpr reproc::milliseconds kPollInterval(100);
+constexpr reproc::milliseconds kPollInterval(Timeout::kPollInterval);
 constexpr int kSignalBase = 128;
 
 std::atomic<bool> interrupted = false;
+
+Timeout TimeoutAt(Clock::time_point deadline) {
+  return Timeout(std::chrono::duration<double>(deadline - Clock::now()).count());
+}
 
 }  // namespace
 
@@ -93,7 +100,9 @@ Process::Process(const Launch& launch, Wiring wiring, const std::filesystem::pat
 
   const int log_file =
       log.empty() ? -1 : open(log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-  if (!log.empty() && log_file < 0) throw HarnessError("cannot write " + log.string());
+  if (!log.empty() && log_file < 0) {
+    throw HarnessError(fmt::format("cannot write {}: {}", log.string(), std::strerror(errno)));
+  }
   const reproc::redirect to_log{reproc::redirect::handle_, log_file, nullptr, nullptr};
   auto& [in, out, err, parent, discard, file, path] = options.redirect;
   switch (wiring) {
@@ -140,7 +149,7 @@ void Process::Write(std::string_view bytes) {
 void Process::CloseInput() { std::ignore = child_->close(reproc::stream::in); }
 
 std::optional<std::string> Process::Read(Clock::time_point deadline) {
-  while (Clock::now() < deadline) {
+  for (Timeout timeout = TimeoutAt(deadline); !timeout.Expired();) {
     const auto [events, poll_error] = child_->poll(reproc::event::out, kPollInterval);
     ThrowIfInterrupted();
     if (poll_error == std::errc::broken_pipe) return "";
@@ -160,7 +169,12 @@ std::string Process::ReadAll() {
 }
 
 std::optional<int> Process::Wait(Clock::time_point deadline) {
-  while (Clock::now() < deadline) {
+  Timeout timeout = TimeoutAt(deadline);
+  return Wait(timeout);
+}
+
+std::optional<int> Process::Wait(Timeout& timeout) {
+  while (!timeout.Expired()) {
     const auto [status, error] = child_->wait(kPollInterval);
     ThrowIfInterrupted();
     if (!error) return status;
@@ -199,9 +213,10 @@ Completed RunLogged(const Launch& launch, double timeout_seconds) {
   const ScratchFolder scratch;
   const std::filesystem::path log = scratch.path() / "log";
   Process process(launch, Process::Wiring::kLogged, log);
-  const std::optional<int> status = process.Wait(SecondsFromNow(timeout_seconds));
+  Timeout timeout(timeout_seconds);
+  const std::optional<int> status = process.Wait(timeout);
   if (!status) process.Abort();
-  return {status.value_or(kSignalBase + SIGABRT), !status, ReadFile(log)};
+  return {status.value_or(kSignalBase + SIGABRT), !status, ReadFile(log), timeout.seconds_waited()};
 }
 
 std::filesystem::path FindProgram(std::string_view name) {

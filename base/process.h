@@ -18,6 +18,8 @@ class process;  // NOLINT(readability-identifier-naming): reproc's own name.
 
 namespace bridgefuzz {
 
+class Timeout;
+
 using Clock = std::chrono::steady_clock;
 
 double SecondsSince(Clock::time_point start);
@@ -38,7 +40,8 @@ struct Launch {
 // Ours, with the launch's own variables.
 std::map<std::string, std::string> EnvironmentOf(const Launch& launch);
 
-// A child process, which does not outlive this object. Statuses are 128 + N for signal N.
+// A child process, which does not outlive this object. Statuses are 128 + N for
+// signal N. A deadline is put off by as long as this process is paused while it waits; see Timeout.
 class Process {
  public:
   enum class Wiring : uint8_t {
@@ -63,6 +66,7 @@ class Process {
   std::optional<std::string> Read(Clock::time_point deadline);
   std::string ReadAll();
   std::optional<int> Wait(Clock::time_point deadline = Clock::time_point::max());
+  std::optional<int> Wait(Timeout& timeout);
   // For a child that handles Ctrl-C itself.
   int WaitThroughInterrupts();
 
@@ -86,6 +90,7 @@ struct Completed {
   int status = 0;
   bool timed_out = false;
   std::string log;
+  double seconds_waited = 0;  // Without pauses, as for the timeout.
 };
 Completed RunLogged(const Launch& launch, double timeout_seconds);
 
