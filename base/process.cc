@@ -18,7 +18,9 @@
 #include <reproc++/reproc.hpp>
 #include <thread>
 #include <tuple>
+#include <utility>
 
+#include "base/child_guard.h"
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/scratch.h"
@@ -92,6 +94,7 @@ void ThrowIfInterrupted() {
 Process::Process(const Launch& launch, Wiring wiring, const std::filesystem::path& log)
     : child_(std::make_unique<reproc::process>()) {
   ThrowIfInterrupted();
+  ChildGuard& guard = ChildGuard::Get();
   const std::map<std::string, std::string> environment = EnvironmentOf(launch);
   reproc::options options;
   options.env.behavior = reproc::env::empty;
@@ -129,12 +132,18 @@ Process::Process(const Launch& launch, Wiring wiring, const std::filesystem::pat
   if (error) {
     throw HarnessError(fmt::format("cannot start {}: {}", launch.arguments[0], error.message()));
   }
+  guard.Add(child_->pid().first);
 }
 
 Process::~Process() {
   child_->stop({{reproc::stop::terminate, reproc::milliseconds(2000)},
                 {reproc::stop::kill, reproc::milliseconds(2000)},
                 {}});
+  NoteReaped();
+}
+
+void Process::NoteReaped() {
+  if (!std::exchange(reaped_, true)) ChildGuard::Get().Remove(child_->pid().first);
 }
 
 void Process::Write(std::string_view bytes) {
@@ -176,6 +185,7 @@ std::optional<int> Process::Wait(Clock::time_point deadline) {
 std::optional<int> Process::Wait(Timeout& timeout) {
   while (!timeout.Expired()) {
     const auto [status, error] = child_->wait(kPollInterval);
+    if (!error) NoteReaped();
     ThrowIfInterrupted();
     if (!error) return status;
   }

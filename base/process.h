@@ -40,7 +40,7 @@ struct Launch {
 // Ours, with the launch's own variables.
 std::map<std::string, std::string> EnvironmentOf(const Launch& launch);
 
-// A child process, which does not outlive this object. Statuses are 128 + N for
+// A child process, which outlives neither this object nor this process. Statuses are 128 + N for
 // signal N. A deadline is put off by as long as this process is paused while it waits; see Timeout.
 class Process {
  public:
@@ -74,7 +74,10 @@ class Process {
   void Abort();
 
  private:
+  void NoteReaped();
+
   std::unique_ptr<reproc::process> child_;
+  bool reaped_ = false;
 };
 
 // Whether someone else ended the process, such as the kernel when memory ran out.
