@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 
+#include "base/errors.h"
 #include "base/files.h"
 #include "bridges/external/bridge_process.h"
 #include "fuzzers/scheduling/watchdog.h"
@@ -79,7 +80,8 @@ int main(int count, char** values) {
     stress::SendResultsTo(stress::Flag(arguments, "results", "/dev/stdout"));
     stress::Run(arguments);
   } catch (const std::exception& error) {
-    stress::SendResult({"refused", error.what()});
+    const bool refused = dynamic_cast<const bridgefuzz::InputError*>(&error) != nullptr;
+    stress::SendResult({refused ? "refused" : "broke", error.what()});
     return EXIT_FAILURE;
   }
 }

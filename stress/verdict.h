@@ -7,6 +7,7 @@
 //   round    HAZARDS  ALLOCATED_BYTES  PEAK_RESIDENT_BYTES
 //   failed   CHECK  RULE  TITLE
 //   refused  REASON        an outside bridge is not as it was described
+//   broke    REASON        the runner could not do its job
 //   inapplicable           it lacks what the scenario needs
 
 #include <string>

@@ -110,6 +110,8 @@ class StressRun {
       result.failure = {fields.at(1), fields.at(3), fields.at(2) + " / " + name(), ""};
     } else if (fields.at(0) == "refused") {
       throw InputError(WithLog(fields.at(1), result.log));
+    } else if (fields.at(0) == "broke") {
+      throw HarnessError(WithLog(fields.at(1), result.log));
     } else if (fields.at(0) == "inapplicable") {
       result.inapplicable = true;
     } else if (fields.at(1) == cell.mode && fields.at(3) == cell.sanitizer) {
