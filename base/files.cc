@@ -12,11 +12,34 @@
 #include <memory>
 
 #include "base/errors.h"
+#include "base/scratch.h"
 #include "base/text.h"
 
 namespace bridgefuzz {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+[[noreturn]] void FailToRead(const fs::path& path, int error, const std::string& message) {
+  constexpr std::array kFaultsOfTheMachine = {EIO, EMFILE, ENFILE, ENOMEM, ESTALE};
+  if (ScratchFolder::Holds(path) || std::ranges::count(kFaultsOfTheMachine, error) > 0) {
+    throw HarnessError(message);
+  }
+  throw InputError(message);
+}
+
+// Any part of `folder` that is missing will be made.
+void CheckWritable(fs::path folder, const fs::path& output) {
+  std::error_code ignored;
+  while (!fs::exists(fs::symlink_status(folder, ignored))) folder = folder.parent_path();
+  if (!fs::is_directory(folder, ignored) || access(folder.c_str(), W_OK) != 0) {
+    throw InputError(fmt::format("cannot write to {}: {} is not a writable folder", output.string(),
+                                 folder.string()));
+  }
+}
+
+}  // namespace
 
 std::string ReadFile(const fs::path& path, size_t limit) {
   const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
@@ -25,12 +48,14 @@ std::string ReadFile(const fs::path& path, size_t limit) {
   while (file && !std::ferror(file.get()) && !std::feof(file.get())) {
     contents.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
     if (contents.size() > limit) {
-      throw InputError(
+      FailToRead(
+          path, EFBIG,
           fmt::format("{} is larger than the limit of {} bytes", path.string(), Thousands(limit)));
     }
   }
   if (!file || std::ferror(file.get())) {
-    throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
+    const int error = errno;
+    FailToRead(path, error, fmt::format("cannot read {}: {}", path.string(), std::strerror(error)));
   }
   return contents;
 }
@@ -74,13 +99,10 @@ void CheckOutputFile(const fs::path& path) {
   if (!path.has_filename() || (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored))) {
     throw InputError(fmt::format("cannot write {}: it is not a plain file", path.string()));
   }
-  fs::path folder = fs::absolute(path).parent_path();
-  while (!fs::exists(folder, ignored)) folder = folder.parent_path();
-  if (!fs::is_directory(folder) || access(folder.c_str(), W_OK) != 0) {
-    throw InputError(fmt::format("cannot write {}: {} is not a writable folder", path.string(),
-                                 folder.string()));
-  }
+  CheckWritable(fs::absolute(path).parent_path(), path);
 }
+
+void CheckOutputFolder(const fs::path& path) { CheckWritable(AbsoluteFolder(path), path); }
 
 std::vector<fs::path> FindFiles(const fs::path& folder, std::string_view extension) {
   std::vector<fs::path> files;
@@ -95,6 +117,10 @@ std::vector<fs::path> FindFiles(const fs::path& folder, std::string_view extensi
   }
   std::ranges::sort(files);
   return files;
+}
+
+fs::path AbsoluteFolder(const fs::path& folder) {
+  return (fs::absolute(folder) / "").lexically_normal().parent_path();
 }
 
 bool IsInside(const fs::path& path, const fs::path& folder) {

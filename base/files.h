@@ -10,7 +10,8 @@
 
 namespace bridgefuzz {
 
-// Throws InputError if the file cannot be read or is longer than `limit`.
+// Throws InputError if the file cannot be read or is longer than `limit`. It is a HarnessError if
+// the file is in a scratch folder, and so our own, or if the machine is at fault.
 std::string ReadFile(const std::filesystem::path& path, size_t limit = size_t{256} << 20);
 
 // The plain files under `folder`, by their paths from it. None if there is no such folder.
@@ -23,12 +24,17 @@ void WriteFile(const std::filesystem::path& path, std::string_view contents);
 // Copies a file or a folder to the path `to`, making its folder if need be and replacing nothing.
 void CopyTree(const std::filesystem::path& from, const std::filesystem::path& to);
 
-// Throws InputError if no file can be written there. For a command to call before its long work.
+// Each throws InputError if no such thing can be written there. For a command to call before its
+// long work.
 void CheckOutputFile(const std::filesystem::path& path);
+void CheckOutputFolder(const std::filesystem::path& path);
 
 // The files under `folder` that have the extension, sorted, without hidden ones.
 std::vector<std::filesystem::path> FindFiles(const std::filesystem::path& folder,
                                              std::string_view extension);
+
+// Without `.`, `..` or a slash at its end.
+std::filesystem::path AbsoluteFolder(const std::filesystem::path& folder);
 
 // Both must be absolute.
 bool IsInside(const std::filesystem::path& path, const std::filesystem::path& folder);

@@ -50,11 +50,16 @@ fs::path& Parent() {
 
 void ScratchFolder::SetParent(const fs::path& parent) { Parent() = parent; }
 
+bool ScratchFolder::Holds(const fs::path& path) {
+  return path.native().find(kPrefix) != std::string::npos;
+}
+
 ScratchFolder::ScratchFolder() {
   const fs::path parent = Parent().empty() ? fs::temp_directory_path() : Parent();
   static std::once_flag cleaned;
   std::call_once(cleaned, [&parent] {
-    fs::create_directories(parent);
+    std::error_code ignored;  // If there is no such folder, mkdtemp() says so.
+    fs::create_directories(parent, ignored);
     RemoveAbandoned(parent);
   });
   std::string name = (parent / kPrefix).string() + "XXXXXX";

@@ -11,6 +11,9 @@ class ScratchFolder {
   // Where they are made, in place of the system's temporary folder. Call it before the first.
   static void SetParent(const std::filesystem::path& parent);
 
+  // Whether the path leads into one.
+  static bool Holds(const std::filesystem::path& path);
+
   ScratchFolder();
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;

@@ -15,7 +15,7 @@ bridgefuzz_library(cli SOURCES command_line.cc ${commands} LINK supervisor CLI11
 bridgefuzz_executable(bridgefuzz_cli SOURCES main.cc LINK cli)
 
 bridgefuzz_test(cli_test
-  SOURCES ../base/process_test.cc
+  SOURCES ../base/files_test.cc ../base/process_test.cc
           ../base/text_test.cc ../project/advice_test.cc ../project/api_metadata_test.cc
           ../project/catalog_test.cc ../project/foundation/supplement.cc
           ../project/foundation/supplement_test.cc

@@ -11,6 +11,13 @@ namespace bridgefuzz {
 
 enum class Operands : uint8_t { kNone, kOne, kOneOrMore, kAny };
 
+// What a command writes into the folder of --out.
+enum class Results : uint8_t {
+  kReports,
+  kCampaignReports,  // Without --out, they go into a new folder, to which out/latest points.
+  kOtherFiles,
+};
+
 // A subcommand. Each is defined in NAME_command.cc and listed in commands.def.
 struct Command {
   std::string_view name;
@@ -21,6 +28,7 @@ struct Command {
   // and `?` picks the switch of that name.
   std::string_view flags = {};
   std::string_view examples;
+  Results results = Results::kReports;
   bool uses_project = true;
   // It runs with sanitizer options that the others refuse, to show what they do.
   bool examines_environment = false;

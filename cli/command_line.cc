@@ -16,6 +16,7 @@
 #include "fuzzers/case/words.h"
 #include "fuzzers/explorer/sequences.h"
 #include "supervisor/project_file.h"
+#include "supervisor/session/earlier_results.h"
 #include "supervisor/session/sanitizer_options.h"
 #include "supervisor/values.h"
 #include "supervisor/workspace.h"
@@ -240,8 +241,12 @@ int Dispatch(int count, char** values) {
   const std::string name = app.get_subcommands().front()->get_name();
   const Command& command = *std::ranges::find(commands, name, &Command::name);
   if (!command.examines_environment) CheckSanitizerEnvironment();
-  if (command.uses_project) OpenProject(options.config);
-  return command.run(options);
+  const auto run = [&command](const Options& given) {
+    if (command.uses_project) OpenProject(given.config);
+    return command.run(given);
+  };
+  if (command.results == Results::kOtherFiles) return run(options);
+  return ReplaceEarlierResults(options, name, command.results == Results::kCampaignReports, run);
 }
 
 }  // namespace

@@ -21,7 +21,8 @@ bridgefuzz_embed(supervisor ci/workflow.yml)
 supervisor_part(init new_project.cc source_tree.cc trial_build.cc)
 supervisor_part(measure coverage.cc)
 supervisor_part(session
-  case_files.cc locations.cc log_reader.cc replayer.cc sanitizer_options.cc session.cc worker.cc)
+  case_files.cc locations.cc log_reader.cc replayer.cc sanitizer_options.cc session.cc worker.cc
+  earlier_results.cc result_folder.cc)
 supervisor_part(triage
   export.cc leak_checks.cc reduction.cc regression.cc replay.cc shrink.cc triage.cc)
 supervisor_part(search

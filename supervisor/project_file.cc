@@ -13,11 +13,16 @@ Project current_project;
 
 }  // namespace
 
+std::filesystem::path FindProjectFile(const std::filesystem::path& config) {
+  namespace fs = std::filesystem;
+  fs::path file = config.empty() || fs::is_directory(config) ? config / kProjectFileName : config;
+  return config.empty() && !fs::exists(fs::symlink_status(file)) ? fs::path() : file;
+}
+
 void OpenProject(const std::filesystem::path& config) {
   namespace fs = std::filesystem;
-  const fs::path file =
-      config.empty() || fs::is_directory(config) ? config / kProjectFileName : config;
-  if (config.empty() && !fs::exists(fs::symlink_status(file))) return;
+  const fs::path file = FindProjectFile(config);
+  if (file.empty()) return;
   try {
     std::string text = ReadFile(file, kMaxProjectBytes);
     const fs::path absolute = fs::absolute(file);

@@ -7,8 +7,10 @@
 
 namespace bridgefuzz {
 
-// Reads the file that --config names, or else the working directory's, if it has one. Throws
-// InputError. It is called once, before the command runs.
+// The file that --config names, or else the working directory's. Empty if that has none.
+std::filesystem::path FindProjectFile(const std::filesystem::path& config);
+
+// Reads that file, if any. Throws InputError. It is called once, before the command runs.
 void OpenProject(const std::filesystem::path& config);
 
 // One that does not exist(), if there is no file.

@@ -73,8 +73,10 @@ std::string Launcher() {
   return typed.find('/') == std::string::npos ? "./" + typed : typed;
 }
 
-fs::path OutFolder() {
-  if (CurrentProject().exists()) return CurrentProject().folder() / "out";
+fs::path OutFolder() { return OutFolderOf(CurrentProject().file); }
+
+fs::path OutFolderOf(const fs::path& project_file) {
+  if (!project_file.empty()) return fs::absolute(project_file).parent_path() / "out";
   return (IsArchive() ? fs::current_path() : Root()) / "out";
 }
 

@@ -28,6 +28,8 @@ std::string Launcher();
 
 // out/ beside the project file, or in the checkout, or for an archive in the working directory.
 std::filesystem::path OutFolder();
+// The same before the project is open. `project_file` is empty if there is none.
+std::filesystem::path OutFolderOf(const std::filesystem::path& project_file);
 
 // The prefix of the pinned toolchain. An archive installs it if need be, or throws HarnessError.
 const std::filesystem::path& Toolchain();

@@ -1,5 +1,6 @@
 #include "base/console.h"
 #include "base/errors.h"
+#include "base/files.h"
 #include "cli/command.h"
 #include "supervisor/search/corpus_stats.h"
 #include "supervisor/search/prune.h"
@@ -26,6 +27,7 @@ int CorpusMain(const Options& options) {
     Print(corpus.folder().string() + " has nothing to prune");
     return 0;
   }
+  if (!options.corpus.empty()) CheckOutputFolder(options.corpus);
   Session session(options, "prune", Session::Purpose::kUpkeep);
   return session.ConductAndSummarise([&] { PruneCorpus(session, corpus); });
 }

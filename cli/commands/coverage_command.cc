@@ -11,6 +11,7 @@ Command CoverageCommand() {
       .examples = R"(  ./bridgefuzz coverage
   ./bridgefuzz coverage --corpus out/corpus --out out/coverage
   ./bridgefuzz coverage --at-least runtime/lifetime=95,runtime=85)",
+      .results = Results::kOtherFiles,
       .run = MeasureCoverage};
 }
 

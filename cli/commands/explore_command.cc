@@ -25,6 +25,7 @@ Command ExploreCommand() {
           .examples = R"(  ./bridgefuzz explore --depth 6
   ./bridgefuzz explore --mode canary/all --sanitizer tsan
   ./bridgefuzz explore --fault rewrap-retains-again)",
+          .results = Results::kCampaignReports,
           .run = ExploreMain};
 }
 

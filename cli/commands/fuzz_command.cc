@@ -32,6 +32,7 @@ Command FuzzCommand() {
   ./bridgefuzz fuzz --bridge node-gtk@4.1.1 --keep-going
   ./bridgefuzz fuzz --no-seeds --fault off-thread-release
   ./bridgefuzz fuzz --time 2h --keep-going --shard 2/4 --out out/shard-2)",
+          .results = Results::kCampaignReports,
           .run = FuzzMain};
 }
 

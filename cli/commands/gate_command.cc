@@ -33,6 +33,7 @@ Command GateCommand() {
           "--depth --threads --objects --baseline --out --summary --no-build --bridge",
       .examples = R"(  ./bridgefuzz gate
   ./bridgefuzz gate --time 1h --out out/release)",
+      .results = Results::kCampaignReports,
       .run = GateMain};
 }
 

@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "base/errors.h"
+#include "base/files.h"
 #include "cli/command.h"
 #include "supervisor/search/corpus.h"
 #include "supervisor/shards/carried_baseline.h"
@@ -30,6 +31,7 @@ void CheckMergeFlags(const Options& options) {
     seen.push_back(place(source));
   }
   Corpus::Working(options);
+  if (!options.corpus.empty()) CheckOutputFolder(options.corpus);
 }
 
 int MergeMain(const Options& given) {

@@ -19,6 +19,7 @@ Command PackageCommand() {
           .flags = "-o --out --sanitizer --engine",
           .examples = R"(  ./bridgefuzz package
   ./bridgefuzz package -o bridgefuzz.tar.gz --sanitizer asan)",
+          .results = Results::kOtherFiles,
           .run = PackageMain};
 }
 

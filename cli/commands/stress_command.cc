@@ -32,6 +32,7 @@ Command StressCommand() {
 
 The scenarios are the files of stress/scenarios, or of stress/external for an outside bridge.
 A file of your own works too.)",
+          .results = Results::kCampaignReports,
           .run = StressMain};
 }
 

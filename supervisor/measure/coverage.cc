@@ -143,6 +143,7 @@ int MeasureCoverage(const Options& given) {
   const std::map<std::string, uint64_t> minimums = ParseMinimums(given);
   const fs::path pages = fs::absolute(given.out.empty() ? OutFolder() / "coverage" : given.out);
   RefuseCommittedFolder(pages, "--out");
+  if (!given.out.empty()) CheckOutputFolder(given.out);
   Options options = given;
   options.out.clear();
   const bool of_project = CoversProject(minimums);

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "base/errors.h"
+#include "base/files.h"
 #include "fuzzers/case/catalog.h"
 #include "supervisor/search/parser_targets.h"
 #include "supervisor/values.h"
@@ -76,6 +77,7 @@ void CheckFuzzFlags(const Options& options) {
         "the target `project` needs a project file with classes or scripts; `init` writes one");
   }
   Corpus::Working(options);
+  if (!options.corpus.empty()) CheckOutputFolder(options.corpus);
 }
 
 std::optional<FirstFailure> FuzzUntilFailure(Session& session,

@@ -2,12 +2,8 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <ctime>
-#include <fstream>
 #include <utility>
 
 #include "base/console.h"
@@ -16,11 +12,10 @@
 #include "base/text.h"
 #include "fuzzers/case/checks_off.h"
 #include "reports/measurements.h"
-#include "reports/report_json.h"
 #include "reports/source_lines.h"
-#include "reports/writers.h"
 #include "supervisor/project_file.h"
 #include "supervisor/session/locations.h"
+#include "supervisor/session/result_folder.h"
 #include "supervisor/workspace.h"
 
 namespace bridgefuzz {
@@ -30,14 +25,6 @@ namespace fs = std::filesystem;
 
 constexpr size_t kMaxKnownBytes = size_t{1} << 20;
 constexpr size_t kMaxLogBytes = size_t{1} << 20;
-
-std::string Now(const char* format) {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts = {};
-  std::array<char, 64> text = {};
-  std::strftime(text.data(), text.size(), format, gmtime_r(&now, &parts));
-  return text.data();
-}
 
 std::chrono::year_month_day Today() {
   return std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
@@ -58,68 +45,81 @@ std::vector<SourceLine> OwnLinesOf(const Finding& finding, const Environment& en
                 project.sources});
 }
 
-fs::path NewFolder(std::string_view command) {
-  return OutFolder() / fmt::format("{}-{}-{}", Now("%Y%m%d-%H%M%S"), command, getpid());
-}
-
-void PointLatestAt(const fs::path& folder) {
-  std::error_code ignored;  // The link is a convenience.
-  const fs::path link = folder.parent_path() / fmt::format(".latest-{}", getpid());
-  fs::create_directory_symlink(folder.filename(), link, ignored);
-  fs::rename(link, folder.parent_path() / "latest", ignored);
-  fs::remove(link, ignored);
-}
-
 }  // namespace
 
 Session::Session(const Options& options, std::string command, Purpose purpose)
-    : options_(options), purpose_(purpose), binaries_(options) {
+    : options_(options),
+      purpose_(purpose),
+      binaries_(options),
+      report_(NewReport(std::move(command))) {
   if (purpose != Purpose::kCheck) known_ = LoadKnown(options);
-  if (!options.baseline.empty()) baseline_ = ReadReport(options.baseline);
-  report_.command = std::move(command);
-  report_.started = Now("%Y-%m-%dT%H:%M:%SZ");
+  if (!options.baseline.empty()) baseline_ = ReadBaseline(options.baseline);
   report_.environment = CurrentEnvironment();
   for (const Fault& fault : binaries_.faults()) report_.planted.push_back(fault.name);
   ChooseFolder();
+  if (!options.summary.empty()) CheckSummaryFile(options.summary, folder_);
 }
 
 void Session::ChooseFolder() {
   if (options_.out.empty()) {
-    if (purpose_ != Purpose::kCheck) folder_ = NewFolder(report_.command);
+    if (purpose_ != Purpose::kCheck) folder_ = NewResultFolder(OutFolder(), report_.command);
     return;
   }
-  folder_ = (fs::absolute(options_.out) / "").lexically_normal().parent_path();
+  folder_ = AbsoluteFolder(options_.out);
   RefuseCommittedFolder(folder_, "--out");
-  std::error_code error;
-  fs::create_directories(folder_, error);
-  if (error || access(folder_.c_str(), W_OK) != 0) {
-    throw InputError(fmt::format("--out: cannot write to {}{}", options_.out.string(),
-                                 error ? ": " + error.message() : ""));
-  }
+  CheckOutputFolder(options_.out);
+  for (const char* name : kReportFiles) CheckOutputFile(folder_ / name);
 }
 
 int Session::Conduct(const std::function<void()>& work) {
   try {
+    Checkpoint();
     work();
-  } catch (const InputError&) {
+  } catch (const InputError& error) {
     EndProgress();
+    Abandon(error.what());
     throw;
   } catch (const std::exception& error) {
     AddError(error.what());
   }
   EndProgress();
   if (report_.errors.empty() && report_.verdict() == Verdict::kError) AddError("nothing ran");
+  Conclude();
+  return static_cast<int>(Snapshot().verdict());
+}
 
-  const Report report = Snapshot();
-  Save(report);
-  if (!options_.summary.empty()) {
-    std::ofstream summary(options_.summary, std::ios::app);
-    if (!(summary << RenderMarkdown(report, StoredLocation(folder_, report.environment))
-                  << std::flush)) {
-      throw HarnessError("cannot write " + options_.summary.string());
-    }
+void Session::Abandon(const std::string& reason) {
+  if (folder_.empty()) return;
+  Report report = Snapshot();
+  if (report.findings.empty() &&
+      std::ranges::all_of(report.runs, [](const Run& run) { return run.executions == 0; })) {
+    RemoveReports(folder_);
+    if (options_.out.empty()) RemoveResultFolder(folder_);
+    return;
   }
-  return static_cast<int>(report.verdict());
+  report.errors.push_back(reason);
+  Save(report);
+}
+
+// Failing to write a report is an error of the run, which those that can be written must then tell.
+void Session::Conclude() {
+  const auto succeeds = [this](const std::function<void()>& step) {
+    try {
+      step();
+      return true;
+    } catch (const std::exception& error) {
+      AddError(error.what());
+      return false;
+    }
+  };
+  const auto save = [this] { Save(Snapshot()); };
+  const bool was_clean = Snapshot().verdict() == Verdict::kClean;
+  const bool saved = succeeds(save);
+  const bool appended = options_.summary.empty() ||
+                        succeeds([this] { AppendSummary(options_.summary, folder_, Snapshot()); });
+  if ((saved && appended) || folder_.empty()) return;
+  if (was_clean) succeeds([this] { RemoveReports(folder_); });
+  succeeds(save);
 }
 
 int Session::ConductAndSummarise(const std::function<void()>& work) {
@@ -258,7 +258,7 @@ void Session::Adopt(Finding finding, Attachments attachments, bool provisional) 
   if (folder_.empty() && std::ranges::any_of(finding.arguments, [](const std::string& argument) {
         return argument.starts_with(kFindingFolder);
       })) {
-    folder_ = NewFolder(report_.command);
+    folder_ = NewResultFolder(OutFolder(), report_.command);
   }
   AttachFaults(finding, attachments);
   known_.Apply(finding, Today());
@@ -305,12 +305,7 @@ void Session::Checkpoint() {
 
 void Session::Save(const Report& report) {
   if (folder_.empty()) return;
-  const Location location = StoredLocation(folder_, report.environment);
-  WriteFile(folder_ / "report.json", RenderJson(report, location));
-  WriteFile(folder_ / "report.sarif", RenderSarif(report, location));
-  WriteFile(folder_ / "junit.xml", RenderJunit(report, location));
-  WriteFile(folder_ / "summary.md", RenderMarkdown(report, location));
-  WriteFile(folder_ / "index.html", RenderHtml(report, location));
+  WriteReports(folder_, report);
   if (purpose_ == Purpose::kCampaign && options_.out.empty()) PointLatestAt(folder_);
 }
 

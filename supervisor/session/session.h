@@ -33,7 +33,8 @@ class Session {
   // Throws InputError if a file that a flag names is unusable.
   Session(const Options& options, std::string command, Purpose purpose);
 
-  // Runs `work`, saves the results however it ends, and gives the exit code. An InputError passes.
+  // Runs `work`, saves the results however it ends, and gives the exit code. Until then the reports
+  // say that it is unfinished. An InputError passes, and leaves no reports if nothing had run.
   int Conduct(const std::function<void()>& work);
   // The same, and then prints what ran and the verdict.
   int ConductAndSummarise(const std::function<void()>& work);
@@ -82,6 +83,8 @@ class Session {
   };
 
   void ChooseFolder();
+  void Abandon(const std::string& reason);
+  void Conclude();
   void AttachFaults(Finding& finding, Attachments& attachments) const;
   void Save(const Report& report);
 

@@ -33,7 +33,7 @@ void GatherFolder(Session& session, const fs::path& folder, const std::string& n
   try {
     gathered.parts.push_back({name, ReadReport(folder)});
     gathered.folders.push_back(folder);
-  } catch (const InputError& error) {
+  } catch (const std::runtime_error& error) {
     // An unpacked folder's own path would mean nothing to the reader.
     std::string problem = error.what();
     if (const size_t at = problem.find(folder.string()); at != std::string::npos) {

@@ -59,7 +59,6 @@ void RunGate(Session& session, const std::vector<Configuration>& configurations)
   const std::vector<Variant> variants = VariantsOf(configurations);
   const std::vector<std::filesystem::path> project_specs = ProjectSpecs();
   session.binaries().Prepare(variants, {kFuzzBinary, kReplayBinary, kHostBinary, kStressBinary});
-  session.Checkpoint();
   if (configurations.size() < Select({}, Everything()).size() ||
       !session.options().targets.empty() || session.options().objects ||
       session.options().depth < Options().depth) {
