@@ -8,29 +8,38 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <exception>
 #include <mutex>
 #include <ranges>
 #include <reproc++/reproc.hpp>
 #include <thread>
 #include <tuple>
+#include <utility>
 
+#include "base/child_guard.h"
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/scratch.h"
 #include "base/text.h"
+#include "base/timeout.h"
 
 extern "C" char** environ;
 
 namespace bridgefuzz {
 namespace {
 
-constexpr reproc::milliseconds kPollInterval(100);
+constexpr reproc::milliseconds kPollInterval(Timeout::kPollInterval);
 constexpr int kSignalBase = 128;
 
 std::atomic<bool> interrupted = false;
+
+Timeout TimeoutAt(Clock::time_point deadline) {
+  return Timeout(std::chrono::duration<double>(deadline - Clock::now()).count());
+}
 
 }  // namespace
 
@@ -85,6 +94,7 @@ void ThrowIfInterrupted() {
 Process::Process(const Launch& launch, Wiring wiring, const std::filesystem::path& log)
     : child_(std::make_unique<reproc::process>()) {
   ThrowIfInterrupted();
+  ChildGuard& guard = ChildGuard::Get();
   const std::map<std::string, std::string> environment = EnvironmentOf(launch);
   reproc::options options;
   options.env.behavior = reproc::env::empty;
@@ -93,7 +103,9 @@ Process::Process(const Launch& launch, Wiring wiring, const std::filesystem::pat
 
   const int log_file =
       log.empty() ? -1 : open(log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-  if (!log.empty() && log_file < 0) throw HarnessError("cannot write " + log.string());
+  if (!log.empty() && log_file < 0) {
+    throw HarnessError(fmt::format("cannot write {}: {}", log.string(), std::strerror(errno)));
+  }
   const reproc::redirect to_log{reproc::redirect::handle_, log_file, nullptr, nullptr};
   auto& [in, out, err, parent, discard, file, path] = options.redirect;
   switch (wiring) {
@@ -120,12 +132,18 @@ Process::Process(const Launch& launch, Wiring wiring, const std::filesystem::pat
   if (error) {
     throw HarnessError(fmt::format("cannot start {}: {}", launch.arguments[0], error.message()));
   }
+  guard.Add(child_->pid().first);
 }
 
 Process::~Process() {
   child_->stop({{reproc::stop::terminate, reproc::milliseconds(2000)},
                 {reproc::stop::kill, reproc::milliseconds(2000)},
                 {}});
+  NoteReaped();
+}
+
+void Process::NoteReaped() {
+  if (!std::exchange(reaped_, true)) ChildGuard::Get().Remove(child_->pid().first);
 }
 
 void Process::Write(std::string_view bytes) {
@@ -140,7 +158,7 @@ void Process::Write(std::string_view bytes) {
 void Process::CloseInput() { std::ignore = child_->close(reproc::stream::in); }
 
 std::optional<std::string> Process::Read(Clock::time_point deadline) {
-  while (Clock::now() < deadline) {
+  for (Timeout timeout = TimeoutAt(deadline); !timeout.Expired();) {
     const auto [events, poll_error] = child_->poll(reproc::event::out, kPollInterval);
     ThrowIfInterrupted();
     if (poll_error == std::errc::broken_pipe) return "";
@@ -160,8 +178,14 @@ std::string Process::ReadAll() {
 }
 
 std::optional<int> Process::Wait(Clock::time_point deadline) {
-  while (Clock::now() < deadline) {
+  Timeout timeout = TimeoutAt(deadline);
+  return Wait(timeout);
+}
+
+std::optional<int> Process::Wait(Timeout& timeout) {
+  while (!timeout.Expired()) {
     const auto [status, error] = child_->wait(kPollInterval);
+    if (!error) NoteReaped();
     ThrowIfInterrupted();
     if (!error) return status;
   }
@@ -199,9 +223,10 @@ Completed RunLogged(const Launch& launch, double timeout_seconds) {
   const ScratchFolder scratch;
   const std::filesystem::path log = scratch.path() / "log";
   Process process(launch, Process::Wiring::kLogged, log);
-  const std::optional<int> status = process.Wait(SecondsFromNow(timeout_seconds));
+  Timeout timeout(timeout_seconds);
+  const std::optional<int> status = process.Wait(timeout);
   if (!status) process.Abort();
-  return {status.value_or(kSignalBase + SIGABRT), !status, ReadFile(log)};
+  return {status.value_or(kSignalBase + SIGABRT), !status, ReadFile(log), timeout.seconds_waited()};
 }
 
 std::filesystem::path FindProgram(std::string_view name) {
