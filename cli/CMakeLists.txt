@@ -21,13 +21,14 @@ bridgefuzz_test(cli_test
           ../project/foundation/supplement_test.cc
           ../project/project_test.cc ../reports/known_findings_test.cc ../reports/merge_test.cc
           ../reports/leak_log_test.cc ../reports/method_names_test.cc
+          ../reports/native_stacks_test.cc ../reports/spectrum_test.cc
           ../reports/sanitizer_log_test.cc ../reports/writers_test.cc
           ../supervisor/build/matrix_test.cc ../supervisor/build/platform_probes_test.cc
           ../supervisor/search/admission_test.cc
           ../supervisor/search/corpus_test.cc ../supervisor/search/features_test.cc
           ../supervisor/search/parents_test.cc ../supervisor/search/shares_test.cc
           ../supervisor/session/sanitizer_options_test.cc
-          ../supervisor/values_test.cc
+          ../supervisor/suites/patched_functions_test.cc ../supervisor/values_test.cc
   LINK supervisor)
 set_tests_properties(cli_test PROPERTIES LABELS cli)
 

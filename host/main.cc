@@ -38,7 +38,7 @@ std::map<std::string, Configuration> ConfigurationsByName() {
 
 // For the agent of the bridge `self`, and for exported specs.
 std::optional<std::string> InstallFixtureLibrary() {
-  SetFixtureHooks({.edge_counters = sanitizers::OwnEdges().counters});
+  SetFixtureHooks({.edges = sanitizers::OwnEdges()});
   const std::optional<std::string> refusal = bridge::Declare({.methods = FuzzObjectMetadata()});
   return refusal ? refusal : bridge::Declare({.methods = FuzzLinkMetadata()});
 }

@@ -148,7 +148,10 @@ std::optional<CodeLine> OwnLine(const CodeLine& line, const OwnCode& code) {
     return own;
   }
   if (code.bridge_prefix && *code.bridge_prefix != "bridge::") {
-    return IsOutsideBridges(own, *code.bridge_prefix) ? std::optional(own) : std::nullopt;
+    if (!IsOutsideBridges(own, *code.bridge_prefix)) return std::nullopt;
+    if (!code.project_root.empty() && file.is_absolute())
+      own.file = Shorten(file, code.project_root);
+    return own;
   }
   const std::optional<std::string> in_runtime = PathInRuntime(own.file);
   if (!in_runtime || line.line == 0) return std::nullopt;

@@ -67,7 +67,7 @@ choose_flags() {
   link_flags=()
   if [ "$sanitizer" = asan ]; then
     "$toolchain/bin/clang" -c -fPIC "$counters" -o "$folder/counters.o"
-    compile_flags+=(-fsanitize=address -fsanitize-coverage=inline-8bit-counters)
+    compile_flags+=(-fsanitize=address "-fsanitize-coverage=inline-8bit-counters,pc-table")
     link_flags+=("$folder/counters.o")
   fi
   if [ "$(uname -s)" = Linux ]; then link_flags+=(-fuse-ld=lld); fi

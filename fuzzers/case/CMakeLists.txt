@@ -1,11 +1,12 @@
 bridgefuzz_library(case_format
   SOURCES action_syntax.cc call_generator.cc calls.cc capabilities.cc case.cc catalog.cc
           chain_generator.cc checks_off.cc excerpts.cc generator.cc group_syntax.cc groups.cc
-          line_generator.cc line_reader.cc mode.cc mutator.cc neighbours.cc operands.cc operation_table.cc
-          parser.cc printer.cc promise_syntax.cc shrinker.cc sketch.cc targets.cc words.cc
+          line_generator.cc line_reader.cc mode.cc mutator.cc neighbours.cc operands.cc
+          operation_table.cc parser.cc printer.cc promise_syntax.cc shrinker.cc sketch.cc targets.cc
+          words.cc
   LINK fmt::fmt)
 
 bridgefuzz_test(case_test
-  SOURCES generator_test.cc groups_test.cc mutator_test.cc neighbours_test.cc operation_table_test.cc parser_test.cc
-          project_lines_test.cc shrinker_test.cc targets_test.cc
+  SOURCES generator_test.cc groups_test.cc mutator_test.cc neighbours_test.cc
+          operation_table_test.cc parser_test.cc project_lines_test.cc shrinker_test.cc targets_test.cc
   LINK case_format)

@@ -123,13 +123,13 @@ class Shrinker {
   void KeepAnExcerpt() {
     constexpr ptrdiff_t kLongCase = 64;
     Case ran = best_;
-    NameSet suspects = hints_.suspects;
+    NameSet named = hints_.named;
     if (hints_.failing_line) {
       const size_t line = *hints_.failing_line;
       ran.operations.resize(line + GroupAt(ran, line).size());
-      ForEachName(ran.operations[line], [&](NameId id, bool) { suspects.insert(id); });
+      ForEachName(ran.operations[line], [&](NameId id, bool) { named.insert(id); });
     }
-    if (LineCount() > kLongCase && (TryAround(ran, std::move(suspects)) || TryParts(ran))) {
+    if (LineCount() > kLongCase && (TryAround(ran, std::move(named)) || TryParts(ran))) {
       while (LineCount() > kLongCase / 4 && TryParts(Case(best_))) {
       }
     } else {

@@ -22,7 +22,7 @@ struct ShrinkResult {
 // What is known of the failure, and of the cost of an attempt. A wrong hint only wastes attempts.
 struct ShrinkHints {
   std::optional<size_t> failing_line = {};  // An index into Case::operations.
-  NameSet suspects = {};                    // Besides the names on that line.
+  NameSet named = {};                       // Besides the names on that line.
   // If it says no, shrinking ends there, as it does at the deadline.
   std::function<bool(const Case& candidate)> has_time_for = {};
 };

@@ -130,11 +130,11 @@ TEST(ShrinkerTest, AScatteredCauseCostsAFewRunsOfALongCase) {
       EXPECT_LT(blind.lines, kLongLines * 4);
 
       const auto x = std::ranges::find(whole.names, "x", &Name::text) - whole.names.begin();
-      const Cost hinted = CostOfFinding(cause, whole, {.suspects = {static_cast<NameId>(x)}});
+      const Cost hinted = CostOfFinding(cause, whole, {.named = {static_cast<NameId>(x)}});
       EXPECT_LT(hinted.attempts, 70U);
       EXPECT_LT(hinted.lines, kLongLines / 2);
 
-      const Cost misled = CostOfFinding(cause, whole, {.suspects = {0}});
+      const Cost misled = CostOfFinding(cause, whole, {.named = {0}});
       EXPECT_LT(misled.lines, kLongLines * 4);
     }
   }

@@ -152,7 +152,7 @@ void CheckCount(World& world, Inspector& inspector, NameId name) {
 
 // A census does not say which object is amiss, so this picks the likeliest.
 template <typename Predicate>
-std::optional<NameId> Suspect(const RuntimeState& runtime, Predicate matches) {
+std::optional<NameId> Likeliest(const RuntimeState& runtime, Predicate matches) {
   const auto found = std::ranges::find_if(runtime.bindings,
                                           [&](const auto& entry) { return matches(entry.second); });
   return found == runtime.bindings.end() ? std::nullopt : std::optional(found->first);
@@ -170,18 +170,18 @@ void CheckHoldings(World& world, const RuntimeState& runtime, const RuntimeHoldi
   const Range wrappers = runtime.wrappers;
   // Where a wrapper could have survived, its queued release has passed for it so far.
   if (holdings.wrappers < wrappers.low && holdings.pending_releases > runtime.queued.high) {
-    const auto queued = Suspect(runtime, [&](const Binding& binding) {
+    const auto queued = Likeliest(runtime, [&](const Binding& binding) {
       return binding.retired_in_line == world.line && binding.home_bound == Truth::kNo;
     });
     if (queued) world.Fail(QueuedNeedlessly(world, *queued));
   }
   if (holdings.wrappers < wrappers.low) {
-    const auto unheld = Suspect(runtime, [](const Binding& binding) {
+    const auto unheld = Likeliest(runtime, [](const Binding& binding) {
       return binding.holds == kOnlyWrapped && binding.variable != binding.wrapper;
     });
     if (unheld) world.Fail(WrapperLost(world, *unheld));
   } else if (holdings.wrappers > wrappers.high && !runtime.has_strangers) {
-    const auto retired = Suspect(
+    const auto retired = Likeliest(
         runtime, [&](const Binding& binding) { return binding.retired_in_line == world.line; });
     if (retired) world.Fail(WrapperKept(world, *retired));
   }

@@ -34,7 +34,7 @@ namespace protocol {
 
 FIELDS(Hello, x.engine_version, x.sanitizer, x.modes)
 FIELDS(Mutate, x.target, x.mode, x.parent, x.partner)
-FIELDS(Refusal, x.reason)
+FIELDS(Refusal, x.reason, x.is_ours)
 FIELDS(Execute, x.text)
 FIELDS(CaseBegan, x.text)
 FIELDS(CaseFailed, x.failure, x.reusable)

@@ -26,9 +26,10 @@ struct Hello {
   std::vector<Mode> modes;
 };
 
-// An outside bridge is not as it was described. The worker then exits.
+// An outside bridge is not as it was described, or cannot be started. The worker then exits.
 struct Refusal {
   std::string reason;
+  bool is_ours = false;  // The harness is at fault, or its disk.
 };
 
 // ---- To fuzz_cases, which answers one request at a time ----

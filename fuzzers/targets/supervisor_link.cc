@@ -52,8 +52,11 @@ Outcome RunOrRefuse(SupervisorLink* link, Executor& executor, const Case& input,
   } catch (const InputError& error) {
     if (link == nullptr) throw;
     link->Send(protocol::Refusal{error.what()});
-    std::_Exit(EXIT_FAILURE);
+  } catch (const HarnessError& error) {
+    if (link == nullptr) throw;
+    link->Send(protocol::Refusal{error.what(), true});
   }
+  std::_Exit(EXIT_FAILURE);
 }
 
 void ExitWithFailure(SupervisorLink* link, const Failure& failure, const std::string& details) {

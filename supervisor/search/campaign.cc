@@ -59,9 +59,9 @@ Campaign::Campaign(Session& session, const Plan& plan)
     : session_(session),
       plan_(plan),
       workers_(session, "fuzz", VariantsOf(plan.configurations), plan.seed,
-               !plan.until_failure ? std::function<void(Suspect)>() : [this](Suspect suspect) {
+               !plan.until_failure ? std::function<void(FailedRun)>() : [this](FailedRun failed) {
                  const std::scoped_lock lock(mutex_);
-                 if (!first_failure_) first_failure_ = {std::move(suspect), SecondsSince(started_at_)};
+                 if (!first_failure_) first_failure_ = {std::move(failed), SecondsSince(started_at_)};
                }),
       corpus_(session, workers_, plan.configurations, plan.targets),
       progress_(session, workers_, corpus_),

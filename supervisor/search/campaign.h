@@ -14,7 +14,7 @@
 namespace bridgefuzz {
 
 struct FirstFailure {
-  Suspect suspect;
+  FailedRun failed;
   double seconds;  // By the clock, from before the first worker started.
 };
 

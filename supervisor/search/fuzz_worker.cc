@@ -103,10 +103,10 @@ std::vector<LoggedFailure> FuzzWorker::AwaitDeath() {
   return death;
 }
 
-Suspect FuzzWorker::Blame(const LoggedFailure& failed) const {
-  Suspect suspect{{}, LatestConfiguration(), {}, failed.failure, WithoutFuzzerChatter(failed.log)};
-  for (const std::string& text : history_) suspect.history.push_back(ParseFromWorker(text));
-  return suspect;
+FailedRun FuzzWorker::Blame(const LoggedFailure& failed) const {
+  FailedRun run{{}, LatestConfiguration(), {}, failed.failure, WithoutFuzzerChatter(failed.log)};
+  for (const std::string& text : history_) run.history.push_back(ParseFromWorker(text));
+  return run;
 }
 
 Configuration FuzzWorker::LatestConfiguration() const {

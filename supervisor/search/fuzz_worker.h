@@ -47,7 +47,7 @@ class FuzzWorker {
   std::vector<std::string> TakeUnchecked();
 
   // A failure that has just been returned, with the cases that led up to it.
-  Suspect Blame(const LoggedFailure& failed) const;
+  FailedRun Blame(const LoggedFailure& failed) const;
   Configuration LatestConfiguration() const;
 
   // Whether it has died, or should give way to a new process.

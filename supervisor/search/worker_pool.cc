@@ -34,7 +34,7 @@ size_t CasesPerProcess(const Case& input) {
 }  // namespace
 
 WorkerPool::WorkerPool(Session& session, std::string suite, std::vector<Variant> variants,
-                       uint64_t seed, std::function<void(Suspect)> on_failure)
+                       uint64_t seed, std::function<void(FailedRun)> on_failure)
     : session_(session),
       suite_(std::move(suite)),
       variants_(std::move(variants)),
@@ -179,10 +179,10 @@ void WorkerPool::Report(const FuzzWorker& worker, const LoggedFailure& failed,
                    .target = target != nullptr ? std::string(target->name) : "",
                    .failures = 1});
   if (!on_failure_ && !session_.Sight(FindingId(failed.failure), cell)) return;
-  Suspect suspect = worker.Blame(failed);
-  suspect.suite = suite_;
-  if (target != nullptr) suspect.target = target->name;
-  on_failure_ ? on_failure_(std::move(suspect)) : Investigate(session_, suspect);
+  FailedRun run = worker.Blame(failed);
+  run.suite = suite_;
+  if (target != nullptr) run.target = target->name;
+  on_failure_ ? on_failure_(std::move(run)) : Investigate(session_, run);
 }
 
 }  // namespace bridgefuzz

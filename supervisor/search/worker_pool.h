@@ -32,7 +32,7 @@ class WorkerPool {
  public:
   // Each new failure is investigated as a finding of `suite`, unless `on_failure` takes them all.
   WorkerPool(Session& session, std::string suite, std::vector<Variant> variants, uint64_t seed,
-             std::function<void(Suspect)> on_failure = {});
+             std::function<void(FailedRun)> on_failure = {});
 
   // Runs a saved case.
   Execution Execute(const Configuration& configuration, Case input);
@@ -66,7 +66,7 @@ class WorkerPool {
   Session& session_;
   const std::string suite_;
   const std::vector<Variant> variants_;
-  const std::function<void(Suspect)> on_failure_;
+  const std::function<void(FailedRun)> on_failure_;
   const Clock::time_point started_at_ = Clock::now();
 
   std::mutex mutex_;

@@ -36,10 +36,10 @@ LogReader::LogReader(Variant variant, const Launch& launch) : variant_(std::move
 }
 
 OwnCode LogReader::own_code() const {
-  if (const OutsideBridge* bridge = variant_.outside()) {
-    return {.bridge_prefix = bridge->spec.frames};
-  }
   static const std::filesystem::path root = CurrentEnvironment().project_root;
+  if (const OutsideBridge* bridge = variant_.outside()) {
+    return {.bridge_prefix = bridge->spec.frames, .project_root = root};
+  }
   return {.sources = CurrentProject().sources, .project_root = root};
 }
 

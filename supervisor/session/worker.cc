@@ -50,6 +50,7 @@ std::optional<protocol::Message> Worker::Receive() {
   while (true) {
     if (auto message = protocol::TakeMessage(received_)) {
       const auto* refusal = std::get_if<protocol::Refusal>(&*message);
+      if (refusal != nullptr && refusal->is_ours) throw HarnessError(refusal->reason);
       if (refusal != nullptr) {
         throw InputError(WithLog(refusal->reason, WithoutFuzzerChatter(Log())));
       }
@@ -69,8 +70,6 @@ void Worker::NameMethods(protocol::Message& message) const {
     failed->failure.title = reader_.Title(failed->failure.title);
   } else if (auto* reply = std::get_if<protocol::Replayed>(&message)) {
     if (auto& failure = reply->outcome.failure) failure->title = reader_.Title(failure->title);
-  } else if (auto* report = std::get_if<protocol::StepReport>(&message)) {
-    for (LedgerEntry& entry : report->step.ledger) entry.js_stack = reader_.Log(entry.js_stack);
   }
 }
 

@@ -18,28 +18,28 @@ constexpr unsigned kDefaultScoreTrials = 3;
 constexpr double kDefaultScoreSeconds = 120;
 
 // A failure that the runtime has without the fault is no credit to the trial, and a finding.
-bool NeedsTheFault(Session& unmodified, Suspect suspect) {
-  const Attempt attempt = Replayer(unmodified, suspect.configuration.variant, {.trace = false})
-                              .RunAlone(suspect.history);
+bool NeedsTheFault(Session& unmodified, FailedRun failed) {
+  const Attempt attempt =
+      Replayer(unmodified, failed.configuration.variant, {.trace = false}).RunAlone(failed.history);
   if (!attempt.failure) return true;
-  suspect.history.resize(attempt.cases);
-  suspect.failure = *attempt.failure;
-  suspect.log = attempt.log;
-  if (unmodified.Sight(FindingId(suspect.failure), suspect.configuration.cell()))
-    Investigate(unmodified, suspect);
+  failed.history.resize(attempt.cases);
+  failed.failure = *attempt.failure;
+  failed.log = attempt.log;
+  if (unmodified.Sight(FindingId(failed.failure), failed.configuration.cell()))
+    Investigate(unmodified, failed);
   return false;
 }
 
 // A trial counts if its failure comes back in a fresh process, with the fault and only with it.
-std::optional<std::string> FlawOfTrial(Session& unmodified, Session& planted, Suspect suspect) {
-  Reducer reducer(planted, suspect.configuration.variant);
+std::optional<std::string> FlawOfTrial(Session& unmodified, Session& planted, FailedRun failed) {
+  Reducer reducer(planted, failed.configuration.variant);
   std::optional<Reproducer> again =
-      reducer.Confirm({suspect.history.back()}, suspect.failure.check == Check::kHang);
-  if (!again) again = reducer.ConfirmWithHistory(suspect.history, suspect.failure);
+      reducer.Confirm({failed.history.back()}, failed.failure.check == Check::kHang);
+  if (!again) again = reducer.ConfirmWithHistory(failed.history, failed.failure);
   if (!again)
-    return fmt::format("{} did not come back, so it is not counted", suspect.failure.check);
-  suspect.history = again->cases;
-  if (!NeedsTheFault(unmodified, suspect)) return "it fails without the fault too";
+    return fmt::format("{} did not come back, so it is not counted", failed.failure.check);
+  failed.history = again->cases;
+  if (!NeedsTheFault(unmodified, failed)) return "it fails without the fault too";
   return std::nullopt;
 }
 
@@ -59,12 +59,12 @@ std::string WhereNamed(const Binaries& binaries, const Variant& variant, const F
 }
 
 // As `fuzz` would, once it has met the failure.
-void ScoreExplanation(Session& planted, const Suspect& suspect, FaultScore& score) {
+void ScoreExplanation(Session& planted, const FailedRun& failed, FaultScore& score) {
   const Clock::time_point start = Clock::now();
-  planted.Sight(FindingId(suspect.failure), suspect.configuration.cell());
-  Investigate(planted, suspect);
+  planted.Sight(FindingId(failed.failure), failed.configuration.cell());
+  Investigate(planted, failed);
   score.explained_seconds = SecondsSince(start);
-  score.named_by = WhereNamed(planted.binaries(), suspect.configuration.variant,
+  score.named_by = WhereNamed(planted.binaries(), failed.configuration.variant,
                               planted.Snapshot().findings.at(0));
 }
 
@@ -86,17 +86,17 @@ FaultScore ScoreFault(Session& session, const std::vector<Configuration>& config
         FuzzUntilFailure(planted, configurations, seed + trial);
     const std::string label =
         fmt::format("{}, trial {} of {}", score.name, trial + 1, score.trials);
-    if (const auto flaw = first ? FlawOfTrial(session, planted, first->suspect) : "not found") {
+    if (const auto flaw = first ? FlawOfTrial(session, planted, first->failed) : "not found") {
       Note(fmt::format("{}: {}", label, *flaw));
       continue;
     }
-    const Suspect& suspect = first->suspect;
-    Note(fmt::format("{}: {} after {:.1f} s, by {} in {}, {}", label, suspect.failure.check,
-                     first->seconds, suspect.target.empty() ? "a rerun" : suspect.target,
-                     ModeName(suspect.configuration.mode), suspect.configuration.variant.Preset()));
-    if (score.seconds.empty()) ScoreExplanation(planted, suspect, score);
+    const FailedRun& failed = first->failed;
+    Note(fmt::format("{}: {} after {:.1f} s, by {} in {}, {}", label, failed.failure.check,
+                     first->seconds, failed.target.empty() ? "a rerun" : failed.target,
+                     ModeName(failed.configuration.mode), failed.configuration.variant.Preset()));
+    if (score.seconds.empty()) ScoreExplanation(planted, failed, score);
     score.seconds.push_back(first->seconds);
-    AddOnce<std::string>(score.checks, suspect.failure.check);
+    AddOnce<std::string>(score.checks, failed.failure.check);
   }
   std::ranges::sort(score.seconds);
   planted.Conduct([] {});  // This saves its reports as finished.

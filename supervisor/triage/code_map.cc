@@ -92,9 +92,9 @@ void CodeMap::NameCallers(std::vector<Step>& timeline, const std::string& object
 
 std::string CodeMap::SourceOf(const CodeLine& line) const {
   const OwnCode code = own_code();
-  const std::filesystem::path file = IsProjects(line, code)
-                                         ? code.project_root / line.file
-                                         : session_.binaries().SourceOf(variant_, line.file);
+  const bool is_ours = !variant_.engine.empty() && !IsProjects(line, code);
+  const std::filesystem::path file =
+      is_ours ? session_.binaries().SourceOf(variant_, line.file) : code.project_root / line.file;
   if (!std::filesystem::is_regular_file(file)) return {};
   const std::string text = ReadFile(file);
   const std::vector<std::string_view> lines = Lines(text);

@@ -23,7 +23,6 @@ bool IsHang(const Failure& failure) { return failure.check == Check::kHang; }
 // Its lines cost more than its process does, and tracing would multiply that.
 bool IsLong(const Case& input) { return input.operations.size() > kLongestShortCase; }
 
-// The suspects are the names in the failure's title.
 ShrinkHints HintsOf(const Case& failing, const Attempt& attempt) {
   ShrinkHints hints{.failing_line = attempt.failure->operation};
   // Only its timeline tells where a process died.
@@ -37,7 +36,7 @@ ShrinkHints HintsOf(const Case& failing, const Attempt& attempt) {
   for (std::string word; words >> word;) {
     const auto name = std::ranges::find(failing.names, word, &Name::text);
     if (name != failing.names.end()) {
-      hints.suspects.insert(static_cast<NameId>(name - failing.names.begin()));
+      hints.named.insert(static_cast<NameId>(name - failing.names.begin()));
     }
   }
   return hints;

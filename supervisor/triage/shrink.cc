@@ -9,6 +9,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "supervisor/session/case_files.h"
+#include "supervisor/triage/suspects.h"
 #include "supervisor/triage/triage.h"
 
 namespace bridgefuzz {
@@ -33,6 +34,7 @@ void ShrinkAndSave(Session& session, Reducer& reducer, const Configuration& conf
   const CaseFile saved{output, shrunk.cases.back(), std::nullopt};
   Dossier dossier = Compile(session, "shrink", configuration, shrunk, rate, &saved);
   WriteFile(std::filesystem::absolute(output), dossier.attachments.at("shrunk.case"));
+  FindSuspects(session, configuration, shrunk, dossier.finding, deadline);
   session.Record(std::move(dossier.finding), {});
   Print(fmt::format("shrunk {} to {}, in {}{}",
                     Counted(confirmed.cases.back().operations.size(), "operation"),

@@ -18,6 +18,7 @@ constexpr size_t kSuspects = 5;
 constexpr size_t kProjectsSuspects = 3;
 constexpr size_t kMostNeighbours = 80;
 constexpr double kNeighbourSeconds = 5;
+constexpr size_t kLongestCase = 200;
 constexpr size_t kMostRankedEdges = 3'000;
 
 std::vector<EdgeMark> ReadSpectrum(const std::filesystem::path& log) {
@@ -40,8 +41,8 @@ std::vector<CodeAddress> ReadEdgeTable(const std::filesystem::path& log) {
 
 // A neighbour that fails in another way may have met another bug, and counts on neither side.
 Spectra RunNeighbours(Session& session, const Configuration& configuration,
-                      const Reproducer& reproducer, const std::filesystem::path& log) {
-  const Clock::time_point deadline = SecondsFromNow(kNeighbourSeconds);
+                      const Reproducer& reproducer, const std::filesystem::path& log,
+                      Clock::time_point deadline) {
   const std::string id = FindingId(*reproducer.attempt.failure);
   Replayer replayer(session, configuration.variant,
                     {.trace = false, .impatient = true, .environment = {{kEdgeLogVariable, log}}});
@@ -86,15 +87,16 @@ std::vector<SuspectLine> ChooseSuspects(const CodeMap& code, std::vector<RankedE
 }  // namespace
 
 void FindSuspects(Session& session, const Configuration& configuration,
-                  const Reproducer& reproducer, Finding& finding) {
+                  const Reproducer& reproducer, Finding& finding, Clock::time_point deadline) {
   const CheckName& check = finding.failure.check;
   if (check == Check::kHang || check == Check::kExpect || reproducer.attempt.at_exit ||
-      reproducer.cases.size() > 1) {
+      reproducer.cases.size() > 1 || finding.operations > kLongestCase || Clock::now() > deadline) {
     return;
   }
   const ScratchFolder scratch;
   const std::filesystem::path log = scratch.path() / "edges";
-  const Spectra spectra = RunNeighbours(session, configuration, reproducer, log);
+  const Spectra spectra = RunNeighbours(session, configuration, reproducer, log,
+                                        std::min(deadline, SecondsFromNow(kNeighbourSeconds)));
   if (spectra.runs().passing == 0) return;
   finding.neighbours = spectra.runs();
   finding.suspects =

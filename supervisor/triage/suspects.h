@@ -6,11 +6,13 @@
 
 namespace bridgefuzz {
 
-// Runs the neighbours of a finding's case for a few seconds, and gives it the lines that best tell
-// those that fail like it from those that pass. It gets none if the code has no edge counters, or
-// if each run would take seconds, as for a hang or for what shows only as the process ends.
+// Runs the neighbours of a finding's case for a few seconds, or until `deadline`, and gives it the
+// lines that best tell those that fail like it from those that pass. It gets none if the code has
+// no edge counters, or if each run would take seconds, as for a hang, a long case or what shows
+// only as the process ends.
 void FindSuspects(Session& session, const Configuration& configuration,
-                  const Reproducer& reproducer, Finding& finding);
+                  const Reproducer& reproducer, Finding& finding,
+                  Clock::time_point deadline = Clock::time_point::max());
 
 }  // namespace bridgefuzz
 

@@ -17,6 +17,7 @@ namespace bridgefuzz {
 namespace {
 
 constexpr size_t kMostSavedEarlierCases = 200;
+constexpr double kInvestigationSeconds = 28;
 
 std::string InFolder(std::string_view name) { return fmt::format("{}/{}", kFindingFolder, name); }
 
@@ -151,60 +152,61 @@ Dossier Compile(Session& session, const std::string& suite, const Configuration&
   return {std::move(finding), std::move(attachments)};
 }
 
-void Investigate(Session& session, const Suspect& suspect) {
+void Investigate(Session& session, const FailedRun& failed) {
   const Clock::time_point start = Clock::now();
-  const std::string first_id = FindingId(suspect.failure);
+  const Clock::time_point deadline = SecondsFromNow(kInvestigationSeconds);
+  const std::string first_id = FindingId(failed.failure);
   const auto configuration_of = [&](const Reproducer& reproducer) {
-    return Configuration{reproducer.cases.back().modes.at(0), suspect.configuration.variant};
+    return Configuration{reproducer.cases.back().modes.at(0), failed.configuration.variant};
   };
   const auto compile = [&](const Reproducer& reproducer, Rate rate) {
-    return Compile(session, suspect.suite, configuration_of(reproducer), reproducer, rate,
-                   suspect.file);
+    return Compile(session, failed.suite, configuration_of(reproducer), reproducer, rate,
+                   failed.file);
   };
-  Reproducer as_seen{{suspect.history.back()}, {.failure = suspect.failure, .log = suspect.log}};
+  Reproducer as_seen{{failed.history.back()}, {.failure = failed.failure, .log = failed.log}};
   Dossier original = compile(as_seen, {});
   session.Record(original.finding, original.attachments, true);
-  Note(fmt::format("found {}: {}; confirming{}", suspect.failure.check, suspect.failure.title,
-                   suspect.file != nullptr ? "" : " and shrinking"));
+  Note(fmt::format("found {}: {}; confirming{}", failed.failure.check, failed.failure.title,
+                   failed.file != nullptr ? "" : " and shrinking"));
 
-  Reducer reducer(session, suspect.configuration.variant);
+  Reducer reducer(session, failed.configuration.variant);
   std::optional<Reproducer> confirmed =
-      reducer.Confirm(as_seen.cases, suspect.failure.check == Check::kHang);
+      reducer.Confirm(as_seen.cases, failed.failure.check == Check::kHang);
   // A known bug that strikes first in a fresh process must not excuse the one that was seen. Nor
   // may any bug stand for a leak, whose case is seldom the last.
-  const bool is_leak = IsMemoryLeak(suspect.failure);
+  const bool is_leak = IsMemoryLeak(failed.failure);
   const bool differs = confirmed && !confirmed->attempt.Prefer(first_id);
   if (!confirmed || (differs && (is_leak || IsAccepted(session, *confirmed->attempt.failure)))) {
-    std::optional<Reproducer> later = reducer.ConfirmWithHistory(suspect.history, suspect.failure);
+    std::optional<Reproducer> later = reducer.ConfirmWithHistory(failed.history, failed.failure);
     if (later || is_leak) confirmed = std::move(later);
   }
   if (!confirmed) {
     // What ran before it may be all there is to go on.
-    const size_t kept = std::min(suspect.history.size(), kMostSavedEarlierCases + 1);
+    const size_t kept = std::min(failed.history.size(), kMostSavedEarlierCases + 1);
     Dossier dossier = compile(as_seen, reducer.Measure(as_seen));
     for (size_t i = 1; i < kept; ++i) {
       dossier.attachments[fmt::format("earlier/{:05}.case", i)] =
-          PrintCase(suspect.history[suspect.history.size() - kept + i - 1]);
+          PrintCase(failed.history[failed.history.size() - kept + i - 1]);
     }
     session.Record(std::move(dossier.finding), std::move(dossier.attachments));
-    return WarnOfFormerId(session, suspect.failure);
+    return WarnOfFormerId(session, failed.failure);
   }
 
   // What a fresh process does is what the user will see, so that is the finding.
   if (const std::string id = FindingId(*confirmed->attempt.failure); id != first_id) {
     session.Redirect(first_id, id);
-    if (!session.Sight(id, suspect.configuration.cell())) return;
+    if (!session.Sight(id, failed.configuration.cell())) return;
   }
   original = compile(*confirmed, {1, 1});
   session.Record(original.finding, original.attachments, true);
 
   const Reproducer shrunk =
-      suspect.file != nullptr ? *confirmed : reducer.Shrink(*confirmed, kShrinkSeconds);
+      failed.file != nullptr ? *confirmed : reducer.Shrink(*confirmed, kShrinkSeconds);
   const double seconds = SecondsSince(start);
   Dossier dossier = compile(shrunk, reducer.Measure(shrunk));
   dossier.finding.shrink_seconds = seconds;
   if (!IsAccepted(session, dossier.finding.failure)) {
-    FindSuspects(session, configuration_of(shrunk), shrunk, dossier.finding);
+    FindSuspects(session, configuration_of(shrunk), shrunk, dossier.finding, deadline);
   }
   dossier.attachments["original.case"] = original.attachments["original.case"];
   session.Record(std::move(dossier.finding), std::move(dossier.attachments));

@@ -17,7 +17,7 @@ namespace bridgefuzz {
 inline constexpr double kShrinkSeconds = 18;
 
 // A failure in a process that may have run other cases before.
-struct Suspect {
+struct FailedRun {
   std::string suite;
   Configuration configuration;
   std::vector<Case> history;  // Each names one mode. The last one was running.
@@ -35,7 +35,7 @@ void WarnOfFormerId(Session& session, const Failure& failure);
 // For the first sighting of an ID: confirms, shrinks, measures, explains and records it. What
 // cannot be confirmed is recorded as flaky, and what an interruption leaves no time for as
 // unconfirmed.
-void Investigate(Session& session, const Suspect& suspect);
+void Investigate(Session& session, const FailedRun& failed);
 
 // A finding and its files, for Session::Record(). If the session saves nothing, the command that
 // reproduces it names `file`.
