@@ -22,9 +22,9 @@ std::string DescribeStatus(const ObjectStatus& status) {
   return fmt::format("{}: {}", status.name, DescribeCount(status));
 }
 
-// "runtime/lifetime/lifetime.cc:81", or nothing.
+// Code that the compiler has merged from several lines has none.
 std::string DescribePlace(const CodeLine& line) {
-  return line.line > 0 ? fmt::format("{}:{}", line.file, line.line) : "";
+  return line.line > 0 ? fmt::format("{}:{}", line.file, line.line) : line.file;
 }
 
 std::string DescribeFrames(const std::vector<CodeLine>& frames, std::string_view indent) {

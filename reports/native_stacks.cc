@@ -142,7 +142,7 @@ std::optional<CodeLine> OwnLine(const CodeLine& line, const OwnCode& code) {
   // Of a function that is inlined, the debug information has only the last part of the name.
   const bool is_unnamed =
       line.function.starts_with("operator()") || Trim(own.function, "~").empty();
-  if (is_unnamed && line.line > 0) own.function = "a lambda";
+  if (is_unnamed && !line.file.empty()) own.function = "a lambda";
   if (std::ranges::count(code.sources, file) > 0) {
     own.file = Shorten(file, code.project_root);
     return own;
@@ -154,7 +154,7 @@ std::optional<CodeLine> OwnLine(const CodeLine& line, const OwnCode& code) {
     return own;
   }
   const std::optional<std::string> in_runtime = PathInRuntime(own.file);
-  if (!in_runtime || line.line == 0) return std::nullopt;
+  if (!in_runtime) return std::nullopt;
   own.file = *in_runtime;
   return own;
 }

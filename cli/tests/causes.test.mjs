@@ -12,16 +12,20 @@ const caseOf = (...lines) => ["bridgefuzz 1", "mode rooted/extended", "engine 14
 // One build, whose bug the variable BUG chooses.
 const bugs = patch(
   "runtime/interop/construction.cc",
-  "  if (cls == Nil) return;\n  if (info.Length() == 0) {\n",
-  `  if (cls == Nil) return;
-  const std::string_view bug = getenv("BUG");
+  /^(?= {2}if \(info.Length\(\) == 0\) \{$)/m,
+  `  const std::string_view bug = getenv("BUG");
   const bool is_dictionary = cls == objc::ClassNamed<"NSDictionary">();
   if (bug == "crash" && is_dictionary) abort();
   if (bug == "throw" && is_dictionary) return void(ThrowTypeError(lock, "planted"));
   if (bug == "once" && remove(getenv("MARK")) == 0) abort();
-  if (info.Length() == 0) {
 `,
 );
+const inMethods = patch(
+  "runtime/interop/method_call.cc",
+  /^(?= {2}if \(!SendPlainly)/m,
+  `  if (getenv("BUG") == std::string_view("super") && method.selector == sel_registerName("answer")) abort();\n`,
+);
+fs.appendFileSync(bugs, read(inMethods));
 
 const source = (discard = "") => `#import <Foundation/Foundation.h>
 @interface Box : NSObject
@@ -78,12 +82,13 @@ const debug = (cwd, ...flags) =>
 
 test("--debugger stops inside the call that broke the rule", { skip }, () => {
   const output = debug(folder({ ...project("[object release];"), "a.case": discarding }));
-  assert.match(output, /stops as a is released in `main +invoke b discard: a`[^]*SIGTRAP[^]*Box\.m:7/);
+  assert.match(output, /stops as a is released in `main +invoke b discard: a`/);
+  assert.match(output, /SIGTRAP[^]*Box\.m:7/);
 });
 
 test("--debugger stops before the step, if no call broke the rule", { skip }, () => {
   const output = debug(folder({ "a.case": caseOf("main new a plain", "main expect a dead", "main drop a") }));
-  assert.match(output, /^ {2}main +expect a dead\n\n.*SIGTRAP/m);
+  assert.match(output, /SIGTRAP[^]*^ {2}main +expect a dead$/m);
   assert.doesNotMatch(output, /drop a/);
 });
 
@@ -102,8 +107,10 @@ test("a finding in `send` names its step, and its timeline claims no wrapper", (
   const cwd = folder({ "a.case": caseOf("main new a extended", "main drop a", "bg1 gc", "main send a") });
   bridgefuzz(1, ["replay", "a.case", "--fault", "rewrap-condemned-wrapper", "--out", "o"], { cwd });
   const [{ title, timeline }] = report(cwd, "o").findings;
-  assert.match(title, /; as the override /);
+  assert.match(title, /; the call never reached the override$/);
   assert.doesNotMatch(JSON.stringify([timeline.at(-1).note, timeline.at(-1).objects]), /wrapped|queued/);
+  const output = bridgefuzz(1, ["replay", "a.case", "--fault", bugs], { cwd, env: { BUG: "super" } });
+  assert.match(output, /^crash: .*; as the override called its super method$/m);
 });
 
 test("score gives no credit for a failure that does not come back", () => {
@@ -115,9 +122,8 @@ test("score gives no credit for a failure that does not come back", () => {
 });
 
 test("a case in which no line runs does not pass", () => {
-  const idle = caseOf("main teardown-first");
-  const cwd = folder({ "empty.case": caseOf(), "all/idle.case": caseOf("bg1 turn"), "all/real.case": idle });
-  assert.match(bridgefuzz(3, ["replay", "empty.case"], { cwd }), /no line of empty.case ran[^]*$/);
+  const cwd = folder({ "empty.case": caseOf(), "all/idle.case": caseOf("# Nothing."), "all/real.case": caseOf("main gc") });
+  assert.match(bridgefuzz(3, ["replay", "empty.case"], { cwd }), /no line of empty.case ran/);
   assert.match(bridgefuzz(3, ["replay", "all/idle.case", "all/real.case"], { cwd }), /1 passed, 0 failed, 1 skipped/);
   assert.match(bridgefuzz(0, ["replay", "all"], { cwd }), /warning: no line of all.idle.case ran/);
 });

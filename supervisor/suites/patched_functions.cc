@@ -44,7 +44,7 @@ std::string_view FunctionAround(std::string_view source, int line) {
 }  // namespace
 
 bool IsInPatchedFunction(std::string_view original, std::string_view patched, int line) {
-  return !Contains(original, FunctionAround(patched, line));
+  return line > 0 && !Contains(original, FunctionAround(patched, line));
 }
 
 }  // namespace bridgefuzz
