@@ -23,7 +23,7 @@ const bugs = patch(
 const inMethods = patch(
   "runtime/interop/method_call.cc",
   /^(?= {2}if \(!SendPlainly)/m,
-  `  if (getenv("BUG") == std::string_view("super") && method.selector == sel_registerName("answer")) abort();\n`,
+  `  if (getenv("BUG") == std::string_view("super") && sel_getName(method.selector) == std::string_view("answer")) abort();\n`,
 );
 fs.appendFileSync(bugs, read(inMethods));
 
@@ -109,6 +109,7 @@ test("a finding in `send` names its step, and its timeline claims no wrapper", (
   const [{ title, timeline }] = report(cwd, "o").findings;
   assert.match(title, /; the call never reached the override$/);
   assert.doesNotMatch(JSON.stringify([timeline.at(-1).note, timeline.at(-1).objects]), /wrapped|queued/);
+  fs.writeFileSync(path.join(cwd, "a.case"), caseOf("main new a extended", "main send a"));
   const output = bridgefuzz(1, ["replay", "a.case", "--fault", bugs], { cwd, env: { BUG: "super" } });
   assert.match(output, /^crash: .*; as the override called its super method$/m);
 });

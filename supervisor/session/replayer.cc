@@ -131,7 +131,9 @@ Attempt Replayer::RunAlone(std::span<const Case> sequence) {
   worker_.reset();
   Attempt attempt;
   for (size_t i = 0; i < sequence.size() && !attempt.failure; ++i) {
+    const size_t lines_before = attempt.lines;
     attempt = Run(sequence[i]);
+    attempt.lines += lines_before;
     attempt.cases = i + 1;
   }
   if (!attempt.failure) {
