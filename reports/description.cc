@@ -22,9 +22,13 @@ std::string DescribeStatus(const ObjectStatus& status) {
   return fmt::format("{}: {}", status.name, DescribeCount(status));
 }
 
-// Code that the compiler has merged from several lines has none.
 std::string DescribePlace(const CodeLine& line) {
-  return line.line > 0 ? fmt::format("{}:{}", line.file, line.line) : line.file;
+  constexpr std::string_view kPackages = "/node_modules/";
+  const size_t packages = line.file.rfind(kPackages);
+  const std::string file =
+      line.file.substr(packages == std::string::npos ? 0 : packages + kPackages.size());
+  // Code that the compiler has merged from several lines has no number.
+  return line.line > 0 ? fmt::format("{}:{}", file, line.line) : file;
 }
 
 std::string DescribeFrames(const std::vector<CodeLine>& frames, std::string_view indent) {

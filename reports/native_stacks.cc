@@ -35,8 +35,9 @@ std::optional<std::string> PathInRuntime(const std::string& file) {
 bool IsOutsideBridges(const CodeLine& line, const std::string& prefix) {
   const auto in_path = [&](std::string_view part) { return Contains(line.file, part); };
   const auto in_name = [&](std::string_view start) { return line.function.starts_with(start); };
-  constexpr std::array kOtherFolders = {"/fuzzers/fixtures/", "/objc_layer/", "/compiler-rt/",
-                                        "/include/c++/", "/include/node/"};
+  constexpr std::array kOtherFolders = {
+      "/fuzzers/fixtures/", "/objc_layer/",     "/compiler-rt/", "/include/c++/",
+      "/include/node/",     "/node-addon-api/", "/nan/"};
   constexpr std::array kOtherNames = {"bridgefuzz::", "v8::", "node::", "std::", "_", "?"};
   if (!prefix.empty() && in_name(prefix)) return true;
   if (std::ranges::any_of(kOtherFolders, in_path)) return false;
