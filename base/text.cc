@@ -70,11 +70,6 @@ std::string ReplaceAll(std::string text, std::string_view part, std::string_view
   return text;
 }
 
-bool IsUtf8(std::string_view text) {
-  while (const size_t size = CharacterSize(text)) text.remove_prefix(size);
-  return text.empty();
-}
-
 std::string Abridge(std::string_view text, size_t limit) {
   if (text.size() <= limit) return std::string(text);
   const size_t gap_begin = StartOfCharacter(text, limit / 2);

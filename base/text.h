@@ -18,8 +18,6 @@ std::string Lowercase(std::string_view text);
 
 std::string ReplaceAll(std::string text, std::string_view part, std::string_view replacement);
 
-bool IsUtf8(std::string_view text);
-
 // Keeps the start and the end of a text that is longer than `limit` bytes. It splits no character.
 std::string Abridge(std::string_view text, size_t limit);
 

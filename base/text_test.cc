@@ -24,7 +24,7 @@ TEST(Printable, KeepsUtf8AndEscapesOtherBytes) {
 TEST(Abridge, SplitsNoCharacter) {
   const std::string text = "aé日😀aé日😀aé日😀";
   for (size_t limit = 0; limit < text.size(); ++limit) {
-    EXPECT_TRUE(IsUtf8(Abridge(text, limit))) << limit;
+    EXPECT_EQ(Printable(Abridge(text, limit)), Abridge(text, limit)) << limit;
   }
 }
 

@@ -21,7 +21,7 @@
   let running = OUTSIDE; // The name of the spec or suite.
 
   /**
-   * `done` may be called twice, or from an async function, or with a string or a nil error.
+   * `done` may be called twice, or with a value that is not an error, or from an async function.
    * @param {unknown} body
    * @returns {unknown}
    */
@@ -41,11 +41,11 @@
         else done();
       };
       const lenient = (value) => {
-        const isText = typeof value === "string";
-        if (isText) {
-          write({ warning: `${name}: done() was given the string ${JSON.stringify(value)}, which passes only in Jasmine 2` });
+        const isError = [Error, NSError, NSException].some((kind) => value instanceof kind);
+        if (value != null && !isError) {
+          write({ warning: `${name}: done() was given ${jasmine.makePrettyPrinter()(value)}, which passes only in Jasmine 2` });
         }
-        finish(value != null && !isText, value);
+        finish(isError, value);
       };
       lenient.fail = (value) => finish(true, value);
       const result = body.call(this, lenient);

@@ -71,11 +71,7 @@ KnownFindings::KnownFindings(std::string_view text, std::string_view file) {
     const auto expires = ParseDate(date);
     if (!expires) throw refuse(Quote(date) + " is not an expiry date");
     if (line.empty()) throw refuse("the reason is missing");
-    if (!IsUtf8(line)) {
-      throw InputError(
-          fmt::format("{}:{}: the reason is not UTF-8; save the file as UTF-8", file, number));
-    }
-    if (!entries_.emplace(id, Entry{*expires, std::string(line)}).second) {
+    if (!entries_.emplace(id, Entry{*expires, Printable(line)}).second) {
       throw refuse(id + " is listed twice");
     }
   }

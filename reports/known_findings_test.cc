@@ -59,8 +59,6 @@ TEST(KnownFindings, RefusalsNameTheLineAndTheCause) {
       Refusal("3f2a91c0 2030-02-30 x").starts_with("known.txt:1: '2030-02-30' is not an expiry"));
   EXPECT_TRUE(Refusal("3f2a91c0 2030-01-15").starts_with("known.txt:1: the reason is missing"));
   EXPECT_TRUE(Refusal("3f2a91c0 2030-01-15 x\n3f2a91c0 2031-01-15 y").starts_with("known.txt:2:"));
-  EXPECT_TRUE(Refusal("# Ren\xe9\n3f2a91c0 2030-01-15 ask Ren\xe9")
-                  .starts_with("known.txt:2: the reason is not UTF-8"));
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ std::vector<Mention> MentionsIn(std::string_view text) {
 
 void AddLine(const fs::path& file, int line, const OwnFiles& own, std::vector<SourceLine>& lines) {
   std::error_code too_long;
-  if (!IsInside(file, own.root) || !fs::is_regular_file(file, too_long)) return;
+  if (line <= 0 || !IsInside(file, own.root) || !fs::is_regular_file(file, too_long)) return;
   if (!own.left_out.empty() && IsInside(file, own.left_out)) return;
   if (lines.size() < kMostSourceLines) AddOnce(lines, {file.lexically_relative(own.root), line});
 }

@@ -26,7 +26,7 @@ test("a stray fit or fdescribe leaves the run incomplete, and what it skipped is
   }
 });
 
-test("any value that reaches done fails its spec, also late, but a string only gets a warning", () => {
+test("an NSError that reaches done fails its spec, also late, and any other value gets a warning", () => {
   const { findings, warnings } = spec(1, {
     "a.spec.js": `
       const error = NSError.errorWithDomainCodeUserInfo("Disk", 7, null);
@@ -39,10 +39,10 @@ test("any value that reaches done fails its spec, also late, but a string only g
       it("thrown", async () => { throw error; });
       it("last", () => {});`,
   });
-  assert.deepEqual(namesOf(findings), ["error", "hook spec", "late", "object", "thrown", "twice", "zero"]);
+  assert.deepEqual(namesOf(findings), ["error", "hook spec", "late", "thrown", "twice"]);
   assert.match(findings[0].title, /^error: Failed: .*Disk/);
-  assert.equal(warnings.length, 1);
-  assert.match(warnings[0], /^text: done\(\) was given the string "full"/);
+  assert.deepEqual(warnings.map((warning) => warning.split(":")[0]), ["object", "zero", "text"]);
+  assert.match(warnings[2], /^text: done\(\) was given 'full'/);
 });
 
 test("the files that a folder's naming rule leaves out are named", () => {

@@ -83,13 +83,13 @@ test("a summary that cannot be written at the end is in the report", { skip: !fs
 });
 
 test("bad input, and an output that cannot be written, are refused and lose nothing", () => {
-  const cwd = afterCleanRun({ ...project, "known.txt": Buffer.from("\n3f2a91c0 2999-01-01 ask René\n", "latin1") });
+  const cwd = afterCleanRun({ ...project, "known.txt": "\n3f2a91c0 some day\n" });
   const before = contents(cwd, "results");
   for (const [args, message] of [
     [["replay", "a.case", "--fault", "bad.patch", "--out", "results"], /no unified diff/],
     [["fuzz", ...narrow, "--fault", "bad.patch"], /no unified diff/],
     [["merge", "results", "--out", "results"], /both a result to merge and --out/],
-    [["merge", "shard", "--out", "results", "--known", "known.txt"], /known.txt:2: the reason is not UTF-8/],
+    [["merge", "shard", "--out", "results", "--known", "known.txt"], /known.txt:2: /],
     [["merge", "shard", "--out", "results", "--summary", "absent/summary.md"], /--summary: .* no such folder/],
     [["merge", "shard", "--out", "results", "--summary", "shard"], /--summary: .* is a folder/],
     [["merge", "shard", "--out", "results", "--corpus", "a.case/corpus"], /a.case is not a writable folder/],
@@ -113,12 +113,14 @@ test("the results that a run replaces may be its baseline", () => {
   }
 });
 
-test("every report is UTF-8, whatever a log holds", () => {
+test("every report is UTF-8, whatever a log or a reason holds", () => {
   const cwd = folder({ "a.case": failingCase });
   bridgefuzz(1, ["replay", "a.case", "--out", "shard"], { cwd });
-  const [{ log }] = report(cwd, "shard").findings;
+  const [{ id, log }] = report(cwd, "shard").findings;
+  fs.writeFileSync(path.join(cwd, "known.txt"), `${id} 2001-01-01 ask Zoé`, "latin1");
   fs.writeFileSync(path.join(cwd, "shard", log), Buffer.concat([Buffer.from("René", "latin1"), Buffer.from("日".repeat(30_000))]));
-  bridgefuzz(1, ["merge", "shard", "--out", "results"], { cwd });
+  bridgefuzz(1, ["merge", "shard", "--out", "results", "--known", "known.txt"], { cwd });
+  assert.match(read(cwd, "results/summary.md"), /ask Zo\\xe9/);
   for (const name of reportFiles) assert.ok(isUtf8(fs.readFileSync(path.join(cwd, "results", name))), name);
   assert.match(read(cwd, "results/summary.md"), /^Ren\\xe9日+$/m);
 });

@@ -1,7 +1,7 @@
 // The kernel refuses to signal libdispatch's threads, so each thread is suspended and read instead.
 
-#include <dlfcn.h>
 #include <mach-o/dyld.h>
+#include <mach-o/getsect.h>
 #include <mach/mach.h>
 #include <pthread.h>
 
@@ -73,14 +73,17 @@ std::vector<ThreadStack> ReadOtherStacks() {
   return stacks;
 }
 
+// dladdr() would also search the image's symbols, of which V8's has a hundred thousand.
 std::optional<CodeAddress> Locate(const void* instruction) {
-  Dl_info info = {};
-  if (dladdr(instruction, &info) == 0) return std::nullopt;
-  // A program is linked at 4 GiB, so its offsets do not count from its header.
+  const auto address = reinterpret_cast<uintptr_t>(instruction);
   for (uint32_t image = 0; image < _dyld_image_count(); ++image) {
-    if (_dyld_get_image_header(image) != info.dli_fbase) continue;
+    const auto* header = reinterpret_cast<const mach_header_64*>(_dyld_get_image_header(image));
+    size_t size = 0;
+    const auto text = reinterpret_cast<uintptr_t>(getsegmentdata(header, SEG_TEXT, &size));
+    if (address - text >= size) continue;
+    // A program is linked at 4 GiB, so its offsets do not count from its header.
     const auto slide = static_cast<uintptr_t>(_dyld_get_image_vmaddr_slide(image));
-    return CodeAddress{info.dli_fname, reinterpret_cast<uintptr_t>(instruction) - slide};
+    return CodeAddress{_dyld_get_image_name(image), address - slide};
   }
   return std::nullopt;
 }

@@ -48,7 +48,8 @@ std::string WhereNamed(const Binaries& binaries, const Variant& variant, const F
   const auto is_patched = [&](const CodeLine& line) {
     const std::filesystem::path original = Root() / line.file;
     const std::filesystem::path built = binaries.SourceOf(variant, line.file);
-    return built != original && IsInPatchedFunction(ReadFile(original), ReadFile(built), line.line);
+    if (built == original) return false;
+    return !exists(original) || IsInPatchedFunction(ReadFile(original), ReadFile(built), line.line);
   };
   for (const NativeStack& stack : finding.stacks) {
     if (std::ranges::any_of(stack.frames, is_patched)) return "stack";

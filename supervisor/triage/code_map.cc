@@ -1,5 +1,7 @@
 #include "supervisor/triage/code_map.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <mutex>
 #include <nlohmann/json.hpp>
@@ -82,12 +84,14 @@ void CodeMap::NameCallers(std::vector<Step>& timeline, const std::string& object
       addresses.insert(entry.callers.begin(), entry.callers.end());
     }
   }
-  const auto lines = LinesAt(std::vector(addresses.begin(), addresses.end()));
-  for (LedgerEntry* entry : entries) {
-    for (const CodeAddress& caller : std::exchange(entry->callers, {})) {
-      std::ranges::copy(lines.at(caller), std::back_inserter(entry->native_stack));
+  TryToExplain(session_, [&] {
+    const auto lines = LinesAt(std::vector(addresses.begin(), addresses.end()));
+    for (LedgerEntry* entry : entries) {
+      for (const CodeAddress& caller : std::exchange(entry->callers, {})) {
+        std::ranges::copy(lines.at(caller), std::back_inserter(entry->native_stack));
+      }
     }
-  }
+  });
 }
 
 std::string CodeMap::SourceOf(const CodeLine& line) const {
@@ -95,11 +99,20 @@ std::string CodeMap::SourceOf(const CodeLine& line) const {
   const bool is_ours = !variant_.engine.empty() && !IsProjects(line, code);
   const std::filesystem::path file =
       is_ours ? session_.binaries().SourceOf(variant_, line.file) : code.project_root / line.file;
-  if (!std::filesystem::is_regular_file(file)) return {};
+  if (access(file.c_str(), R_OK) != 0 || !std::filesystem::is_regular_file(file)) return {};
   const std::string text = ReadFile(file);
   const std::vector<std::string_view> lines = Lines(text);
   if (line.line < 1 || std::cmp_greater(line.line, lines.size())) return {};
   return std::string(Trim(lines[line.line - 1]).substr(0, kMaxSourceBytes));
+}
+
+void TryToExplain(Session& session, const std::function<void()>& explain) {
+  try {
+    explain();
+  } catch (const std::exception& error) {
+    if (Interrupted()) return;  // Whatever starts a process next ends the run.
+    session.AddWarning(std::string("a finding lacks stacks or suspects: ") + error.what());
+  }
 }
 
 }  // namespace bridgefuzz

@@ -1,6 +1,7 @@
 #ifndef SUPERVISOR_TRIAGE_CODE_MAP_H_
 #define SUPERVISOR_TRIAGE_CODE_MAP_H_
 
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -35,6 +36,9 @@ class CodeMap {
   const Variant variant_;
   const LogReader reader_;
 };
+
+// A finding stands without its stacks and suspects, so an error in `explain` is only a warning.
+void TryToExplain(Session& session, const std::function<void()>& explain);
 
 }  // namespace bridgefuzz
 

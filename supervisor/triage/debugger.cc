@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/console.h"
 #include "base/errors.h"
 #include "base/files.h"
@@ -48,10 +50,12 @@ Stop ChooseStop(Session& session, const Variant& variant, Attempt attempt) {
   }
   const std::vector<CallPosition> calls = OffendingCalls(*attempt.failure, attempt.timeline);
   if (!calls.empty()) return StopAtCall(attempt.timeline, calls[0]);
+  auto step = std::ranges::find(attempt.timeline, true, &Step::failed);
+  if (step == attempt.timeline.end()) --step;
   return {
-      {fmt::format("--stop-at-step={}", attempt.timeline.size())},
+      {fmt::format("--stop-at-step={}", step - attempt.timeline.begin() + 1)},
       fmt::format("before `{}`, as no one call broke the rule; --trace gives suspects to break at",
-                  Trim(attempt.timeline.back().text))};
+                  Trim(step->text))};
 }
 
 }  // namespace

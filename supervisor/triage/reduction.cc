@@ -119,7 +119,8 @@ Reproducer Reducer::Shrink(const Reproducer& reproducer, double seconds) {
   if (reproducer.cases.size() == 1 && !reproducer.attempt.at_exit) {
     if (auto shrunk = ShrinkWarm(reproducer, deadline)) return *shrunk;
   }
-  return ShrinkCold(reproducer, deadline);
+  // Should the warm result have failed its proof, all that time was in vain.
+  return ShrinkCold(reproducer, std::max(deadline, SecondsFromNow(seconds / 4)));
 }
 
 // Candidates share a process, which is many times faster. One may then fail only because of those

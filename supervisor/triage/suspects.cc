@@ -56,6 +56,7 @@ Spectra RunNeighbours(Session& session, const Configuration& configuration,
   };
   run(own);
   if (spectra.runs().failing == 0) return spectra;
+  deadline = std::min(deadline, SecondsFromNow(kNeighbourSeconds));
   for (Case& neighbour :
        NeighboursOf(own, configuration.contract().capabilities, kMostNeighbours)) {
     if (Clock::now() > deadline) break;
@@ -93,14 +94,15 @@ void FindSuspects(Session& session, const Configuration& configuration,
       reproducer.cases.size() > 1 || finding.operations > kLongestCase || Clock::now() > deadline) {
     return;
   }
-  const ScratchFolder scratch;
-  const std::filesystem::path log = scratch.path() / "edges";
-  const Spectra spectra = RunNeighbours(session, configuration, reproducer, log,
-                                        std::min(deadline, SecondsFromNow(kNeighbourSeconds)));
-  if (spectra.runs().passing == 0) return;
-  finding.neighbours = spectra.runs();
-  finding.suspects =
-      ChooseSuspects(CodeMap(session, configuration.variant), spectra.Rank(), ReadEdgeTable(log));
+  TryToExplain(session, [&] {
+    const ScratchFolder scratch;
+    const std::filesystem::path log = scratch.path() / "edges";
+    const Spectra spectra = RunNeighbours(session, configuration, reproducer, log, deadline);
+    if (spectra.runs().passing == 0) return;
+    finding.suspects =
+        ChooseSuspects(CodeMap(session, configuration.variant), spectra.Rank(), ReadEdgeTable(log));
+    finding.neighbours = spectra.runs();
+  });
 }
 
 }  // namespace bridgefuzz
