@@ -201,7 +201,7 @@ std::string DescribeTimeline(const std::vector<Step>& timeline, const std::strin
     if (!trace) continue;
     for (const ObjectStatus& status : step.objects) {
       const std::string described = DescribeStatus(status);
-      if (step.failed || step.note.find(described) != std::string::npos) continue;
+      if (step.note.find(described) != std::string::npos) continue;
       text += fmt::format("  {:<{}}    = {}\n", "", number.size() + width, described);
     }
   }

@@ -80,7 +80,7 @@ main settle
   });
   const output = bridgefuzz(0, ["replay", "a.case", "--trace"], { cwd });
   assert.match(output, /skipped line 8/);
-  assert.match(output, /made +on main +by step 1: main +new a extended\n +at /);
+  assert.match(output, /made +on main +by step 1: main +new a extended\n( {8}.* runtime\/.*:\d+\n)+ +at /);
   assert.match(output, /retained +on bg1 +by step 2/);
   assert.match(output, /deallocated +on main/);
   assert.match(output, /names the engine '99', which is absent/);

@@ -82,6 +82,7 @@ FaultScore ScoreFault(Session& session, const std::vector<Configuration>& config
   Session planted(options, "score", Session::Purpose::kCheck);
 
   planted.binaries().Prepare(VariantsOf(configurations), {kFuzzBinary, kReplayBinary});
+  std::optional<FailedRun> explained;
   for (size_t trial = 0; trial < score.trials; ++trial) {
     const std::optional<FirstFailure> first =
         FuzzUntilFailure(planted, configurations, seed + trial);
@@ -95,11 +96,13 @@ FaultScore ScoreFault(Session& session, const std::vector<Configuration>& config
     Note(fmt::format("{}: {} after {:.1f} s, by {} in {}, {}", label, failed.failure.check,
                      first->seconds, failed.target.empty() ? "a rerun" : failed.target,
                      ModeName(failed.configuration.mode), failed.configuration.variant.Preset()));
-    if (score.seconds.empty()) ScoreExplanation(planted, failed, score);
+    if (!explained) explained = failed;
     score.seconds.push_back(first->seconds);
     AddOnce<std::string>(score.checks, failed.failure.check);
   }
   std::ranges::sort(score.seconds);
+  // Only now, as a campaign ends once its session has a finding.
+  if (explained) ScoreExplanation(planted, *explained, score);
   planted.Conduct([] {});  // This saves its reports as finished.
   const Report report = planted.Snapshot();
   for (const Run& run : report.runs) session.AddRun(run);

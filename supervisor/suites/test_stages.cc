@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <future>
+#include <map>
 
 #include "base/console.h"
 #include "base/files.h"
@@ -31,10 +33,37 @@ Tally InSession(const Options& options, const std::function<void(Session&)>& sui
   return tally;
 }
 
-Tally Script(const fs::path& script) {
-  const bool passed = RunAttached({.arguments = {script}, .directory = Root()}) == 0;
-  return {.passed = passed, .failed = !passed};
-}
+Tally TallyOfScript(int status) { return {.passed = status == 0, .failed = status != 0}; }
+
+// The end-to-end tests run one at a time, and leave much of the cores idle. The stages after them
+// only read the sources, so they use that time, at the lowest priority.
+class EarlyScripts {
+ public:
+  void Start(std::vector<std::string_view> scripts) {
+    results_ = std::async(std::launch::async, [scripts = std::move(scripts)] {
+      constexpr double kPatienceSeconds = 6 * 3600;
+      std::map<std::string_view, Completed> results;
+      for (const std::string_view script : scripts) {
+        results[script] =
+            RunLogged({.arguments = {"nice", "-n", "19", Root() / script}, .directory = Root()},
+                      kPatienceSeconds);
+      }
+      return results;
+    });
+  }
+
+  // Runs it now, unless it was started.
+  Tally Finish(std::string_view script) {
+    if (!results_.valid())
+      return TallyOfScript(RunAttached({.arguments = {Root() / script}, .directory = Root()}));
+    const Completed& completed = results_.get().at(script);
+    Print(completed.log);
+    return TallyOfScript(completed.status);
+  }
+
+ private:
+  std::shared_future<std::map<std::string_view, Completed>> results_;
+};
 
 Tally EndToEnd(const Options&, Configurations) {
   const ScratchFolder scratch;
@@ -59,6 +88,7 @@ Tally EndToEnd(const Options&, Configurations) {
 struct Stage {
   std::string_view name;
   Tally (*run)(const Options& options, Configurations configurations);
+  std::string_view script = {};  // What it runs, if `run` is null.
 };
 
 constexpr auto kStages = std::to_array<Stage>({
@@ -81,9 +111,8 @@ constexpr auto kStages = std::to_array<Stage>({
      }},
     {"faults", [](const Options& options, Configurations) { return ProveFaults(options); }},
     {"end-to-end", EndToEnd},
-    {"macos",
-     [](const Options&, Configurations) { return Script(Root() / ".ci" / "check-macos"); }},
-    {"lint", [](const Options&, Configurations) { return Script(Root() / ".ci" / "lint"); }},
+    {"macos", nullptr, ".ci/check-macos"},
+    {"lint", nullptr, ".ci/lint"},
 });
 
 }  // namespace
@@ -96,15 +125,26 @@ int RunTestStages(const Options& options) {
   for (const std::string& name : options.only) chosen.push_back(ParseChoice(name, "stage", names));
   const std::vector<Configuration> configurations = Select(options, Everything());
 
+  std::vector<Stage> stages(kStages.begin(), kStages.end());
+  std::erase_if(stages, [&chosen](const Stage& stage) {
+    return !chosen.empty() && std::ranges::count(chosen, stage.name) == 0;
+  });
+  std::vector<std::string_view> scripts;
+  for (const Stage& stage : stages) {
+    if (stage.run == nullptr) scripts.push_back(stage.script);
+  }
+
+  EarlyScripts early;
   Tally total;
   std::string table;
-  for (const Stage& stage : kStages) {
-    if (!chosen.empty() && std::ranges::count(chosen, stage.name) == 0) continue;
+  for (const Stage& stage : stages) {
+    if (stage.run == EndToEnd) early.Start(scripts);
     Print(fmt::format("==== {}", stage.name));
     const Clock::time_point start = Clock::now();
     Tally tally;
     try {
-      tally = stage.run(options, configurations);
+      tally =
+          stage.run != nullptr ? stage.run(options, configurations) : early.Finish(stage.script);
     } catch (const std::exception& error) {
       Note(fmt::format("error: {}", error.what()));
       tally = {.failed = 1, .broken = true};
