@@ -6,6 +6,7 @@
 #include <random>
 
 #include "base/console.h"
+#include "base/errors.h"
 #include "base/files.h"
 #include "supervisor/search/fuzz.h"
 #include "supervisor/session/replayer.h"
@@ -123,8 +124,14 @@ void ScoreFaults(Session& session, const std::vector<Configuration>& configurati
   });
   session.binaries().Prepare(VariantsOf(configurations), {kFuzzBinary, kReplayBinary});
   for (const std::string& fault : faults) {
-    const FaultScore score = ScoreFault(session, configurations, fault, seed);
-    session.Edit([&score](Report& report) { report.score.faults.push_back(score); });
+    try {
+      const FaultScore score = ScoreFault(session, configurations, fault, seed);
+      session.Edit([&score](Report& report) { report.score.faults.push_back(score); });
+    } catch (const HarnessError& error) {
+      // A mutant that does not compile must not cost the others their trials.
+      ThrowIfInterrupted();
+      session.AddError(fmt::format("{} was not scored: {}", FindFault(fault).name, error.what()));
+    }
     session.Checkpoint();
   }
 }
