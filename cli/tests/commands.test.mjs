@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { bridgefuzz, failingCase, findProgram, folder, launcher, passingCase, read, report, run, shell } from "./support.mjs";
+import { bridgefuzz, failingCase, folder, launcher, passingCase, read, report, run, shell } from "./support.mjs";
 
 test("each command has help with examples, and the manual has each of its flags", () => {
   const manual = read(path.dirname(launcher), "docs/commands.md");

@@ -1,7 +1,7 @@
 // The kernel refuses to signal libdispatch's threads, so each thread is suspended and read instead.
 
 #include <mach-o/dyld.h>
-#include <mach-o/getsect.h>
+#include <mach-o/loader.h>
 #include <mach/mach.h>
 #include <pthread.h>
 
@@ -53,6 +53,19 @@ namespace {
   return count;
 }
 
+bool HasCodeAt(const mach_header_64& header, uintptr_t offset) {
+  const auto* next = reinterpret_cast<const char*>(&header + 1);
+  for (uint32_t i = 0; i < header.ncmds; ++i) {
+    const auto* command = reinterpret_cast<const load_command*>(next);
+    next += command->cmdsize;
+    if (command->cmd != LC_SEGMENT_64) continue;
+    const auto* segment = reinterpret_cast<const segment_command_64*>(command);
+    if ((segment->initprot & VM_PROT_EXECUTE) != 0)
+      return offset - segment->vmaddr < segment->vmsize;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<ThreadStack> ReadOtherStacks() {
@@ -77,13 +90,11 @@ std::vector<ThreadStack> ReadOtherStacks() {
 std::optional<CodeAddress> Locate(const void* instruction) {
   const auto address = reinterpret_cast<uintptr_t>(instruction);
   for (uint32_t image = 0; image < _dyld_image_count(); ++image) {
-    const auto* header = reinterpret_cast<const mach_header_64*>(_dyld_get_image_header(image));
-    size_t size = 0;
-    const auto text = reinterpret_cast<uintptr_t>(getsegmentdata(header, SEG_TEXT, &size));
-    if (address - text >= size) continue;
     // A program is linked at 4 GiB, so its offsets do not count from its header.
-    const auto slide = static_cast<uintptr_t>(_dyld_get_image_vmaddr_slide(image));
-    return CodeAddress{_dyld_get_image_name(image), address - slide};
+    const uintptr_t offset = address - static_cast<uintptr_t>(_dyld_get_image_vmaddr_slide(image));
+    const auto* header = reinterpret_cast<const mach_header_64*>(_dyld_get_image_header(image));
+    if (header != nullptr && HasCodeAt(*header, offset))
+      return CodeAddress{_dyld_get_image_name(image), offset};
   }
   return std::nullopt;
 }
