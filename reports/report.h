@@ -90,7 +90,7 @@ struct SourceLine {
 
 // The frames of one stack that are in the bridge or the project, innermost first.
 struct NativeStack {
-  std::string heading;  // "a was released on bg1, in step 3"
+  std::string heading;  // "a was released on bg1, by `gc`"
   std::vector<CodeLine> frames = {};
 };
 

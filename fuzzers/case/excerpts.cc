@@ -39,7 +39,7 @@ void AddCreators(const Case& whole, NameSet& names) {
 
 }  // namespace
 
-NameSet WithNeighbours(const Case& whole, const NameSet& names) {
+NameSet WithRelated(const Case& whole, const NameSet& names) {
   NameSet wider = names;
   for (size_t next = 0; next < whole.operations.size(); next += GroupAt(whole, next).size()) {
     NameSet met = NamesOn(GroupAt(whole, next));

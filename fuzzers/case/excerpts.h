@@ -13,7 +13,7 @@ namespace bridgefuzz {
 using NameSet = std::set<NameId>;
 
 // These names, and all that share a line or a group with one of them.
-NameSet WithNeighbours(const Case& whole, const NameSet& names);
+NameSet WithRelated(const Case& whole, const NameSet& names);
 
 // The lines that mention only these names, and those without which they cannot be created. Of the
 // lines with no name, such as `gc`, one of each sort stays between any two of the others.

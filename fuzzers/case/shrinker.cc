@@ -39,7 +39,7 @@ void MoveThread(Case& edited, Thread from, Thread to) {
 }
 
 void KeepLinesAbout(Case& whole, NameId subject) {
-  const NameSet related = WithNeighbours(whole, {subject});
+  const NameSet related = WithRelated(whole, {subject});
   std::erase_if(whole.operations, [&](const Operation& line) {
     bool unrelated = false;
     ForEachName(line, [&](NameId id, bool) {
@@ -145,14 +145,14 @@ class Shrinker {
 
   bool TryAround(const Case& whole, NameSet names) {
     constexpr int kWidenings = 2;
-    for (int i = 0; i <= kWidenings; ++i, names = WithNeighbours(whole, names)) {
+    for (int i = 0; i <= kWidenings; ++i, names = WithRelated(whole, names)) {
       const Case excerpt = LinesAmong(whole, names);
       if (TryExcerpt(whole, WithoutRepeats(excerpt)) || TryExcerpt(whole, excerpt)) return true;
     }
     return false;
   }
 
-  // Tries each quarter of the names: alone, which is cheapest, then with its neighbours, and then
+  // Tries each quarter of the names: alone, which is cheapest, then with those related, and then
   // with each other quarter, which finds any two names however tangled the case is.
   bool TryParts(const Case& whole) {
     constexpr size_t kParts = 4;
@@ -162,7 +162,7 @@ class Shrinker {
       parts[name * kParts / whole.names.size()].insert(static_cast<NameId>(name));
     }
     std::vector<NameSet> choices(parts.begin(), parts.end());
-    for (const NameSet& part : parts) choices.push_back(WithNeighbours(whole, part));
+    for (const NameSet& part : parts) choices.push_back(WithRelated(whole, part));
     for (size_t i = 0; i < kParts; ++i) {
       for (size_t other = i + 1; other < kParts; ++other) {
         choices.emplace_back(parts[i]).insert(parts[other].begin(), parts[other].end());
