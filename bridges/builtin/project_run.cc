@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <latch>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -85,12 +86,16 @@ void ProjectRun::Race(std::span<const Frame> lines) {
   std::ranges::stable_partition(
       order, [](const Frame& line) { return line.place.thread == Thread::kMain; });
   const size_t on_main = order.front().place.thread == Thread::kMain ? 1 : 0;
+  // TSan takes two lines of one thread to be ordered, and libdispatch gives the thread of a line
+  // that has ended to the next queue. So no line runs until each has a thread.
+  std::latch arrivals(std::ssize(order));
   std::atomic<size_t> turn = 0;
   bool has_raised = false;
   const auto run = [&](size_t index) {
     bool skips = false;
     {
       const sanitizers::Unseen unseen;
+      arrivals.arrive_and_wait();
       for (size_t now = turn; now != index; now = turn) turn.wait(now);
       skips = has_raised;
     }

@@ -85,6 +85,12 @@ test("TSan sees background work race a later line, other work, and a group's cal
   replay(0, faulty, "tsan", ["new a Faulty;invoke a bump;bg1 invoke a bump;invoke a bumpInBackground"]);
 });
 
+test("a race between background lines of a group comes back every time", () => {
+  const lines = ["bridgefuzz 1", "main new a Faulty", "together", "bg1 invoke a bump", "bg2 invoke a bump", "end"];
+  fs.writeFileSync(path.join(faulty, "race.case"), lines.join("\n"));
+  assert.match(bridgefuzz(1, ["replay", "race.case", ...cell("tsan"), "--repeat", "40"], { cwd: faulty }), /reproduced 40 of 40/);
+});
+
 test("unrelated leaks have their own IDs, and each names its cause", () => {
   const calls = ["captureSelf", "adoptChild", "loseBlock: block()"];
   const findings = replay(1, faulty, "asan", calls.map((call) => `new a Faulty;invoke a ${call}`));
