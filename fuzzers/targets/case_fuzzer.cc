@@ -129,6 +129,9 @@ protocol::Message CaseFuzzer::AwaitRequest() {
 }
 
 bool CaseFuzzer::Test(std::string_view input) {
+  // The supervisor has each case already. libFuzzer's own callback would save it again, and it
+  // allocates to do so, which can crash and then hang a TSan that is ending the process.
+  if (link_ != nullptr) sanitizers::OnSanitizerDeath(nullptr);
   const std::optional<Case> parsed = Parse(input);
   if (!parsed || parsed->options != target_.options) return false;
   bool ran = false;
