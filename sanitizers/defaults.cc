@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "sanitizers/history.h"
 #include "sanitizers/suppressions.h"
 
 // An abort or a trap gets a stack like any other crash, and macOS exits as Linux does.
@@ -51,7 +52,7 @@ const char* __lsan_default_options() { return "print_suppressions=0"; }
 // exit.
 const char* __tsan_default_options() {
   return COMMON_OPTIONS PLATFORM_TSAN_OPTIONS ENGINE_TSAN_OPTIONS
-      "halt_on_error=1:atexit_sleep_ms=0";
+      "halt_on_error=1:atexit_sleep_ms=0:" BRIDGEFUZZ_TSAN_HISTORY;
 }
 
 const char* __lsan_default_suppressions() { return sanitizers::kLeakSuppressions; }

@@ -91,6 +91,14 @@ test("a race between background lines of a group comes back every time", () => {
   assert.match(bridgefuzz(1, ["replay", "race.case", ...cell("tsan"), "--repeat", "40"], { cwd: faulty }), /reproduced 40 of 40/);
 });
 
+test("a race is seen with 40 lines between its two sides, whatever `history_size` says", () => {
+  const between = Array.from({ length: 40 }, (_, i) => `main new v${i} View`);
+  const group = ["together", "main invoke a bump", "bg1 invoke a bumpInBackground", "end"];
+  fs.writeFileSync(path.join(faulty, "late.case"), ["bridgefuzz 1", "main new a Faulty", "main hold-work", ...group, ...between].join("\n"));
+  const env = { TSAN_OPTIONS: "history_size=0" };
+  assert.match(bridgefuzz(1, ["replay", "late.case", ...cell("tsan")], { cwd: faulty, env }), /data race/);
+});
+
 test("unrelated leaks have their own IDs, and each names its cause", () => {
   const calls = ["captureSelf", "adoptChild", "loseBlock: block()"];
   const findings = replay(1, faulty, "asan", calls.map((call) => `new a Faulty;invoke a ${call}`));

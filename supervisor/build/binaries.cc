@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "fuzzers/case/words.h"
+#include "sanitizers/history.h"
 #include "supervisor/build/build_trees.h"
 #include "supervisor/build/outside_launch.h"
 #include "supervisor/build/project_build.h"
@@ -202,6 +203,11 @@ Launch Binaries::LaunchAsItIs(const Variant& variant, const std::string& name,
   launch.arguments.insert(launch.arguments.end(), arguments.begin(), arguments.end());
   if (IsArchive()) UseArchivedSymbolizer(launch);
   if (CurrentProject().exists()) AttachProject(ProjectFolder(variant), launch);
+  // Users set `history_size` to lengthen the history, and their values would shorten ours.
+  if (variant.sanitizer == "tsan") {
+    launch.environment["TSAN_OPTIONS"] =
+        EnvironmentOf(launch)["TSAN_OPTIONS"] + ":" BRIDGEFUZZ_TSAN_HISTORY;
+  }
   return launch;
 }
 
