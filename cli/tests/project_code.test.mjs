@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { bridgefuzz, folder, read, report } from "./support.mjs";
+import { bridgefuzz, folder, read, report, root } from "./support.mjs";
 
 const cell = (sanitizer) => ["--mode", "rooted", "--sanitizer", sanitizer, "--engine", "14"];
 
@@ -119,6 +119,10 @@ test("every kind of timer fires, whatever its delay", () => {
     const [{ title }] = replay(1, faulty, "asan", [`new a Faulty;invoke a ${call}`]);
     assert.match(title, new RegExp(lineOf(faulty, "crash")), call);
   }
+});
+
+test("a script's timers stay real in a project, so the seeds pass there too", () => {
+  bridgefuzz(0, ["replay", path.join(root, "corpora/seeds"), ...cell("asan")], { cwd: faulty });
 });
 
 test("held work may be the last owner of a view", () => {

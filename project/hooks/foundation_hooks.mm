@@ -44,7 +44,8 @@ struct Replacement<Hook> {
   [[clang::no_sanitize("function")]] static void Call(id self, SEL selector, Arguments... arguments,
                                                       More... more) {
     if (IsInProject(__builtin_return_address(0)) && Hook(self, arguments...)) return;
-    reinterpret_cast<void (*)(id, SEL, Arguments..., More...)>(
+    // The method may end by jumping to another with a hook, which must then see the real caller.
+    [[clang::musttail]] return reinterpret_cast<void (*)(id, SEL, Arguments..., More...)>(
         reinterpret_cast<void*>(original<Number>))(self, selector, arguments..., more...);
   }
 
@@ -90,11 +91,17 @@ bool Invalidate(id timer) {
   return false;
 }
 
+template <typename... Arguments>
+NSTimer* (*original_scheduled_timer)(Class, SEL, NSTimeInterval, Arguments...) = nullptr;
+
 // In place of +scheduledTimerWith…, which is +timerWith… and -addTimer:forMode:.
 template <typename... Arguments>
 [[clang::no_sanitize("function")]] NSTimer* ScheduledTimer(Class cls, SEL selector,
                                                            NSTimeInterval seconds,
                                                            Arguments... arguments) {
+  if (!IsInProject(__builtin_return_address(0))) {
+    return original_scheduled_timer<Arguments...>(cls, selector, seconds, arguments...);
+  }
   const std::string name = std::string(sel_getName(selector)).replace(0, strlen("scheduledT"), "t");
   SEL plain = sel_registerName(name.c_str());
   NSTimer* timer = reinterpret_cast<NSTimer* (*)(Class, SEL, NSTimeInterval, Arguments...)>(
@@ -108,6 +115,9 @@ void ReplaceScheduledTimer(const std::string& rest) {
   if (![NSTimer respondsToSelector:sel_registerName(("timerWithTimeInterval:" + rest).c_str())])
     return;
   SEL selector = sel_registerName(("scheduledTimerWithTimeInterval:" + rest).c_str());
+  original_scheduled_timer<Arguments...> =
+      reinterpret_cast<decltype(&ScheduledTimer<Arguments...>)>(
+          reinterpret_cast<void*>([NSTimer methodForSelector:selector]));
   class_replaceMethod(object_getClass([NSTimer class]), selector,
                       reinterpret_cast<IMP>(reinterpret_cast<void*>(ScheduledTimer<Arguments...>)),
                       method_getTypeEncoding(class_getClassMethod([NSTimer class], selector)));
