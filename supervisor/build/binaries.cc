@@ -205,8 +205,10 @@ Launch Binaries::LaunchAsItIs(const Variant& variant, const std::string& name,
   if (CurrentProject().exists()) AttachProject(ProjectFolder(variant), launch);
   // Users set `history_size` to lengthen the history, and their values would shorten ours.
   if (variant.sanitizer == "tsan") {
+    const std::string own = EnvironmentOf(launch)["TSAN_OPTIONS"];
+    // Stress watches memory, and would take a history that fills slowly for a leak.
     launch.environment["TSAN_OPTIONS"] =
-        EnvironmentOf(launch)["TSAN_OPTIONS"] + ":" BRIDGEFUZZ_TSAN_HISTORY;
+        name == kStressBinary ? "history_size=0:" + own : own + ":" BRIDGEFUZZ_TSAN_HISTORY;
   }
   return launch;
 }
