@@ -5,6 +5,7 @@
 #include "runtime/builtins/builtins.h"
 #include "runtime/interop/adapters.h"
 #include "runtime/interop/metadata.h"
+#include "runtime/lifetime/bridge_retain.h"
 #include "runtime/lifetime/lifetime.h"
 #include "runtime/lifetime/references.h"
 #include "runtime/lifetime/settings.h"
@@ -77,6 +78,10 @@ ProcessCensus TakeProcessCensus() {
       .states = Counted<Population::kStates>::Live(),
       .thread_caches = Counted<Population::kThreadCaches>::Live(),
   };
+}
+
+size_t CountRetainsOn(const void* object) {
+  return CountBridgeRetains(static_cast<id>(const_cast<void*>(object)));
 }
 
 struct WeakObject::State : objc::WeakReference {

@@ -33,6 +33,16 @@ TEST_P(Embedding, HandsAHomeBoundReleaseToTheRuntimesThread) {
   EXPECT_EQ(Probe::last_dealloc_thread, std::this_thread::get_id());
 }
 
+TEST_P(Embedding, CountsItsRetainOnAnObjectUntilTheQueueIsDrained) {
+  Run("globalThis.probe = BridgeProbe.new()");
+  const objc::Retained probe = objc::Retained::Retain(ObjectOf("probe"));
+  EXPECT_EQ(CountRetainsOn(probe.get()), 1U);
+  OnAnotherThread([&] { Run("__releaseNativeCounterpart(probe)"); });
+  EXPECT_EQ(CountRetainsOn(probe.get()), 1U);
+  runtime_->RunReadyTasks();
+  EXPECT_EQ(CountRetainsOn(probe.get()), 0U);
+}
+
 TEST_P(Embedding, NeitherTheCensusNorTheCountersSweep) {
   const size_t states = GetParam().mode == LifetimeMode::kCanary ? 1 : 0;
   const size_t references = runtime_->TakeCensus().references;

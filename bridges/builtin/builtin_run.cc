@@ -38,8 +38,16 @@ BuiltinRun::BuiltinRun(Bridge::RunSetup setup, WarmRuntime& warm, int number)
       });
   Ledger::Get().RecordCallers(setup_.traced);
   Ledger::Get().StopAt(setup_.stop_at);
+  WatchDeallocs(true);
   Reset(first());
   edge_log::BeginCase(std::array{sanitizers::OwnEdges(), ProjectEdges()});
+}
+
+void BuiltinRun::WatchDeallocs(bool watches) const {
+  const Ledger::BridgeRetains bridge_retains = [](const void* object) {
+    return bridge::CountRetainsOn(object) > 0;
+  };
+  Ledger::Get().AskOnDealloc(watches && setup_.world.has_project ? bridge_retains : nullptr);
 }
 
 // The runtimes of one case ask for the same class names.
@@ -158,6 +166,11 @@ ProcessHoldings BuiltinRun::Holdings() {
           .states = static_cast<int>(census.states),
           .fixtures = objects::Population(),
           .has_leftovers = ProjectRun::HasLeftovers()};
+}
+
+std::optional<int> BuiltinRun::RuntimesRetaining(NameId alive) {
+  const sanitizers::Unseen unseen;
+  return static_cast<int>(bridge::CountRetainsOn(natives_->AddressOf(alive)));
 }
 
 std::string BuiltinRun::KeeperOfValues() {

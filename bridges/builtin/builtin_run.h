@@ -54,12 +54,15 @@ class BuiltinRun final : public BridgeRun {
   RuntimeHoldings Holdings(RuntimeId live) override;
   ProcessHoldings Holdings() override;
   ProjectActivity Activity() override { return project_.Activity(); }
+  std::optional<int> RuntimesRetaining(NameId alive) override;
   std::set<NameId> InUseByProject(bool by_globals) override { return project_.InUse(by_globals); }
 
  private:
   Driver& first() { return *warm_.driver; }
   Driver& DriverOf(RuntimeId id) { return id == kFirstRuntime ? first() : *others_.at(id); }
 
+  // Has each -dealloc find out whether the bridge retains the object, if a project is in play.
+  void WatchDeallocs(bool watches) const;
   void Reset(Driver& driver) const;
   void StartOnWorker(RuntimeId id, std::function<void()> work, std::function<void()> on_idle = {});
   void TearDown(RuntimeId id, bool inside);

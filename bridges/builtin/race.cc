@@ -23,6 +23,7 @@ Interleaving BuiltinRun::Race(std::span<const Frame> lines, const Schedule& sche
   std::vector<Thread> threads;
   for (const Frame& line : lines) threads.push_back(line.place.thread);
   Scheduler& scheduler = InstalledScheduler();
+  WatchDeallocs(false);  // The question takes a lock, which would change what a schedule means.
   scheduler.Open(threads, schedule, std::move(on_deadlock));
 
   const auto begin = [&](const Frame& line) {
@@ -60,6 +61,7 @@ Interleaving BuiltinRun::Race(std::span<const Frame> lines, const Schedule& sche
       ended[i].Wait();
     }
   }
+  WatchDeallocs(true);
   return scheduler.Close();
 }
 

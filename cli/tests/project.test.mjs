@@ -108,6 +108,25 @@ for (const { bug, steps, check, symptoms = check, file, culprit, sanitizer = "as
   });
 }
 
+test("an over-release is traced to its line also where the bridge may have let go of the object", () => {
+  const maybeCollected = `${cached.replace("v PhotoView", "v extended PhotoView")};hold-work;drop v;gc`;
+  const remove = "invoke c removeViewForKey: string(1)";
+  const cwd = gallery(({ native }) => native.flags.push("-DBUG_OVER_RELEASE"));
+  for (const [name, steps, expected] of [
+    ["dies-with-its-wrapper", `${maybeCollected};${remove}`, "early-dealloc"],
+    ["has-another-owner", `${maybeCollected};retain v;${remove}`, "retain-count"],
+    ["dies-before-the-queue-is-drained", `${cached}\nbg1 ${remove};drop v\nbg1 gc;turn`, "early-dealloc"],
+    ["released-last-by-the-bridge", `${cached};drop v;retain v\nbg1 ${remove}\nbg1 gc`, "early-dealloc"],
+  ]) {
+    fs.writeFileSync(path.join(cwd, `${name}.case`), `bridgefuzz 1;${steps}`.replaceAll(";", "\nmain "));
+    bridgefuzz(1, ["replay", `${name}.case`, ...cell, "--out", name], { cwd });
+    const [{ check, title }] = report(cwd, name).findings;
+    assert.equal(check, expected, title);
+    const [, line] = title.match(/ViewCache\.m:(\d+)/) ?? assert.fail(title);
+    assert.match(read(cwd, "Sources/ViewCache.m").split("\n")[line - 1], /CFRelease/);
+  }
+});
+
 test("a wrong declaration, and a script that throws, are findings; the project's known file accepts one", () => {
   const cwd = gallery(({ classes }) => (classes.ViewCache.methods = { "setView:forKey:": { keeps: false } }));
   const lines = "bridgefuzz 1\nmain new v PhotoView\nmain new c ViewCache\nmain new a PhotoAlbum\n";

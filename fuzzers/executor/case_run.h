@@ -34,6 +34,9 @@ class CaseRun final : private Inspector {
   RuntimeHoldings Holdings(RuntimeId live) override { return bridge_->Holdings(live); }
   ProcessHoldings Holdings() override;
   ProjectActivity Activity() override { return bridge_->Activity(); }
+  std::optional<int> RuntimesRetaining(NameId alive) override {
+    return bridge_->RuntimesRetaining(alive);
+  }
   std::set<NameId> InUseByProject(bool by_globals) override {
     return bridge_->InUseByProject(by_globals);
   }

@@ -10,7 +10,7 @@ namespace bridgefuzz {
 
 // ---- ownership_checks.cc: retain-count, early-dealloc, dealloc-thread, leak ----
 
-void CheckDealloc(World& world, NameId name, Place place);
+void CheckDealloc(World& world, const NativeCall& dealloc, Place place);
 void CheckCounts(World& world, Inspector& inspector);
 void CheckCensus(World& world, Inspector& inspector);
 // For the wrapper of `name`, which scripts do not hold.

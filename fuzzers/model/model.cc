@@ -149,7 +149,7 @@ void Model::On(const NativeCall& call, Place place) {
     case LedgerEntry::Kind::kDeallocated:
       ++world_.progress;
       NoteNewGarbage(world_);
-      CheckDealloc(world_, call.name, place);
+      CheckDealloc(world_, call, place);
       world_.objects[call.name].alive = false;
       world_.objects[call.name].count = 0;
       world_.objects[call.name].died_on = place;

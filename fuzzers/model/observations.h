@@ -92,6 +92,7 @@ inline constexpr auto kCounterNames = std::to_array<std::string_view>(
 struct NativeCall {
   LedgerEntry::Kind kind;
   NameId name;
+  bool is_retained_by_bridge = false;  // As its -dealloc began. Known only beside a project's code.
 };
 
 // One call of a case: the third release of an object.
@@ -225,6 +226,8 @@ class Inspector {
 
   // Only a bridge that can run a project's code has answers to these.
   virtual ProjectActivity Activity() { return {}; }
+  // How many runtimes say that they retain the object.
+  virtual std::optional<int> RuntimesRetaining(NameId /*alive*/) { return std::nullopt; }
   // The objects to which pending work leads, or with `by_globals` any variable of the project.
   virtual std::set<NameId> InUseByProject(bool /*by_globals*/) { return {}; }
 };

@@ -109,8 +109,22 @@ void ExplainCount(World& world, Inspector& inspector, NameId name, Range retains
        name, fmt::format("count {}", expected)});
 }
 
+// A count cannot tell a project's retains from the bridge's. So one that the project has released
+// too often would pass for one that the bridge has let go of, unless the bridge is asked.
+void AskWhetherBridgeRetains(World& world, Inspector& inspector, NameId name) {
+  Range runtimes;
+  ForEachBinding(world, name, [&](const RuntimeState& /*runtime*/, const Binding& binding) {
+    runtimes.Add(!MayHaveLetGo(world, binding), binding.holds != kOnlyNone);
+  });
+  if (runtimes.low == runtimes.high || inspector.RuntimesRetaining(name) != runtimes.high) return;
+  ForEachBinding(world, name, [&](RuntimeState& runtime, const Binding& binding) {
+    if (binding.holds != kOnlyNone) Narrow(world, runtime, name, {Hold::kWrapped, Hold::kQueued});
+  });
+}
+
 void CheckCount(World& world, Inspector& inspector, NameId name) {
   Object& object = world.objects[name];
+  if (object.entrusted) AskWhetherBridgeRetains(world, inspector, name);
   Range retains;
   ForEachBinding(world, name, [&](const RuntimeState& runtime, const Binding& binding) {
     const int each = world.promises.retains_per_wrapper;
@@ -223,7 +237,8 @@ std::string DescribeDeficit(std::string_view what, int found) {
   return fmt::format("the bridge has let go of more {} than it made, by {}", what, -int64_t{found});
 }
 
-void CheckDealloc(World& world, NameId name, Place place) {
+void CheckDealloc(World& world, const NativeCall& dealloc, Place place) {
+  const NameId name = dealloc.name;
   const Object& object = world.objects[name];
   const bool collected = !world.frames.empty() && world.frames.back().collected;
   const auto fail = [&](std::string_view rule, std::string_view owner) {
@@ -250,6 +265,7 @@ void CheckDealloc(World& world, NameId name, Place place) {
   for (const NameId buffer : object.buffers) {
     if (RetainsOfData(world.objects[buffer]).low > 0) fail("died with a buffer", "a buffer");
   }
+  if (dealloc.is_retained_by_bridge) fail("died with a wrapper", "the bridge");
   CheckMainThreadOnly(world, name, place);
 }
 

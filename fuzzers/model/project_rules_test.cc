@@ -35,6 +35,9 @@ class ProjectRulesTest : public ModelTest {
     const Operation& line = input_.operations.at(next_);
     return model_->WhySkipped(line, kFirstRuntime, {line.thread});
   }
+  std::optional<int> RuntimesRetaining(NameId /*alive*/) override { return runtimes_retaining_; }
+
+  std::optional<int> runtimes_retaining_;
 };
 
 TEST_F(ProjectRulesTest, OnlyAMethodThatKeepsMayRetainItsArgument) {
@@ -49,6 +52,30 @@ TEST_F(ProjectRulesTest, OnlyAMethodThatKeepsMayRetainItsArgument) {
 TEST_F(ProjectRulesTest, NoMethodMayFreeWhatAWrapperOwns) {
   StartWithCaches("main invoke a put: b");
   EXPECT_EQ(Play({Died(kB), kDone}), "early-dealloc");
+}
+
+TEST_F(ProjectRulesTest, TheBridgeTellsWhoseRetainIsMissing) {
+  const auto play = [this](int runtimes_retaining) {
+    StartWithCaches("main invoke a put: b\nmain drop b\nmain gc minor\nmain invoke a look: a");
+    counts_[kB] = 2;
+    PlayQuietly(2);
+    runtimes_retaining_ = runtimes_retaining;
+    holdings_.wrappers = 1 + runtimes_retaining;
+    EXPECT_EQ(Play({kYoung, kDone}), "");
+    return Play({Died(kB), kDone});
+  };
+  EXPECT_EQ(play(0), "");
+  EXPECT_EQ(play(1), "early-dealloc");
+}
+
+TEST_F(ProjectRulesTest, NothingDiesWhileTheBridgeSaysThatItRetainsIt) {
+  for (const bool is_retained : {false, true}) {
+    StartWithCaches("main drop b\nmain gc");
+    PlayQuietly(1);
+    holdings_.wrappers = 1;
+    EXPECT_EQ(Play({kFull, NativeCall{LedgerEntry::Kind::kDeallocated, kB, is_retained}, kDone}),
+              is_retained ? "early-dealloc" : "");
+  }
 }
 
 TEST_F(ProjectRulesTest, ACaseClosesNoCycleThroughAProject) {

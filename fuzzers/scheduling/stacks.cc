@@ -47,10 +47,13 @@ std::string Describe(std::span<void* const> stack) {
 
 }  // namespace
 
-std::pair<std::string, std::string> DescribeCaller(void* address) {
-  const std::string line = Symbolize(static_cast<char*>(address) - 1, "%f\n%L").front();
-  const size_t end = line.find('\n');
-  return {line.substr(0, end), end == std::string::npos ? "" : line.substr(end + 1)};
+std::vector<std::pair<std::string, std::string>> DescribeCaller(void* address) {
+  std::vector<std::pair<std::string, std::string>> frames;
+  for (const std::string& line : Symbolize(static_cast<char*>(address) - 1, "%f\n%L")) {
+    const size_t end = line.find('\n');
+    if (end != std::string::npos) frames.emplace_back(line.substr(0, end), line.substr(end + 1));
+  }
+  return frames;
 }
 
 std::vector<CodeAddress> LocateCallers(std::span<void* const> return_addresses) {

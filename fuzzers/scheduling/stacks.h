@@ -19,8 +19,9 @@ std::string CaptureOtherStacks();
 // The same for the caller's own.
 std::string CaptureOwnStack();
 
-// "-[Cache purge]" and "Sources/Cache.m:42:3" for a return address, as far as a sanitizer can tell.
-std::pair<std::string, std::string> DescribeCaller(void* address);
+// "-[Cache purge]" and "/app/Cache.m:42:3" for a return address, and then the same for each
+// function into which that one is inlined. Empty without a sanitizer.
+std::vector<std::pair<std::string, std::string>> DescribeCaller(void* address);
 
 // The calls that these return addresses come after. Those in no file, as a JIT's are, are left out.
 std::vector<CodeAddress> LocateCallers(std::span<void* const> return_addresses);

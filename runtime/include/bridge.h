@@ -45,6 +45,10 @@ struct ProcessCensus {
 };
 ProcessCensus TakeProcessCensus();
 
+// How many runtimes retain the object, for a wrapper or a pending release. It sends the object no
+// message, so a -dealloc may ask.
+size_t CountRetainsOn(const void* object);
+
 // A zeroing weak reference to an Objective-C object, which GCC's runtime does not otherwise have.
 // Any thread may load it, also while another makes the object's last release.
 class WeakObject {

@@ -166,6 +166,14 @@ BridgeRetain::~BridgeRetain() {
   ledger.RemoveRetain(get());
 }
 
+size_t CountBridgeRetains(id object) {
+  RetainLedger& ledger = RetainLedger::Of(object);
+  const std::lock_guard lock(ledger.mutex);
+  if (!ledger.held.contains(object)) return 0;
+  const RetainLedger::Entry* entry = ledger.Find(object);
+  return 1 + (entry == nullptr ? 0 : entry->further_retains);
+}
+
 bool HasNativeOwner(id object) {
   RetainLedger& ledger = RetainLedger::Of(object);
   const std::lock_guard lock(ledger.mutex);

@@ -29,6 +29,8 @@ class BridgeRetain {
   objc::Retained object_;
 };
 
+size_t CountBridgeRetains(id object);
+
 // Whether anything but runtimes owns an object on which one of them holds a BridgeRetain.
 bool HasNativeOwner(id object);
 
