@@ -19,6 +19,11 @@ constexpr double kTurnShareOfAge = 0.01;
 constexpr double kMostLoadingShare = 0.2;  // Of the whole campaign.
 // Even the shortest campaign loads this many, before it first fuzzes.
 constexpr uint64_t kFirstLoadsByTime = 48;
+
+// Under --runs the first admissions go by count. By time, one slow start of a worker would leave a
+// short campaign with next to no corpus.
+constexpr uint64_t kEarlyAdmissions = 32;
+constexpr uint64_t kCasesPerEarlyAdmission = 10;
 constexpr uint64_t kFirstLoadsByRuns = 200;
 constexpr uint64_t kFewestAdmissions = 8;
 constexpr double kUsualAdmissionSeconds = 1;
@@ -219,6 +224,10 @@ bool Campaign::FuzzOnce(const Choice& choice, Mode mode, std::optional<Parents::
 // ---- Admitting ----
 
 bool Campaign::MayAdmit() const {
+  if (session_.options().runs &&
+      admissions_ < std::min(cases_ / kCasesPerEarlyAdmission, kEarlyAdmissions)) {
+    return true;
+  }
   // A few come after the end, so that even the shortest campaign learns something.
   if (FractionDone() >= 1) return admissions_ < kFewestAdmissions;
   const double share = std::lerp(kFirstAdmittingPerFuzzing, kLastAdmittingPerFuzzing,
