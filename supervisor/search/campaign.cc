@@ -19,12 +19,13 @@ constexpr double kTurnShareOfAge = 0.01;
 constexpr double kMostLoadingShare = 0.2;  // Of the whole campaign.
 // Even the shortest campaign loads this many, before it first fuzzes.
 constexpr uint64_t kFirstLoadsByTime = 48;
+constexpr uint64_t kFirstLoadsByRuns = 200;
 
 // Under --runs the first admissions go by count. By time, one slow start of a worker would leave a
 // short campaign with next to no corpus.
 constexpr uint64_t kEarlyAdmissions = 32;
 constexpr uint64_t kCasesPerEarlyAdmission = 10;
-constexpr uint64_t kFirstLoadsByRuns = 200;
+
 constexpr uint64_t kFewestAdmissions = 8;
 constexpr double kUsualAdmissionSeconds = 1;
 // While nearly everything is new, fresh cases find bugs sooner than the corpus does. So admission
