@@ -24,7 +24,7 @@ constexpr size_t kMaxObjects = 12;
 // The plot area within the template's viewBox.
 constexpr double kLeft = 52, kRight = 350, kTop = 10, kBottom = 150;
 
-Json LifeCell(const ObjectStatus* before, const ObjectStatus* after) {
+Json ObjectCell(const ObjectStatus* before, const ObjectStatus* after) {
   const bool was_alive = before != nullptr && before->alive;
   if (after != nullptr && after->alive) {
     return {
@@ -120,7 +120,7 @@ Curve FaultsFound(const Report& report, const Scoreboard& score) {
 
 }  // namespace
 
-Json LayOutSwimLanes(const Finding& finding) {
+Json LayOutTimeline(const Finding& finding) {
   const size_t hidden = finding.timeline.size() - std::min(finding.timeline.size(), kMaxSteps);
   std::set<Thread> threads = {Thread::kMain};
   std::vector<std::string> objects;
@@ -142,13 +142,13 @@ Json LayOutSwimLanes(const Finding& finding) {
     }
     if (i < hidden) continue;
 
-    // The lane says which thread, unless the line also names a runtime.
+    // The column says which thread, unless the line also names a runtime.
     std::string_view action = Trim(step.text);
     if (const std::string prefix = fmt::format("{} ", ThreadName(step.thread));
         action.starts_with(prefix)) {
       action = Trim(action.substr(prefix.size()));
     }
-    Json lanes = Json::array();
+    Json thread_cells = Json::array();
     for (const Thread thread : threads) {
       std::vector<std::string> events;
       for (const LedgerEntry& entry : step.ledger) {
@@ -159,11 +159,11 @@ Json LayOutSwimLanes(const Finding& finding) {
         AddOnce(events, fmt::format("{} {}", entry.object,
                                     LedgerEntry::kKindNames[static_cast<size_t>(entry.kind)]));
       }
-      lanes.push_back({{"action", thread == step.thread ? action : ""}, {"events", events}});
+      thread_cells.push_back({{"action", thread == step.thread ? action : ""}, {"events", events}});
     }
-    Json lives = Json::array();
+    Json object_cells = Json::array();
     for (const std::string& name : objects) {
-      Json& cell = lives.emplace_back(LifeCell(before[name], latest[name]));
+      Json& cell = object_cells.emplace_back(ObjectCell(before[name], latest[name]));
       // What held before a step that fails may hold no more.
       if (step.failed && before[name] == latest[name]) cell["hint"] = "";
     }
@@ -174,8 +174,8 @@ Json LayOutSwimLanes(const Finding& finding) {
                                                : "closing"},
                     {"failed", step.failed},
                     {"note", step.skipped ? "skipped: " + step.note : step.note},
-                    {"lanes", lanes},
-                    {"lives", lives}});
+                    {"threads", thread_cells},
+                    {"objects", object_cells}});
   }
 
   std::vector<std::string_view> names;

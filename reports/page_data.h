@@ -10,8 +10,8 @@
 
 namespace bridgefuzz {
 
-// A row for each step, with a column for each thread and then one for each object's life.
-nlohmann::json LayOutSwimLanes(const Finding& finding);
+// A row for each step, with a column for each thread and then one for each object.
+nlohmann::json LayOutTimeline(const Finding& finding);
 
 // Coverage, throughput and memory over time.
 nlohmann::json LayOutCharts(const Report& report);

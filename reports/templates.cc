@@ -61,7 +61,7 @@ Json FindingData(const Finding& finding, const Report& report, const Location& l
           {"description", DescribeFinding(finding, report.environment, location)},
           {"cause", Trim(DescribeCause(finding), "\n")},
           {"log", Abridge(Trim(finding.log, "\n"), kMaxLogBytes)},
-          {"lanes", LayOutSwimLanes(finding)}};
+          {"table", LayOutTimeline(finding)}};
 }
 
 Json MatrixData(const Matrix& matrix) {

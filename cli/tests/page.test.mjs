@@ -44,12 +44,12 @@ describe("the report page", { skip: !executablePath }, () => {
     assert.equal(await page.locator("article").count(), 0);
   });
 
-  test("findings: shows lanes, counts, the failing step and the command", async () => {
+  test("findings: shows threads, counts, the failing step and the command", async () => {
     const page = await open("found");
     const [finding] = report(cwd, "found").findings;
     const article = page.locator(`#finding-${finding.id}`);
-    assert.deepEqual(await article.locator("th.lane").allTextContents(), ["main", "bg1"]);
-    assert.deepEqual(await article.locator("td.life span").allTextContents(), ["1", "2"]);
+    assert.deepEqual(await article.locator("th.on-thread").allTextContents(), ["main", "bg1"]);
+    assert.deepEqual(await article.locator("td.retains span").allTextContents(), ["1", "2"]);
     assert.equal(await article.locator("tr.failed .action").textContent(), "expect a count 1");
     assert.equal(await article.locator(".command").textContent(), finding.reproduce);
   });

@@ -10,10 +10,10 @@ namespace {
 
 // A race needs one state, one pair of lines and one schedule, so it takes very many tries. A group
 // is cheap and a collection is not, so many objects get a past each, and share one collection.
-void WriteCrowd(Case& generated, size_t crowd, LineGenerator& generator, Random& random) {
+void WriteRaces(Case& generated, size_t racing_objects, LineGenerator& generator, Random& random) {
   const std::vector<Operation>& lines = generated.operations;
   std::vector<NameId> subjects;
-  while (subjects.size() < crowd &&
+  while (subjects.size() < racing_objects &&
          generator.Append({.trait = Trait::kNestable, .creates = true})) {
     const NameId subject = subjects.emplace_back(lines.back().arguments[0]);
     if (lines.back().spec().arguments[0].effect != Effect::kHolds) {
@@ -38,9 +38,9 @@ void WriteCrowd(Case& generated, size_t crowd, LineGenerator& generator, Random&
   generator.Append({.trait = Trait::kCollects, .evenly = true});
   for (int round = 0; round < 2; ++round) {
     for (const NameId subject : subjects) {
-      const Wish any = {.trait = Trait::kConcurrent, .subject = subject, .evenly = true};
+      const LineFilter any = {.trait = Trait::kConcurrent, .subject = subject, .evenly = true};
       // A lifetime is most at risk where it may end.
-      const Wish release = {.opcode = Opcode::kRelease, .subject = subject, .evenly = true};
+      const LineFilter release = {.opcode = Opcode::kRelease, .subject = subject, .evenly = true};
       if ((random.OneIn(2) || !generator.Append(release)) && !generator.Append(any)) continue;
       const size_t first = lines.size() - 1;
       do {
@@ -51,16 +51,17 @@ void WriteCrowd(Case& generated, size_t crowd, LineGenerator& generator, Random&
 }
 
 // Starting a runtime costs even more, so the same goes for races between runtimes.
-void WriteCrowdOfRuntimes(Case& generated, size_t crowd, LineGenerator& generator, Random& random) {
-  const auto race = [&](const Wish& wish) {
-    if (generator.Append(wish)) generator.AddRival(generated.operations.size() - 1, true);
+void WriteRuntimeRaces(Case& generated, size_t racing_objects, LineGenerator& generator,
+                       Random& random) {
+  const auto race = [&](const LineFilter& filter) {
+    if (generator.Append(filter)) generator.AddRival(generated.operations.size() - 1, true);
   };
   do {
     generator.Append(
         {.opcode = random.OneIn(3) ? Opcode::kStartWorker : Opcode::kStartRuntime, .evenly = true});
   } while (random.OneIn(4));
-  WriteCrowd(generated, crowd, generator, random);
-  for (size_t i = 0; i < 3 * crowd; ++i) {
+  WriteRaces(generated, racing_objects, generator, random);
+  for (size_t i = 0; i < 3 * racing_objects; ++i) {
     race({.trait = Trait::kConcurrent, .without = Trait::kTearsDown, .evenly = true});
   }
   do {
@@ -76,10 +77,10 @@ Case GenerateCase(const CaseSpace& space, uint64_t seed) {
   const size_t spread = random.OneIn(8) ? 48 : 16;
   const size_t count = 5 + random.Below(spread);
   LineGenerator generator(generated, space, random);
-  if (space.crowd > 0 && space.areas.Has(Area::kRuntimes)) {
-    WriteCrowdOfRuntimes(generated, space.crowd, generator, random);
-  } else if (space.crowd > 0) {
-    WriteCrowd(generated, space.crowd, generator, random);
+  if (space.racing_objects > 0 && space.areas.Has(Area::kRuntimes)) {
+    WriteRuntimeRaces(generated, space.racing_objects, generator, random);
+  } else if (space.racing_objects > 0) {
+    WriteRaces(generated, space.racing_objects, generator, random);
   } else {
     generator.Insert(0, count);
   }

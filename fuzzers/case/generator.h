@@ -14,7 +14,7 @@ struct CaseSpace {
   AreaSet areas = {Area::kCore};
   OptionSet options = {};  // They belong to the process, so every case gets exactly these.
   // If not 0, a generated case is so many objects, each with a short past and then a race.
-  size_t crowd = 0;
+  size_t racing_objects = 0;
   size_t max_operations = 64;
   size_t max_bytes = 4096;  // Of the printed case. With no room for a line, the case is empty.
   CapabilitySet capabilities = CapabilitySet::All();  // Of the bridge that will run the cases.

@@ -52,20 +52,22 @@ TEST(GroupsTest, OnlyTargetsWithThreadsGetGroups) {
   EXPECT_GT(with_groups, 50);
 }
 
-TEST(GroupsTest, ACrowdIsMostlyRacesOnOneObject) {
-  const CaseSpace space = {
-      .areas = {Area::kCore, Area::kThreads}, .crowd = 8, .max_operations = 200, .max_bytes = 9999};
+TEST(GroupsTest, MostGeneratedRacesAreOnOneObject) {
+  const CaseSpace space = {.areas = {Area::kCore, Area::kThreads},
+                           .racing_objects = 8,
+                           .max_operations = 200,
+                           .max_bytes = 9999};
   size_t on_one_object = 0;
   constexpr uint64_t kSeeds = 50;
   for (uint64_t seed = 0; seed < kSeeds; ++seed) {
-    const Case crowd = GenerateCase(space, seed);
-    ASSERT_TRUE(RoundTrips(crowd)) << seed;
-    for (size_t next = 0; next < crowd.operations.size(); next += GroupAt(crowd, next).size()) {
-      const auto lines = GroupAt(crowd, next);
+    const Case races = GenerateCase(space, seed);
+    ASSERT_TRUE(RoundTrips(races)) << seed;
+    for (size_t next = 0; next < races.operations.size(); next += GroupAt(races, next).size()) {
+      const auto lines = GroupAt(races, next);
       on_one_object += lines.size() > 1 && lines[0].arguments[0] == lines[1].arguments[0];
     }
   }
-  EXPECT_GT(on_one_object, kSeeds * space.crowd);
+  EXPECT_GT(on_one_object, kSeeds * space.racing_objects);
 }
 
 TEST(GroupsTest, MutationsExploreTheSchedulesOfOneRace) {

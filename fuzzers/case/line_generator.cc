@@ -134,9 +134,9 @@ void LineGenerator::Put(const Operation& operation) {
   sketch_.Apply(operation);
 }
 
-bool LineGenerator::Append(const Wish& wish) {
+bool LineGenerator::Append(const LineFilter& filter) {
   SketchUpTo(case_.operations.size());
-  const std::optional<Operation> operation = DrawOperation(wish);
+  const std::optional<Operation> operation = DrawOperation(filter);
   if (operation) case_.operations.push_back(*operation);
   return operation.has_value();
 }
@@ -154,19 +154,19 @@ void LineGenerator::AddRival(size_t position, bool evenly) {
   // Every line of a group must apply to the state before it.
   SketchUpTo(position);
   const OperationSpec& first = lines[position].spec();
-  Wish wish = {.trait = Trait::kConcurrent};
+  LineFilter filter = {.trait = Trait::kConcurrent};
   const bool tears_down = first.traits.Has(Trait::kTearsDown);
   if (first.arguments[0].kind == ArgumentKind::kName && !tears_down &&
       !random_.OneIn(evenly ? 8 : 2)) {
-    wish.subject = lines[position].arguments[0];
-    wish.beside_script = first.traits.Has(Trait::kAddressable);
-    wish.evenly = evenly;
+    filter.subject = lines[position].arguments[0];
+    filter.beside_script = first.traits.Has(Trait::kAddressable);
+    filter.evenly = evenly;
   } else if (!first.arguments[0].IsName() || first.CreatesName()) {
     // With no object to meet on, a line is likeliest to collide with its own like.
-    if (!tears_down && random_.OneIn(2)) wish = {.opcode = first.opcode, .evenly = true};
+    if (!tears_down && random_.OneIn(2)) filter = {.opcode = first.opcode, .evenly = true};
   }
-  if (evenly) wish.without = Trait::kTearsDown;
-  const std::optional<Operation> drawn = DrawOperation(wish);
+  if (evenly) filter.without = Trait::kTearsDown;
+  const std::optional<Operation> drawn = DrawOperation(filter);
   if (!drawn) return;
   Operation rival = *drawn;
   FitToGroup(rival);
@@ -222,8 +222,8 @@ void LineGenerator::SketchUpTo(size_t position) {
   for (position_ = 0; position_ < position; ++position_) sketch_.Apply(case_.operations[position_]);
 }
 
-std::optional<Operation> LineGenerator::DrawOperation(const Wish& wish) {
-  const std::optional<Action> action = DrawAction(wish);
+std::optional<Operation> LineGenerator::DrawOperation(const LineFilter& filter) {
+  const std::optional<Action> action = DrawAction(filter);
   if (!action) return std::nullopt;
   Operation operation{*action};
   const std::span<const ArgumentSpec> arguments = action->spec().Arguments();
@@ -235,21 +235,21 @@ std::optional<Operation> LineGenerator::DrawOperation(const Wish& wish) {
   return operation;
 }
 
-std::optional<Action> LineGenerator::DrawAction(const Wish& wish) {
+std::optional<Action> LineGenerator::DrawAction(const LineFilter& filter) {
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    const OperationSpec* spec = DrawRow(wish);
+    const OperationSpec* spec = DrawRow(filter);
     if (spec == nullptr) break;
     Action action{.opcode = spec->opcode};
     bool complete = true;
     for (size_t i = 0; complete && i < spec->Arguments().size(); ++i) {
       const std::optional<int32_t> value =
-          i == 0 && wish.subject ? wish.subject : DrawArgument(spec->arguments[i]);
+          i == 0 && filter.subject ? filter.subject : DrawArgument(spec->arguments[i]);
       complete = value.has_value();
       action.arguments[i] = value.value_or(0);
     }
     complete = complete && FitWords(action) && DrawClass(action);
     if (complete && IsCall(action)) complete = DrawCall(action);
-    if (complete && (!spec->follows || CopyEarlierNames(*spec->follows, wish.subject, action)))
+    if (complete && (!spec->follows || CopyEarlierNames(*spec->follows, filter.subject, action)))
       return action;
   }
   return std::nullopt;
@@ -267,16 +267,16 @@ bool LineGenerator::FitWords(Action& action) {
   return fits();
 }
 
-const OperationSpec* LineGenerator::DrawRow(const Wish& wish) {
+const OperationSpec* LineGenerator::DrawRow(const LineFilter& filter) {
   size_t alive = 0;
   for (size_t id = 0; id < case_.names.size(); ++id) {
     if (sketch_.Satisfies(static_cast<NameId>(id), Need::kAlive)) ++alive;
   }
   const auto weight_of = [&](const OperationSpec& spec) -> size_t {
-    if (!Fits(spec, wish)) return 0;
-    size_t weight = wish.evenly ? CanDraw(spec) : weights_[static_cast<size_t>(spec.opcode)];
-    if (wish.evenly && spec.follows) weight *= 3;  // It has few chances.
-    if (wish.beside_script && !spec.traits.Has(Trait::kAddressable)) weight *= 4;
+    if (!Fits(spec, filter)) return 0;
+    size_t weight = filter.evenly ? CanDraw(spec) : weights_[static_cast<size_t>(spec.opcode)];
+    if (filter.evenly && spec.follows) weight *= 3;  // It has few chances.
+    if (filter.beside_script && !spec.traits.Has(Trait::kAddressable)) weight *= 4;
     if (spec.CreatesName()) return weight * (alive < wanted_names_ ? 16 : 1);
     // Collections are the cost of a case, so few are spent on an empty heap.
     return weight * (alive > 0 ? 8 : 1);
@@ -296,18 +296,18 @@ bool LineGenerator::CanDraw(const OperationSpec& spec) const {
   return areas_.Has(spec.area) && spec.weight > 0 && capabilities_.HasAll(spec.needs);
 }
 
-bool LineGenerator::Fits(const OperationSpec& spec, const Wish& wish) const {
+bool LineGenerator::Fits(const OperationSpec& spec, const LineFilter& filter) const {
   const ArgumentSpec& first = spec.arguments[0];
-  if (wish.opcode && spec.opcode != wish.opcode) return false;
-  if (wish.trait && !spec.traits.Has(*wish.trait)) return false;
+  if (filter.opcode && spec.opcode != filter.opcode) return false;
+  if (filter.trait && !spec.traits.Has(*filter.trait)) return false;
   // A project's calls race only one another.
-  if (wish.trait == Trait::kConcurrent && spec.area == Area::kProject) return false;
-  if (wish.without && spec.traits.Has(*wish.without)) return false;
-  if (wish.effect && first.effect != wish.effect) return false;
-  if (wish.creates) return first.kind == ArgumentKind::kNewName;
-  return !wish.subject || (first.kind == ArgumentKind::kName &&
-                           first.name_kinds.Has(case_.names[*wish.subject].kind) &&
-                           sketch_.Satisfies(*wish.subject, first.need));
+  if (filter.trait == Trait::kConcurrent && spec.area == Area::kProject) return false;
+  if (filter.without && spec.traits.Has(*filter.without)) return false;
+  if (filter.effect && first.effect != filter.effect) return false;
+  if (filter.creates) return first.kind == ArgumentKind::kNewName;
+  return !filter.subject || (first.kind == ArgumentKind::kName &&
+                             first.name_kinds.Has(case_.names[*filter.subject].kind) &&
+                             sketch_.Satisfies(*filter.subject, first.need));
 }
 
 bool LineGenerator::CopyEarlierNames(Opcode earlier, std::optional<NameId> subject,

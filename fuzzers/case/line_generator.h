@@ -15,7 +15,7 @@
 namespace bridgefuzz {
 
 // What a line should be like. By default, anything.
-struct Wish {
+struct LineFilter {
   std::optional<Opcode> opcode = {};
   std::optional<Trait> trait = {};
   std::optional<Trait> without = {};
@@ -39,8 +39,8 @@ class LineGenerator {
   // need.
   void Insert(size_t position, size_t count);
 
-  // Appends one line, if any fits the wish.
-  bool Append(const Wish& wish);
+  // Appends one line, if any fits the filter.
+  bool Append(const LineFilter& filter);
 
   // Inserts a line after the one at `position`, or its group, to run together with it. Most often
   // it is about the same object.
@@ -53,12 +53,12 @@ class LineGenerator {
  private:
   void SketchUpTo(size_t position);
   void Put(const Operation& operation);  // Where the sketch has got to.
-  std::optional<Operation> DrawOperation(const Wish& wish);
-  std::optional<Action> DrawAction(const Wish& wish);
+  std::optional<Operation> DrawOperation(const LineFilter& filter);
+  std::optional<Action> DrawAction(const LineFilter& filter);
   bool FitWords(Action& action);
-  const OperationSpec* DrawRow(const Wish& wish);
+  const OperationSpec* DrawRow(const LineFilter& filter);
   bool CanDraw(const OperationSpec& spec) const;
-  bool Fits(const OperationSpec& spec, const Wish& wish) const;
+  bool Fits(const OperationSpec& spec, const LineFilter& filter) const;
   bool CopyEarlierNames(Opcode earlier, std::optional<NameId> subject, Action& action);
   std::optional<int32_t> DrawArgument(const ArgumentSpec& spec);
   std::optional<NameId> DrawName(NameKindSet kinds, Need need);

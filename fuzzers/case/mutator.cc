@@ -205,8 +205,8 @@ Case MutateCase(Case original, const CaseSpace& space, uint64_t seed) {
   for (int attempt = 0; attempt < kAttempts && !original.operations.empty(); ++attempt) {
     Case mutant = original;
     Mutator mutator(mutant, space, random);
-    // Or a crowd would repeat all its races but one.
-    if (space.crowd > 0) mutator.RedrawEverySchedule();
+    // Or a case of many races would repeat all but one.
+    if (space.racing_objects > 0) mutator.RedrawEverySchedule();
     do {
       mutator.MutateOnce();
     } while (!mutant.operations.empty() && random.OneIn(3));

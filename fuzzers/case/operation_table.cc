@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "fuzzers/case/catalog.h"
+#include "fuzzers/case/exercise_topics.h"
 
 namespace bridgefuzz {
 namespace {

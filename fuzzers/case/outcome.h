@@ -106,7 +106,7 @@ struct Step {
 };
 
 // What one thread of a group did before another took over.
-struct Stint {
+struct TimeSlice {
   struct Passage {
     std::string point;
     bool could_yield = false;  // Another thread was able to run.
@@ -117,7 +117,7 @@ struct Stint {
   std::vector<Passage> passages = {};  // If it was preempted, that was at the last.
   End end = End::kFinished;
 };
-using Interleaving = std::vector<Stint>;
+using Interleaving = std::vector<TimeSlice>;
 
 struct Outcome {
   // How many of the case's `line_count` lines were reached and not skipped.

@@ -179,7 +179,8 @@ TEST(ShrinkerTest, MakesNoAttemptThatThereIsNoTimeFor) {
 TEST(ShrinkerTest, ExcerptsOfALongCaseAreValid) {
   for (uint64_t seed = 0; seed < 10; ++seed) {
     const Case failing = GenerateCase(
-        {.areas = AreaSet::All(), .crowd = 16, .max_operations = 300, .max_bytes = 20'000}, seed);
+        {.areas = AreaSet::All(), .racing_objects = 16, .max_operations = 300, .max_bytes = 20'000},
+        seed);
     size_t asked = 0;
     const auto still_fails = [&](const Case& candidate) {
       EXPECT_TRUE(RoundTrips(candidate)) << "seed " << seed;

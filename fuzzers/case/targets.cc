@@ -20,9 +20,9 @@ bool CanGenerate(const TargetSpec& target, const Case& input) {
 }
 
 // Each fresh case has its own part of the operations, which its mutations mostly stay within. A
-// crowd tries dozens of races at once, and its mutant only one, so crowds are mostly fresh.
+// case of `races` tries dozens at once, and its mutant only one, so those are mostly fresh.
 bool DrawsFreshCase(const TargetSpec& target, Random& random) {
-  return random.OneIn(4) == (target.crowd == 0);
+  return random.OneIn(4) == (target.racing_objects == 0);
 }
 
 }  // namespace bridgefuzz

@@ -20,9 +20,9 @@ namespace bridgefuzz {
 struct TargetSpec {
   std::string_view name;
   std::string_view help;
-  AreaSet areas;           // For CaseSpace.
-  OptionSet options = {};  // For CaseSpace and ExecutorOptions.
-  size_t crowd = 0;        // For CaseSpace.
+  AreaSet areas;              // For CaseSpace.
+  OptionSet options = {};     // For CaseSpace and ExecutorOptions.
+  size_t racing_objects = 0;  // For CaseSpace.
   // Each new runtime registers Objective-C classes, which cannot be unregistered. A target that
   // makes runtimes must get a new process after this many cases. 0 means never.
   size_t cases_per_process = 0;
@@ -68,7 +68,7 @@ inline constexpr auto kTargets = std::to_array<TargetSpec>({
     {.name = "races",
      .help = "many objects, each with a short past and then a race, mostly generated afresh",
      .areas = {Area::kCore, Area::kObjects, Area::kDeallocs, Area::kThreads},
-     .crowd = 16,
+     .racing_objects = 16,
      .weight = 10,
      .needs = {Capability::kSchedulePoints}},
     {.name = "runtimes",
@@ -80,7 +80,7 @@ inline constexpr auto kTargets = std::to_array<TargetSpec>({
     {.name = "runtime-races",
      .help = "the same as `races` between several runtimes, ending in a race with teardown",
      .areas = {Area::kCore, Area::kDeallocs, Area::kRuntimes, Area::kThreads},
-     .crowd = 6,
+     .racing_objects = 6,
      .cases_per_process = 1000,
      .weight = 5,
      .needs = {Capability::kSchedulePoints}},

@@ -126,11 +126,11 @@ TEST_F(ExecutorTest, AThreadWaitsForTheLockerOfAWorkerThatTakesPart) {
       "together\nbg1 send a\nworker@w set a 1\nend",
       {.trace = true});
   ASSERT_FALSE(outcome.failure) << outcome.failure->title;
-  const Interleaving& stints = outcome.interleavings.at(0);
-  ASSERT_EQ(stints.size(), 3);
-  EXPECT_EQ(stints[0].end, Stint::End::kBlocked);
-  EXPECT_EQ(stints[1].thread, Thread::kWorker);
-  EXPECT_EQ(stints[2].thread, Thread::kBg1);
+  const Interleaving& time_slices = outcome.interleavings.at(0);
+  ASSERT_EQ(time_slices.size(), 3);
+  EXPECT_EQ(time_slices[0].end, TimeSlice::End::kBlocked);
+  EXPECT_EQ(time_slices[1].thread, Thread::kWorker);
+  EXPECT_EQ(time_slices[2].thread, Thread::kBg1);
 }
 
 TEST(WatchdogTest, ReportsAStuckLineWithTheStacksOfOtherThreads) {

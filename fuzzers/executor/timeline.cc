@@ -46,15 +46,16 @@ void Timeline::BeginMarker(std::string text, size_t index) {
   if (options_.on_step_begin) options_.on_step_begin(steps_.back());
 }
 
-void Timeline::NoteInterleaving(const Interleaving& stints) {
-  if (!options_.trace || stints.empty()) return;
+void Timeline::NoteInterleaving(const Interleaving& time_slices) {
+  if (!options_.trace || time_slices.empty()) return;
   std::vector<std::string> described;
-  for (const Stint& stint : stints) {
-    const std::string_view thread = ThreadName(stint.thread);
+  for (const TimeSlice& time_slice : time_slices) {
+    const std::string_view thread = ThreadName(time_slice.thread);
     described.push_back(
-        stint.end == Stint::End::kPreempted
-            ? fmt::format("{} to {}", thread, stint.passages.back().point)
-            : fmt::format("{} {}", thread, stint.end == Stint::End::kBlocked ? "waits" : "ends"));
+        time_slice.end == TimeSlice::End::kPreempted
+            ? fmt::format("{} to {}", thread, time_slice.passages.back().point)
+            : fmt::format("{} {}", thread,
+                          time_slice.end == TimeSlice::End::kBlocked ? "waits" : "ends"));
   }
   notes_.push_back(fmt::to_string(fmt::join(described, ", ")));
 }

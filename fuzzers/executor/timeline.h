@@ -22,7 +22,7 @@ class Timeline {
   // The `together` and the `end` of a group. What its lines did is noted at the end.
   void AddMarker(std::string text, size_t index);
   void BeginMarker(std::string text, size_t index);
-  void NoteInterleaving(const Interleaving& stints);
+  void NoteInterleaving(const Interleaving& time_slices);
   void Note(const TracedEvent& entry);
   void NoteNested(NameId dying, const Action& action, const std::string& why_skipped);
   void NoteProgress(const std::string& progress);

@@ -125,16 +125,19 @@ void NoteTransition(const World& world, const Action& action, RuntimeId runtime,
   }
 }
 
-void NoteInterleaving(std::span<const Frame> lines, std::span<const Stint> stints, uint32_t line) {
-  const auto line_of = [&](const Stint& stint) {
-    return *std::ranges::find(lines, stint.thread, [](const Frame& x) { return x.place.thread; });
+void NoteInterleaving(std::span<const Frame> lines, std::span<const TimeSlice> time_slices,
+                      uint32_t line) {
+  const auto line_of = [&](const TimeSlice& time_slice) {
+    return *std::ranges::find(lines, time_slice.thread,
+                              [](const Frame& x) { return x.place.thread; });
   };
-  for (size_t i = 0; i + 1 < stints.size(); ++i) {
-    if (stints[i].end != Stint::End::kPreempted || stints[i].thread == stints[i + 1].thread)
+  for (size_t i = 0; i + 1 < time_slices.size(); ++i) {
+    if (time_slices[i].end != TimeSlice::End::kPreempted ||
+        time_slices[i].thread == time_slices[i + 1].thread)
       continue;
-    const Action paused = line_of(stints[i]).action;
-    const Action next = line_of(stints[i + 1]).action;
-    const std::string_view point = stints[i].passages.back().point;
+    const Action paused = line_of(time_slices[i]).action;
+    const Action next = line_of(time_slices[i + 1]).action;
+    const std::string_view point = time_slices[i].passages.back().point;
     const std::optional<NameId> subject = SubjectOf(paused) ? SubjectOf(paused) : SubjectOf(next);
     Set({subject, line}, Aspect::kPaused, point, paused.opcode);
     // Lines about different objects seldom meet, wherever the switch comes.

@@ -25,7 +25,8 @@ void NoteTransition(const World& world, const Action& action, RuntimeId runtime,
                     uint32_t line);
 
 // For the preemptions of a group that has ended.
-void NoteInterleaving(std::span<const Frame> lines, std::span<const Stint> stints, uint32_t line);
+void NoteInterleaving(std::span<const Frame> lines, std::span<const TimeSlice> time_slices,
+                      uint32_t line);
 
 }  // namespace bridgefuzz
 

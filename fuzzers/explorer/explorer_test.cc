@@ -108,19 +108,19 @@ TEST_F(ExplorerTest, FindsJustTheInterleavingsThatAnyScheduleGives) {
     return executor_->Run(CaseOf(race, {&schedule, 1}), kMode).interleavings.at(0);
   };
   // Which thread passed each point, in order.
-  const auto order = [](const std::vector<Stint>& stints) {
+  const auto order = [](const std::vector<TimeSlice>& time_slices) {
     std::vector<Thread> threads;
-    for (const Stint& stint : stints) {
-      threads.insert(threads.end(), stint.passages.size(), stint.thread);
+    for (const TimeSlice& time_slice : time_slices) {
+      threads.insert(threads.end(), time_slice.passages.size(), time_slice.thread);
     }
     return threads;
   };
   std::set<std::vector<Thread>> explored;
   for (std::vector<Schedule> work = FirstSchedules(); !work.empty();) {
-    const std::vector<Stint> stints = run(work.back());
+    const std::vector<TimeSlice> time_slices = run(work.back());
     work.pop_back();
-    explored.insert(order(stints));
-    std::ranges::move(NextSchedules(stints), std::back_inserter(work));
+    explored.insert(order(time_slices));
+    std::ranges::move(NextSchedules(time_slices), std::back_inserter(work));
   }
   EXPECT_GT(explored.size(), FirstSchedules().size());
 

@@ -89,20 +89,20 @@ Case CaseOf(const Race& race, std::span<const Schedule> schedules) {
 
 std::vector<Schedule> FirstSchedules() { return {{{Thread::kMain}}, {{Thread::kBg1}}}; }
 
-std::vector<Schedule> NextSchedules(std::span<const Stint> run) {
-  auto preemptions_ahead = std::ranges::count(run, Stint::End::kPreempted, &Stint::end);
+std::vector<Schedule> NextSchedules(std::span<const TimeSlice> run) {
+  auto preemptions_ahead = std::ranges::count(run, TimeSlice::End::kPreempted, &TimeSlice::end);
   if (preemptions_ahead >= kMaxPreemptions) return {};
   std::vector<Schedule> next;
   Schedule so_far;
-  for (const Stint& stint : run) {
-    const auto points = static_cast<int32_t>(stint.passages.size());
+  for (const TimeSlice& time_slice : run) {
+    const auto points = static_cast<int32_t>(time_slice.passages.size());
     for (int32_t point = 1; preemptions_ahead == 0 && point <= points; ++point) {
-      if (!stint.passages[point - 1].could_yield) continue;
-      next.emplace_back(so_far).push_back({stint.thread, point});
+      if (!time_slice.passages[point - 1].could_yield) continue;
+      next.emplace_back(so_far).push_back({time_slice.thread, point});
     }
-    const bool preempted = stint.end == Stint::End::kPreempted;
+    const bool preempted = time_slice.end == TimeSlice::End::kPreempted;
     preemptions_ahead -= preempted ? 1 : 0;
-    so_far.push_back({stint.thread, preempted ? points : 0});
+    so_far.push_back({time_slice.thread, preempted ? points : 0});
   }
   return next;
 }

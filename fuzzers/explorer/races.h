@@ -40,7 +40,7 @@ std::vector<Schedule> FirstSchedules();
 
 // Those that follow a run up to a point after its last preemption, and preempt there. From the
 // first schedules on, this gives each interleaving exactly once.
-std::vector<Schedule> NextSchedules(std::span<const Stint> run);
+std::vector<Schedule> NextSchedules(std::span<const TimeSlice> run);
 
 }  // namespace bridgefuzz
 

@@ -53,7 +53,7 @@ Interleaving Scheduler::Close() {
   const Guard guard(mutex_);
   open_.store(false, std::memory_order_relaxed);
   is_of_first_edition_.store(false, std::memory_order_relaxed);
-  return std::exchange(stints_, {});
+  return std::exchange(time_slices_, {});
 }
 
 void Scheduler::Reach(std::string_view point) {
@@ -62,9 +62,9 @@ void Scheduler::Reach(std::string_view point) {
   Guard guard(mutex_);
   Member* self = Self();
   if (self == nullptr) return;
-  stints_.back().passages.push_back({std::string(point), OtherThatCanRun(self) != nullptr});
+  time_slices_.back().passages.push_back({std::string(point), OtherThatCanRun(self) != nullptr});
   if (EditionOf(point) > rest_.edition || rest_.points == 0) return;
-  if (--rest_.points == 0) Yield(guard, *self, Stint::End::kPreempted);
+  if (--rest_.points == 0) Yield(guard, *self, TimeSlice::End::kPreempted);
 }
 
 void Scheduler::WillLock(Lock lock) {
@@ -73,7 +73,7 @@ void Scheduler::WillLock(Lock lock) {
   Guard guard(mutex_);
   if (Member* self = Self()) {
     self->wanted = lock;
-    if (!CanRun(*self)) Yield(guard, *self, Stint::End::kBlocked);
+    if (!CanRun(*self)) Yield(guard, *self, TimeSlice::End::kBlocked);
     self->wanted.reset();
   }
   holdings_.push_back({lock, std::this_thread::get_id()});
@@ -133,15 +133,15 @@ void Scheduler::PassOn(Member* from) {
     if (running_ == nullptr && from != nullptr && CanRun(*from)) running_ = from;
   }
   if (running_ != nullptr) {
-    stints_.push_back({running_->thread});
+    time_slices_.push_back({running_->thread});
     changed_.notify_all();
   } else if (std::ranges::any_of(members_, [](const Member& member) { return !!member.wanted; })) {
     on_deadlock_(DescribeDeadlock());
   }
 }
 
-void Scheduler::Yield(Guard& guard, Member& self, Stint::End why) {
-  stints_.back().end = why;
+void Scheduler::Yield(Guard& guard, Member& self, TimeSlice::End why) {
+  time_slices_.back().end = why;
   PassOn(&self);
   changed_.wait(guard, [&] { return running_ == &self; });
 }

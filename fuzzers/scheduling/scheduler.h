@@ -71,7 +71,7 @@ class Scheduler {
   bool CanRun(const Member& member) const;
   Member* OtherThatCanRun(const Member* member);
   void PassOn(Member* from);
-  void Yield(Guard& guard, Member& self, Stint::End why);
+  void Yield(Guard& guard, Member& self, TimeSlice::End why);
   Failure DescribeDeadlock() const;
 
   const std::span<const SchedulePointSpec> points_;
@@ -87,7 +87,7 @@ class Scheduler {
   size_t next_slice_ = 0;
   Slice rest_;  // What is left of the running thread's slice.
   const Member* running_ = nullptr;
-  Interleaving stints_;
+  Interleaving time_slices_;
 };
 
 }  // namespace bridgefuzz

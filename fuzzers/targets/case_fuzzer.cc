@@ -19,9 +19,9 @@ constexpr size_t kModeLineBytes = 32;
 constexpr size_t kModeChangeOdds = 3;
 
 CaseSpace SpaceOf(const TargetSpec& target) {
-  CaseSpace space = {.areas = target.areas, .crowd = target.crowd};
-  if (target.crowd == 0) return space;
-  const size_t room = target.crowd * (target.areas.Has(Area::kRuntimes) ? 2 : 1);
+  CaseSpace space = {.areas = target.areas, .racing_objects = target.racing_objects};
+  if (target.racing_objects == 0) return space;
+  const size_t room = target.racing_objects * (target.areas.Has(Area::kRuntimes) ? 2 : 1);
   space.max_operations = 14 * room;
   space.max_bytes = 512 * room;
   return space;

@@ -25,8 +25,8 @@ FIELDS(LedgerEntry, x.kind, x.object, x.thread, x.js_stack, x.callers)
 FIELDS(ObjectStatus, x.name, x.alive, x.count, x.wrapper)
 FIELDS(Step, x.operation, x.thread, x.text, x.skipped, x.failed, x.note, x.objects, x.ledger,
        x.progress)
-FIELDS(Stint::Passage, x.point, x.could_yield)
-FIELDS(Stint, x.thread, x.passages, x.end)
+FIELDS(TimeSlice::Passage, x.point, x.could_yield)
+FIELDS(TimeSlice, x.thread, x.passages, x.end)
 FIELDS(Outcome, x.failure, x.skipped, x.interleavings, x.forced_collections, x.disturbed,
        x.reported_mode, x.abandoned_at, x.reusable)
 

@@ -11,14 +11,14 @@ constexpr const char* kTableName = "retain table";
 // One stripe of the table. An object is in `held` only while a runtime retains it, so under the
 // lock that proves it alive. Only an object that runtimes share, or that has a protection, has an
 // entry.
-class RetainLedger {
+class RetainTable {
  public:
   struct Entry {
     size_t further_retains = 0;
     Protection* protections = nullptr;
   };
 
-  static RetainLedger& Of(id object) { return objc::StripeOf<RetainLedger>(object); }
+  static RetainTable& Of(id object) { return objc::StripeOf<RetainTable>(object); }
 
   Entry* Find(id object) {
     const auto found = entries.find(object);
@@ -107,9 +107,9 @@ Result Forward(id self, SEL selector) {
 // The flags follow the count as it is now, whoever has changed it last. If the object has died, the
 // table no longer has it, and it is not touched.
 void CatchUp(id object) {
-  RetainLedger& ledger = RetainLedger::Of(object);
-  const std::lock_guard lock(ledger.mutex);
-  ledger.UpdateProtections(object);
+  RetainTable& table = RetainTable::Of(object);
+  const std::lock_guard lock(table.mutex);
+  table.UpdateProtections(object);
 }
 
 // No lock is held across the base's methods, which may retain, release or deallocate any object.
@@ -124,9 +124,9 @@ id RetainHook(id self, SEL selector) {
 }
 
 bool OutlivesRelease(id object) {
-  RetainLedger& ledger = RetainLedger::Of(object);
-  const std::lock_guard lock(ledger.mutex);
-  return ledger.held.contains(object) && objc::RealRetainCount(object) > 1;
+  RetainTable& table = RetainTable::Of(object);
+  const std::lock_guard lock(table.mutex);
+  return table.held.contains(object) && objc::RealRetainCount(object) > 1;
 }
 
 void ReleaseHook(id self, SEL selector) {
@@ -142,7 +142,7 @@ void ReleaseHook(id self, SEL selector) {
 
 BOOL WeakLoadHook(id self, SEL selector) {
   const BOOL retained = Forward<BOOL>(self, selector);
-  RetainLedger::Of(self).NoteWeakLoad(self);
+  RetainTable::Of(self).NoteWeakLoad(self);
   return retained;
 }
 
@@ -152,50 +152,50 @@ BOOL WeakLoadHook(id self, SEL selector) {
 // owner's, which errs towards keeping a wrapper.
 BridgeRetain::BridgeRetain(objc::Retained object) : object_(std::move(object)) {
   Counted<Population::kRetains>::Add();
-  RetainLedger& ledger = RetainLedger::Of(get());
-  const std::lock_guard lock(ledger.mutex);
-  ledger.AddRetain(get());
-  ledger.UpdateProtections(get());
+  RetainTable& table = RetainTable::Of(get());
+  const std::lock_guard lock(table.mutex);
+  table.AddRetain(get());
+  table.UpdateProtections(get());
 }
 
 BridgeRetain::~BridgeRetain() {
   if (!object_) return;
   Counted<Population::kRetains>::Remove();
-  RetainLedger& ledger = RetainLedger::Of(get());
-  const std::lock_guard lock(ledger.mutex);
-  ledger.RemoveRetain(get());
+  RetainTable& table = RetainTable::Of(get());
+  const std::lock_guard lock(table.mutex);
+  table.RemoveRetain(get());
 }
 
 size_t CountBridgeRetains(id object) {
-  RetainLedger& ledger = RetainLedger::Of(object);
-  const std::lock_guard lock(ledger.mutex);
-  if (!ledger.held.contains(object)) return 0;
-  const RetainLedger::Entry* entry = ledger.Find(object);
+  RetainTable& table = RetainTable::Of(object);
+  const std::lock_guard lock(table.mutex);
+  if (!table.held.contains(object)) return 0;
+  const RetainTable::Entry* entry = table.Find(object);
   return 1 + (entry == nullptr ? 0 : entry->further_retains);
 }
 
 bool HasNativeOwner(id object) {
-  RetainLedger& ledger = RetainLedger::Of(object);
-  const std::lock_guard lock(ledger.mutex);
-  return ledger.HasNativeOwner(object);
+  RetainTable& table = RetainTable::Of(object);
+  const std::lock_guard lock(table.mutex);
+  return table.HasNativeOwner(object);
 }
 
 Protection::Protection(id object) : object_(object) {
-  RetainLedger& ledger = RetainLedger::Of(object_);
-  const std::lock_guard lock(ledger.mutex);
-  ledger.Link(*this);
+  RetainTable& table = RetainTable::Of(object_);
+  const std::lock_guard lock(table.mutex);
+  table.Link(*this);
   // The object may have other owners already, or have gained one while its release was pending.
-  ledger.UpdateProtections(object_);
+  table.UpdateProtections(object_);
 }
 
 Protection::~Protection() {
-  RetainLedger& ledger = RetainLedger::Of(object_);
-  const std::lock_guard lock(ledger.mutex);
-  ledger.Unlink(*this);
+  RetainTable& table = RetainTable::Of(object_);
+  const std::lock_guard lock(table.mutex);
+  table.Unlink(*this);
 }
 
 bool Protection::IsSet() {
-  if (RetainLedger::Of(object_).WasLoadedSince(object_, weak_loads_seen_)) CatchUp(object_);
+  if (RetainTable::Of(object_).WasLoadedSince(object_, weak_loads_seen_)) CatchUp(object_);
   return set_;
 }
 

@@ -47,7 +47,7 @@ class Protection {
   bool IsSet();
 
  private:
-  friend class RetainLedger;
+  friend class RetainTable;
 
   const id object_;
   std::atomic<bool> set_ = false;

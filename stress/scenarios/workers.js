@@ -1,4 +1,4 @@
-// Workers start and end, by either side's wish, while native queues call their functions.
+// Workers start and end, as either side asks, while native queues call their functions.
 // The hazard: a function that has answered is called again as its runtime goes.
 const { anyObject, onQueue, scenario } = require("../support.js");
 

@@ -48,7 +48,7 @@ FuzzWorker::FuzzWorker(Session& session, WorkerKind kind, uint64_t seed)
 FuzzWorker::Answer FuzzWorker::Run(const protocol::Message& request, size_t cases_per_process) {
   if (latest_failed_) history_.pop_back();
   if (history_.size() == 2 * kCasesPerLeakCheck) history_.pop_front();
-  if (cases_per_process > 0) life_used_ += 1.0 / static_cast<double>(cases_per_process);
+  if (cases_per_process > 0) budget_used_ += 1.0 / static_cast<double>(cases_per_process);
   const Clock::time_point start = Clock::now();
   worker_.ForgetLog();
   worker_.Send(request);
@@ -65,7 +65,7 @@ FuzzWorker::Answer FuzzWorker::Run(const protocol::Message& request, size_t case
       answer.failure = {std::move(failed->failure), worker_.Log()};
     } else {
       answer.ended = std::get<protocol::CaseEnded>(*std::move(message));
-      if (answer.ended.is_last) life_used_ = 1;
+      if (answer.ended.is_last) budget_used_ = 1;
       ended = true;
     }
   }
@@ -114,7 +114,7 @@ Configuration FuzzWorker::LatestConfiguration() const {
 }
 
 bool FuzzWorker::IsSpent() const {
-  return dead_ || failures_ >= kFailuresPerProcess || life_used_ >= 1;
+  return dead_ || failures_ >= kFailuresPerProcess || budget_used_ >= 1;
 }
 
 }  // namespace bridgefuzz

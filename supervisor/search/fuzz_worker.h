@@ -37,8 +37,8 @@ class FuzzWorker {
 
   FuzzWorker(Session& session, WorkerKind kind, uint64_t seed);
 
-  // `request` is a Mutate or an Execute. It uses up one in `cases_per_process` of the process's
-  // life, or nothing if that is 0.
+  // `request` is a Mutate or an Execute. It counts towards the `cases_per_process` after which
+  // the process is replaced, unless that is 0.
   Answer Run(const protocol::Message& request, size_t cases_per_process);
 
   // Has LSan look, if it is time to or this is the `last_chance`. A leak ends the process.
@@ -65,7 +65,7 @@ class FuzzWorker {
   bool latest_failed_ = false;
   bool dead_ = false;
   uint64_t failures_ = 0;
-  double life_used_ = 0;
+  double budget_used_ = 0;
   std::vector<std::string> unchecked_;  // Cases that have passed since the last leak check.
   double seconds_ = 0;                  // Of running cases.
   // In those seconds. A slow target would otherwise be late in finding its first leak.

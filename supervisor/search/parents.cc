@@ -13,7 +13,7 @@ void Parents::Add(const Case& input, Mode mode) {
   parents_.push_back(std::move(parent));
 }
 
-// Most cases have only core operations, and would crowd out what a target is for. So of two, the
+// Most cases have only core operations, and would displace what a target is for. So of two, the
 // one with more areas wins.
 std::optional<Parents::Parent> Parents::Draw(const TargetSpec& target, Random& random) const {
   const std::scoped_lock lock(mutex_);

@@ -66,7 +66,7 @@ class Exploration {
     int abandoned = 0;  // This and `passed` are since the last Close().
     std::vector<Case> passed = {};
     // Packs that fail only as a whole, by ID. They wait, as one sequence may yet show the same.
-    std::map<std::string, std::pair<Attempt, Case>> crowded = {};
+    std::map<std::string, std::pair<Attempt, Case>> failed_packs = {};
   };
 
   static uint64_t CountPacked(const std::vector<Pack>& packs) {
@@ -94,7 +94,7 @@ class Exploration {
         work(job, i);
         ShowProgress(fmt::format("{}: {} {}%", Label(), total.target, 100 * i / count));
       }
-      for (const auto& [id, failed] : job.crowded) {
+      for (const auto& [id, failed] : job.failed_packs) {
         if (!ShouldStop()) Report(job, failed.first, failed.second);
       }
       Close(job);
@@ -156,8 +156,8 @@ class Exploration {
     RunPack(job, {pack.subject, {pack.sequences.begin(), middle}});
     RunPack(job, {pack.subject, {middle, pack.sequences.end()}});
     if (attempt.failure && job.run.failures == failures) {
-      job.crowded.try_emplace(FindingId(*attempt.failure), attempt,
-                              configuration_.Pin(CaseOf(pack)));
+      job.failed_packs.try_emplace(FindingId(*attempt.failure), attempt,
+                                   configuration_.Pin(CaseOf(pack)));
     }
   }
 

@@ -32,10 +32,10 @@ void ShrinkAndSave(Session& session, Reducer& reducer, const Configuration& conf
   if (rate.attempts == 0) rate = {1, 1};  // The run that proved it.
 
   const CaseFile saved{output, shrunk.cases.back(), std::nullopt};
-  Dossier dossier = Compile(session, "shrink", configuration, shrunk, rate, &saved);
-  WriteFile(std::filesystem::absolute(output), dossier.attachments.at("shrunk.case"));
-  FindSuspects(session, configuration, shrunk, dossier.finding, deadline);
-  session.Record(std::move(dossier.finding), {});
+  CompiledFinding compiled = Compile(session, "shrink", configuration, shrunk, rate, &saved);
+  WriteFile(std::filesystem::absolute(output), compiled.attachments.at("shrunk.case"));
+  FindSuspects(session, configuration, shrunk, compiled.finding, deadline);
+  session.Record(std::move(compiled.finding), {});
   Print(fmt::format("shrunk {} to {}, in {}{}",
                     Counted(confirmed.cases.back().operations.size(), "operation"),
                     saved.parsed.operations.size(), output.string(),

@@ -114,8 +114,9 @@ void WarnOfFormerId(Session& session, const Failure& failure) {
                   FormerId(failure), id));
 }
 
-Dossier Compile(Session& session, const std::string& suite, const Configuration& configuration,
-                const Reproducer& reproducer, Rate rate, const CaseFile* file) {
+CompiledFinding Compile(Session& session, const std::string& suite,
+                        const Configuration& configuration, const Reproducer& reproducer, Rate rate,
+                        const CaseFile* file) {
   const Attempt& attempt = reproducer.attempt;
   const Case last = configuration.Pin(reproducer.cases.back());
   Finding finding{.id = FindingId(*attempt.failure),
@@ -164,7 +165,7 @@ void Investigate(Session& session, const FailedRun& failed) {
                    failed.file);
   };
   Reproducer as_seen{{failed.history.back()}, {.failure = failed.failure, .log = failed.log}};
-  Dossier original = compile(as_seen, {});
+  CompiledFinding original = compile(as_seen, {});
   session.Record(original.finding, original.attachments, true);
   Note(fmt::format("found {}: {}; confirming{}", failed.failure.check, failed.failure.title,
                    failed.file != nullptr ? "" : " and shrinking"));
@@ -183,12 +184,12 @@ void Investigate(Session& session, const FailedRun& failed) {
   if (!confirmed) {
     // What ran before it may be all there is to go on.
     const size_t kept = std::min(failed.history.size(), kMostSavedEarlierCases + 1);
-    Dossier dossier = compile(as_seen, reducer.Measure(as_seen));
+    CompiledFinding compiled = compile(as_seen, reducer.Measure(as_seen));
     for (size_t i = 1; i < kept; ++i) {
-      dossier.attachments[fmt::format("earlier/{:05}.case", i)] =
+      compiled.attachments[fmt::format("earlier/{:05}.case", i)] =
           PrintCase(failed.history[failed.history.size() - kept + i - 1]);
     }
-    session.Record(std::move(dossier.finding), std::move(dossier.attachments));
+    session.Record(std::move(compiled.finding), std::move(compiled.attachments));
     return WarnOfFormerId(session, failed.failure);
   }
 
@@ -203,13 +204,13 @@ void Investigate(Session& session, const FailedRun& failed) {
   const Reproducer shrunk =
       failed.file != nullptr ? *confirmed : reducer.Shrink(*confirmed, kShrinkSeconds);
   const double seconds = SecondsSince(start);
-  Dossier dossier = compile(shrunk, reducer.Measure(shrunk));
-  dossier.finding.shrink_seconds = seconds;
-  if (!IsAccepted(session, dossier.finding.failure)) {
-    FindSuspects(session, configuration_of(shrunk), shrunk, dossier.finding, deadline);
+  CompiledFinding compiled = compile(shrunk, reducer.Measure(shrunk));
+  compiled.finding.shrink_seconds = seconds;
+  if (!IsAccepted(session, compiled.finding.failure)) {
+    FindSuspects(session, configuration_of(shrunk), shrunk, compiled.finding, deadline);
   }
-  dossier.attachments["original.case"] = original.attachments["original.case"];
-  session.Record(std::move(dossier.finding), std::move(dossier.attachments));
+  compiled.attachments["original.case"] = original.attachments["original.case"];
+  session.Record(std::move(compiled.finding), std::move(compiled.attachments));
   WarnOfFormerId(session, *shrunk.attempt.failure);
 }
 

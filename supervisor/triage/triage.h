@@ -39,12 +39,13 @@ void Investigate(Session& session, const FailedRun& failed);
 
 // A finding and its files, for Session::Record(). If the session saves nothing, the command that
 // reproduces it names `file`.
-struct Dossier {
+struct CompiledFinding {
   Finding finding;
   Attachments attachments;
 };
-Dossier Compile(Session& session, const std::string& suite, const Configuration& configuration,
-                const Reproducer& reproducer, Rate rate, const CaseFile* file = nullptr);
+CompiledFinding Compile(Session& session, const std::string& suite,
+                        const Configuration& configuration, const Reproducer& reproducer, Rate rate,
+                        const CaseFile* file = nullptr);
 
 // Records the failure of something that is not a case, such as a spec, unless its ID is taken.
 void RecordOther(Session& session, Finding finding, Attachments attachments = {});
