@@ -5,14 +5,13 @@
 #include "benchmarks/bare_isolate.h"
 #include "benchmarks/rows.h"
 #include "bridges/builtin/builtin_bridge.h"
+#include "fuzzers/case/case_pack.h"
 #include "fuzzers/case/parser.h"
+#include "fuzzers/case/targets.h"
 #include "fuzzers/executor/executor.h"
 
 namespace bridgefuzz {
 namespace {
-
-// The row that a fresh process is given, to run its one case.
-constexpr std::string_view kOnce = "once";
 
 struct CaseFile {
   std::string path;
@@ -24,6 +23,9 @@ std::vector<CaseFile> ReadCases(const Request& request, size_t most) {
   std::vector<CaseFile> all;
   for (const std::string& path : request.operands) {
     Case parsed = ReadCase(path, Strictness::kStrict).parsed.value();
+    // An assertion may be about the moment before the closing, which a pack puts off.
+    std::erase_if(parsed.operations,
+                  [](const Operation& line) { return line.spec().traits.Has(Trait::kAssertion); });
     if (parsed.RunsIn(request.mode)) all.push_back({path, std::move(parsed)});
   }
   std::vector<CaseFile> sample;
@@ -34,7 +36,7 @@ std::vector<CaseFile> ReadCases(const Request& request, size_t most) {
 }
 
 // Returns how many full collections they forced.
-size_t RunAll(Executor& executor, Mode mode, const std::vector<CaseFile>& cases) {
+size_t RunAlone(Executor& executor, Mode mode, const std::vector<CaseFile>& cases) {
   size_t collections = 0;
   for (const auto& [path, parsed] : cases) {
     const Outcome outcome = executor.Run(parsed, mode);
@@ -51,40 +53,49 @@ Side PerCase(size_t cases, std::function<void()> work) {
   }};
 }
 
+// As fuzzing does, but each case keeps just its own collections and turns.
+void RunPacked(Executor& executor, Mode mode, const std::vector<CaseFile>& cases) {
+  const size_t size = kTargets.front().pack_size;
+  for (size_t first = 0; first < cases.size(); first += size) {
+    CasePack pack;
+    for (size_t i = first; i < std::min(first + size, cases.size()); ++i) pack.Add(cases[i].parsed);
+    const Outcome outcome =
+        executor.Run(std::move(pack).Finish().whole, mode, {.batched = true, .reruns = false});
+    if (outcome.failure) GiveUp("a pack failed: " + outcome.failure->title);
+  }
+}
+
 void CaseVsGcFloor(const Request& request, Executor& executor) {
-  const std::vector<CaseFile> cases = ReadCases(request, 60);
-  const size_t collections = RunAll(executor, request.mode, cases);
+  const std::vector<CaseFile> cases = ReadCases(request, 4 * kTargets.front().pack_size);
+  const size_t collections = RunAlone(executor, request.mode, cases);
   BareIsolate bare;
-  Compare(request, PerCase(cases.size(), [&] { RunAll(executor, request.mode, cases); }),
+  Compare(request, PerCase(cases.size(), [&] { RunPacked(executor, request.mode, cases); }),
           PerCase(cases.size(), [&] {
             for (size_t i = 0; i < collections; ++i) bare.Collect();
           }));
 }
 
-void CaseVsColdRuntime(const Request& request, Executor& executor, const std::string& program) {
-  const std::vector<CaseFile> cases = ReadCases(request, 4);
-  RunAll(executor, request.mode, cases);
-  Compare(request, PerCase(cases.size(), [&] { RunAll(executor, request.mode, cases); }),
+void CaseVsColdRuntime(const Request& request, Executor& executor) {
+  const std::vector<CaseFile> cases = ReadCases(request, kTargets.front().pack_size);
+  RunAlone(executor, request.mode, cases);
+  Compare(request, PerCase(cases.size(), [&] { RunPacked(executor, request.mode, cases); }),
           PerCase(cases.size(), [&] {
             for (const CaseFile& file : cases) {
-              OutputOf({program, fmt::format("--row={}", kOnce), "--trials=1",
-                        "--root=", fmt::format("--mode={}", ModeName(request.mode)), file.path});
+              executor.EndRuntimes();
+              RunAlone(executor, request.mode, {file});
             }
           }));
 }
 
-void Measure(const Request& request, const std::string& program) {
+void Measure(const Request& request) {
   benchmark::AddCustomContext("engine", BuiltinEngineVersion());
   if (request.row == "jobs-scaling") return JobsScaling(request);
   Executor executor(StartBuiltinBridge());
   if (request.row == "case-vs-gc-floor") CaseVsGcFloor(request, executor);
-  if (request.row == "case-vs-cold-runtime") CaseVsColdRuntime(request, executor, program);
-  if (request.row == kOnce) RunAll(executor, request.mode, ReadCases(request, 1));
+  if (request.row == "case-vs-cold-runtime") CaseVsColdRuntime(request, executor);
 }
 
 }  // namespace
 }  // namespace bridgefuzz
 
-int main(int count, char** values) {
-  bridgefuzz::Measure(bridgefuzz::ReadRequest(count, values), values[0]);
-}
+int main(int count, char** values) { bridgefuzz::Measure(bridgefuzz::ReadRequest(count, values)); }

@@ -69,6 +69,10 @@ class BridgeRun : public Inspector {
                             const std::function<void(const Frame&)>& perform,
                             std::function<void(const Failure&)> on_deadlock) = 0;
 
+  // From a line of a race: calls `perform`, which is its nested action, between two LineBoundary
+  // events.
+  virtual void RaceNested(const std::function<void()>& perform) { perform(); }
+
   // Waits for what a line has left running: a project's background work, and workers that end.
   virtual void AwaitStragglers() = 0;
 
@@ -93,9 +97,9 @@ class Bridge {
     Mode mode;
     const World& world;  // What each name stands for. It outlives the run.
     bool traced;
-    // Called from the -dealloc of an object that has an `on-dealloc` line, within the call that
-    // caused it. It may perform that line's operation, and returns whether it did.
-    std::function<bool(NameId dying, Place place)> on_dealloc;
+    // Called where a line's nested action is due, within the call that caused that. It may perform
+    // the action, and returns whether it did.
+    std::function<bool(HookKey key, Place place)> on_hook;
     // In a traced run, a script calls it between the steps of a compound line.
     std::function<void(const std::string& progress, Place place)> on_progress = {};
     std::optional<NthCall> stop_at = {};  // For a debugger.

@@ -68,6 +68,7 @@ std::map<std::string, size_t> MergeReports(const std::vector<NamedReport>& parts
     const auto& [name, report] = parts[i];
     MergeEnvironment(parts[i], merged);
     for (const Run& run : report.runs) merged.AddRun(run);
+    for (const OperationRuns& count : report.operation_runs) merged.AddOperationRuns(count);
     for (const std::string& error : report.errors) merged.errors.push_back(name + ": " + error);
     for (const std::string& warning : report.warnings) AddOnce(merged.warnings, warning);
     for (const CheckOff& off : report.checks_off) AddOnce(merged.checks_off, off);

@@ -32,6 +32,12 @@ void Report::AddRun(const Run& run) {
   same->before_pruning += run.before_pruning;
 }
 
+void Report::AddOperationRuns(const OperationRuns& count) {
+  const auto same = std::ranges::find(operation_runs, count.operation, &OperationRuns::operation);
+  if (same == operation_runs.end()) return operation_runs.push_back(count);
+  same->runs += count.runs;
+}
+
 Finding* Report::Find(std::string_view id) {
   const auto found = std::ranges::find(findings, id, &Finding::id);
   return found == findings.end() ? nullptr : &*found;

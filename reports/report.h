@@ -75,6 +75,12 @@ struct Run {
   uint64_t before_pruning = 0;  // Of the explorer's sequences.
 };
 
+// How often generated lines of one operation ran, and were not skipped.
+struct OperationRuns {
+  std::string operation;  // "new X plain|extended"
+  uint64_t runs = 0;
+};
+
 enum class Acceptance : uint8_t { kNone, kKnown, kExpired };
 enum class Novelty : uint8_t { kNoBaseline, kNew, kSeenBefore };
 
@@ -224,6 +230,7 @@ enum class Verdict : uint8_t { kClean = 0, kFindings = 1, kError = 3 };
 struct Report {
   // Adds to the run of the same suite, cell and target, if there is one.
   void AddRun(const Run& run);
+  void AddOperationRuns(const OperationRuns& count);
   Finding* Find(std::string_view id);
   Verdict verdict() const;
 
@@ -236,6 +243,7 @@ struct Report {
   std::vector<std::string> planted;  // The faults given with --fault.
   std::optional<CorpusTally> corpus;
   std::vector<Run> runs;
+  std::vector<OperationRuns> operation_runs;
   std::vector<Finding> findings;
   std::vector<GoneFinding> gone;
   std::vector<CheckOff> checks_off;

@@ -41,6 +41,7 @@ void Fields(auto& io, Run& x) {
   io("suite", x.suite)("target", x.target)("executions", x.executions)("seconds", x.seconds);
   io("failures", x.failures)("lines", x.lines)("before_pruning", x.before_pruning);
 }
+void Fields(auto& io, OperationRuns& x) { io("operation", x.operation)("runs", x.runs); }
 void Fields(auto& io, CodeLine& x) { io("function", x.function)("file", x.file)("line", x.line); }
 void Fields(auto& io, LedgerEntry& x) {
   io("event", Named{x.kind, LedgerEntry::kKindNames})("object", x.object);
@@ -111,6 +112,7 @@ void Fields(auto& io, Report& x) {
   io("shard", x.shard)("planted", x.planted)("corpus", x.corpus)("runs", x.runs);
   io("findings", x.findings)("gone", x.gone)("progress", x.progress)("errors", x.errors);
   io("warnings", x.warnings)("checks_off", x.checks_off)("reproduce_from", x.home);
+  io("operation_runs", x.operation_runs);
 }
 
 struct Writer {

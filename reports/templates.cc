@@ -103,6 +103,9 @@ Json ReportData(const Report& report, const Location& location) {
                             {"rows", table->rows},
                             {"notes", table->notes}};
   }
+  data["operation_runs"] = Json::array();
+  for (const auto& [operation, runs] : report.operation_runs)
+    data["operation_runs"].push_back({{"operation", operation}, {"runs", Thousands(runs)}});
   data["findings"] = data["gone"] = data["runs"] = Json::array();
   size_t known = 0;
   for (const Finding& finding : report.findings) {

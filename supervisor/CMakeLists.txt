@@ -28,7 +28,8 @@ supervisor_part(triage
   suspects.cc triage.cc)
 supervisor_part(search
   admission.cc backlog.cc campaign.cc campaign_corpus.cc corpus.cc corpus_stats.cc features.cc
-  fuzz.cc fuzz_worker.cc parents.cc parser_targets.cc progress.cc prune.cc shares.cc worker_pool.cc)
+  fuzz.cc fuzz_worker.cc operation_runs.cc pack_members.cc parents.cc parser_targets.cc
+  progress.cc prune.cc shares.cc worker_pool.cc)
 supervisor_part(shards carried_baseline.cc merge_results.cc shard_archive.cc)
 supervisor_part(suites
   bridge_probes.cc case_suite.cc explore_suite.cc fault_proofs.cc gate_suite.cc off_main_record.cc

@@ -30,11 +30,15 @@ BuiltinRun::BuiltinRun(Bridge::RunSetup setup, WarmRuntime& warm, int number)
       [this](NameId name) {
         const sanitizers::Unseen from_background_work;
         const Object& object = setup_.world.objects[name];
-        return NativeSide::Belief{object.shape, object.Owners()};
+        // The model follows a group afterwards. Whether a function's block is still alive there,
+        // the bridge alone knows.
+        if (!is_racing_) return NativeSide::Belief{object.shape, object.Owners()};
+        return NativeSide::Belief{object.shape,
+                                  object.shape == Shape::kFunction ? 1 : object.Owners() + 1};
       },
-      [this](NameId dying) {
+      [this](HookKey key) {
         // No line runs on a thread of a project's.
-        return CurrentPlace().worker != kStranger && setup_.on_dealloc(dying, CurrentPlace());
+        return CurrentPlace().worker != kStranger && setup_.on_hook(key, CurrentPlace());
       });
   Ledger::Get().RecordCallers(setup_.traced);
   Ledger::Get().StopAt(setup_.stop_at);

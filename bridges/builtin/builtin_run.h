@@ -44,6 +44,7 @@ class BuiltinRun final : public BridgeRun {
   Interleaving Race(std::span<const Frame> lines, const Schedule& schedule,
                     const std::function<void(const Frame&)>& perform,
                     std::function<void(const Failure&)> on_deadlock) override;
+  void RaceNested(const std::function<void()>& perform) override;
   void AwaitStragglers() override;
   bool ReadCounters(RuntimeId live) override;
   std::vector<TracedEvent> TakeEvents() override;
@@ -71,6 +72,7 @@ class BuiltinRun final : public BridgeRun {
   const Bridge::RunSetup setup_;
   WarmRuntime& warm_;
   const int number_;
+  bool is_racing_ = false;
   std::optional<NativeSide> natives_;
   ProjectRun project_;
   std::map<RuntimeId, std::unique_ptr<Driver>> others_;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
+#include <fstream>
 #include <map>
 #include <mutex>
 #include <utility>
@@ -100,6 +101,11 @@ int Driver::BlocksHeld() { return blocks_held; }
 
 const std::filesystem::path& Driver::Folder() {
   static const ScriptFolder folder(Scripts());
+  static const bool has_workers = [] {
+    std::ofstream(folder.path() / "closing_worker.js") << "close();";
+    return !!(std::ofstream(folder.path() / "idle_worker.js") << "onmessage = () => {};");
+  }();
+  if (!has_workers) std::abort();
   return folder.path();
 }
 
@@ -125,11 +131,12 @@ void Driver::Call(const Action& action) {
   std::optional<bridge::objc::AutoreleasePool> pool;
   if (!is_worker()) pool.emplace();
   block_(static_cast<int>(action.opcode), action.arguments[0], action.arguments[1],
-         action.arguments[2], action.arguments[3], action.arguments[4]);
+         action.arguments[2], action.arguments[3], action.arguments[4], action.arguments[5],
+         action.arguments[6]);
 }
 
 void Driver::Call(Command command, int first, int second) {
-  block_(CodeOf(command), first, second, 0, 0, 0);
+  block_(CodeOf(command), first, second, 0, 0, 0, 0, 0);
 }
 
 }  // namespace bridgefuzz

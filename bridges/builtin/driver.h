@@ -18,7 +18,7 @@ namespace bridgefuzz {
 // a runtime of the main thread; a worker's belongs to the script that started it.
 class Driver {
  public:
-  using Block = void (^)(int code, int, int, int, int, int);
+  using Block = void (^)(int code, int, int, int, int, int, int, int);
 
   // `start` has a script make the Worker.
   static std::unique_ptr<Driver> StartWorker(RuntimeId id, const std::function<void()>& start);

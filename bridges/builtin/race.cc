@@ -24,6 +24,7 @@ Interleaving BuiltinRun::Race(std::span<const Frame> lines, const Schedule& sche
   for (const Frame& line : lines) threads.push_back(line.place.thread);
   Scheduler& scheduler = InstalledScheduler();
   WatchDeallocs(false);  // The question takes a lock, which would change what a schedule means.
+  is_racing_ = true;
   scheduler.Open(threads, schedule, std::move(on_deadlock));
 
   const auto begin = [&](const Frame& line) {
@@ -62,7 +63,14 @@ Interleaving BuiltinRun::Race(std::span<const Frame> lines, const Schedule& sche
     }
   }
   WatchDeallocs(true);
+  is_racing_ = false;
   return scheduler.Close();
+}
+
+void BuiltinRun::RaceNested(const std::function<void()>& perform) {
+  Ledger::Get().Record(LineBoundary{.ends = false});
+  perform();
+  Ledger::Get().Record(LineBoundary{.ends = true});
 }
 
 }  // namespace bridgefuzz

@@ -1,6 +1,8 @@
 #include "bridges/builtin/scheduler_adapter.h"
 
 #include "fuzzers/case/schedule_points.h"
+#include "fuzzers/fixtures/ledger.h"
+#include "fuzzers/fixtures/threads.h"
 #include "runtime/include/bridge_scheduler.h"
 
 namespace bridgefuzz {
@@ -8,7 +10,10 @@ namespace {
 
 struct SchedulerAdapter final : bridge::Scheduler {
   void Reach(std::string_view point) override { scheduler.Reach(point); }
-  void WillLock(Lock lock) override { scheduler.WillLock({lock.name, lock.instance}); }
+  void WillLock(Lock lock) override {
+    if (lock.name == "Locker" && LockerBan::Applies()) Ledger::Get().Record(LockerWanted{});
+    scheduler.WillLock({lock.name, lock.instance});
+  }
   void DidUnlock(Lock lock) override { scheduler.DidUnlock({lock.name, lock.instance}); }
   bool IsOfFirstEdition() override { return scheduler.IsOfFirstEdition(); }
 

@@ -9,6 +9,7 @@
 #include "fuzzers/case/value_types.h"
 #include "fuzzers/fixtures/ledger.h"
 #include "fuzzers/fixtures/objc/fixtures.h"
+#include "fuzzers/fixtures/objc/line_plan.h"
 #include "host/fixture_library.h"
 
 namespace bridgefuzz {
@@ -54,7 +55,11 @@ void NoteProgress(NSString* progress) { BuiltinRun::Current().NoteProgress(TextO
 int ShapeOf(int name) { return static_cast<int>(NativeSide::Current().ShapeOf(name)); }
 id Named(int name) { return static_cast<id>(NativeSide::Current().AddressOf(name)); }
 id NamedRetained(int name) { return [Named(name) retain]; }
-int NameOf(id object) { return object == nil ? kNil : Ledger::Get().NameOf(object); }
+int NameOf(id object) {
+  if (object == nil) return kNil;
+  line_plan::Reach(line_plan::Site::kMethod);
+  return Ledger::Get().NameOf(object);
+}
 void NameNext(int name) { [FuzzObject nameNext:name]; }
 void Create(Class fixture_class) { (void)[[fixture_class alloc] init]; }
 void Autorelease(int name) { [Named(name) autorelease]; }
@@ -136,6 +141,7 @@ bridge::Metadata ScriptApi() {
               Declared("fuzzNameOf", "i@", NameOf),
               Declared("fuzzNameOfBlock", "i@?<i@?>", NameOf),
               Declared("fuzzNameNext", "vi", NameNext),
+              Declared("fuzzReenter", "vi", line_plan::Reenter),
               Declared("fuzzCreate", "v#", Create),
               Declared("fuzzAutorelease", "vi", Autorelease),
               Declared("fuzzVisit", "vi@?<v@?@>", Visit),
@@ -158,7 +164,7 @@ bridge::Metadata ScriptApi() {
               Declared("fuzzResultClass", "i", ResultClass),
               Declared("fuzzNextEntrusted", "ii", NextEntrusted),
               Declared("fuzzStartingRuntime", "i", StartingRuntime),
-              Declared("fuzzConnect", "v@?<v@?iiiiii>", Connect),
+              Declared("fuzzConnect", "v@?<v@?iiiiiiii>", Connect),
               Declared("fuzzCollections", "ii", Collections),
               Declared("fuzzShutDown", "vi", ShutDown),
               Declared("fuzzRunWorkerLine", "vi", RunWorkerLine),

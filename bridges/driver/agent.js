@@ -100,6 +100,7 @@ function fuzzAgent({ vocabulary, adapter: given, capabilities, workerScript, onQ
       fuzzWorkerIdle: link.idle,
       fuzzShapeOf: link.shape,
       fuzzNameNext: link.expect,
+      fuzzReenter: has("reentry") ? link.reenter : undefined,
       fuzzCreate: link.create,
       fuzzNameOf: link.identify,
       fuzzNameOfBlock: link.recognize,
@@ -162,8 +163,9 @@ function fuzzAgent({ vocabulary, adapter: given, capabilities, workerScript, onQ
   function work(code, x, y, z) {
     const command = commands[vocabulary.commands[-1 - code]];
     timersToAwait ||= vocabulary.operations[code]?.name === "kTimer";
+    const further = vocabulary.operations[code]?.choices.slice(3).map((_, index) => link.argument(3 + index));
     if (command) command(x, y, z);
-    else dispatch(code, x, y, z);
+    else dispatch(code, x, y, z, ...(further ?? []));
     return command !== undefined;
   }
 

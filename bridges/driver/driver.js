@@ -132,17 +132,31 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
     classNumber: () => classNumber,
     isTracing: () => tracing,
   });
-  const crossings = makeCrossings({ vocabulary, adapter, native, sight, held, lend, receiveArgument, progress, more });
+  /** @type {(key?: number) => void} Runs a nested action: that of the key, or the current line's. */
+  const reenter = (key = 0) => void native.fuzzReenter?.(key);
+  const crossings = makeCrossings({
+    vocabulary, adapter, native, sight, held, lend, receiveArgument, progress, reenter, more,
+  });
   const classes = {};
   /** @type {(kind: string) => any} */
   const classOf = (kind) => (classes[kind] ??= crossings.classes[kind](`Fuzz_${kind}_${classNumber}_`));
+
+  /** @type {(x: number, choices: Record<string, string>) => void} */
+  function construct(x, choices) {
+    native.fuzzNameNext(x);
+    hand(x, crossings.construct(x, choices, `_${classNumber}_`));
+  }
 
   // ---- Values, which show native code a number and an object ----
 
   /** @type {Record<string, () => any>} */
   const valueMakers = {
     function() {
-      const made = (index) => (index === 0 ? (adapter.box?.(made.number) ?? made.number) : made.object);
+      function made(index) {
+        if (index !== 0) return made.object;
+        reenter();
+        return adapter.box?.(made.number) ?? made.number;
+      }
       return Object.assign(made, { number: 0, object: null });
     },
     array: () => [0, null],
@@ -150,6 +164,15 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
     map: () => new Map([["number", 0]]),
     bytes: () => new Int32Array(1),
   };
+
+  /** @type {(value: any, kind: string) => any} */
+  function withGetter(value, kind) {
+    if (kind !== "array" && kind !== "object") return value;
+    let number = 0;
+    const get = () => (reenter(), number);
+    const set = (/** @type {number} */ given) => void (number = given);
+    return Object.defineProperty(value, kind === "array" ? 0 : "number", { get, set, enumerable: true });
+  }
 
   /** @type {(name: number, key: "number" | "object", content: any) => void} */
   function show(name, key, content) {
@@ -163,9 +186,10 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
   // ---- Operations ----
 
   // Node's timers keep their functions after they have run.
-  /** @type {(id: number, target: object) => () => object} */
-  const holdingTask = (id, target) => () => {
+  /** @type {(id: number, target: object, hook: number) => () => object} */
+  const holdingTask = (id, target, hook) => () => {
     native.fuzzReportCallback(runtime, callbacks.timer, id);
+    if (hook) reenter(hook);
     const result = target;
     target = undefined;
     return result;
@@ -197,13 +221,17 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
   const proxied = (target) => new Proxy(target, {});
 
   // By opcode. Each returns nothing, or fields of its reply.
-  /** @type {Record<string, (x: any, y: any, z: any) => void | object>} */
+  /** @type {Record<string, (...words: any[]) => void | object>} */
   const operations = {
     kNew: (x, kind) => operations.kObtain(x, "constructor", kind),
     kObtain(x, way, kind) {
       native.fuzzNameNext(x);
       hand(x, crossings.makers[way](classOf(kind)));
     },
+    kConstruct: (x, way, initializer, author, kind, ancestors) =>
+      construct(x, { way, initializer, author, kind, ancestors }),
+    kSubstitute: (x, way, author, kind, ancestors) =>
+      construct(x, { way, initializer: "substituting", author, kind, ancestors }),
     kCreateExtended(x, kind) {
       native.fuzzNameNext(x);
       crossings.create(classOf(kind));
@@ -269,12 +297,12 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
     kWeakSetDelete: (x) => alter(x, (target) => weakSet.delete(target)),
     kWeakRef: (x) => void weakRefs.set(x, new WeakRef(held(x))),
     kDeref: (x) => hand(x, weakRefs.get(x).deref()),
-    kRegister: (x) => void registry.register(held(x), registrations++, held(x)),
+    kRegister: (x, hook) => void registry.register(held(x), { id: registrations++, hook }, held(x)),
     kUnregister: (x) => void registry.unregister(held(x)),
 
     kGc: (kind) => void collect(kind),
-    kTimer(x, kind) {
-      const task = holdingTask(timersPosted++, held(x));
+    kTimer(x, kind, hook) {
+      const task = holdingTask(timersPosted++, held(x), hook);
       if (kind === "main-queue") return void dispatch_async(dispatch_get_main_queue(), task);
       if (kind !== "timeout") return more.post(kind, task);
       timers.set(x, [...(timers.get(x) ?? []), setTimeout(task, 0)]);
@@ -284,7 +312,7 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
     kWarnings: (state) => void adapter.configure("wrapperLifetimeWarnings", state === "on"),
     kAutorelease: (x) => void native.fuzzAutorelease(x),
 
-    kValue: (x, kind) => hand(x, valueMakers[kind]()),
+    kValue: (x, kind, getter) => hand(x, getter ? withGetter(valueMakers[kind](), kind) : valueMakers[kind]()),
     kGive(x) {
       const same = (shapeOf(x) === "function" ? native.fuzzKeepFunction : native.fuzzKeep)(x, held(x));
       return { object: same ? x : nil };
@@ -306,6 +334,10 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
     }),
 
     kStartWorker: (x) => void workers.set(x, new Worker(native.fuzzWorkerScript())),
+    kSpawn(fate) {
+      const worker = new Worker(`${native.fuzzScriptFolder()}/${fate === "closing" ? fate : "idle"}_worker.js`);
+      if (fate === "terminated") worker.terminate();
+    },
     kExtend() {
       const made = FuzzObject.extend({ answer: () => 0 }, { name: `Fuzz_${classNumber}_${classesDefined++}_` });
       const name = NSStringFromClass(made);
@@ -345,8 +377,10 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
     weakSet = new WeakSet();
     // A case that failed may have left registrations.
     if (typeof FinalizationRegistry === "function") {
-      registry = new FinalizationRegistry((id) => {
-        if (classNumber === number) native.fuzzReportCallback(runtime, callbacks.finalized, id);
+      registry = new FinalizationRegistry(({ id, hook }) => {
+        if (classNumber !== number) return;
+        native.fuzzReportCallback(runtime, callbacks.finalized, id);
+        if (hook) reenter(hook);
       });
     }
     serials = registrations = timersPosted = handlersMade = classesDefined = 0;

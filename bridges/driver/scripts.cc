@@ -68,9 +68,9 @@ std::string Vocabulary(std::string_view project) {
   }
   return fmt::format(
       "{{operations: [{}],\ncommands: {}, shapes: {}, counters: {}, roles: {}, statuses: {}, "
-      "callbacks: {}, nil: {}, overrideBonus: {}, project: {}}}",
+      "callbacks: {}, nil: {}, nameless: {}, overrideBonus: {}, project: {}}}",
       fmt::join(operations, ",\n"), kCommandNames, kShapeNames, kCounterNames, Sighting::kRoleNames,
-      Reply::kStatusNames, Callback::kKindNames, kNil, kOverrideBonus, project);
+      Reply::kStatusNames, Callback::kKindNames, kNil, kStranger, kOverrideBonus, project);
 }
 
 }  // namespace

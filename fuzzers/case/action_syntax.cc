@@ -43,6 +43,9 @@ std::optional<int32_t> MatchArgument(const ArgumentSpec& spec, std::string_view 
       return std::nullopt;
     case ArgumentKind::kOperands:
       return 0;
+    case ArgumentKind::kRunning:
+      if (word.empty()) return 0;
+      return EqualsIgnoringCase(word, spec.text) ? std::optional(1) : std::nullopt;
     case ArgumentKind::kThread:
       return FindWord<int32_t>(word, kThreadNames);
     case ArgumentKind::kNested:
@@ -64,6 +67,7 @@ std::optional<size_t> MatchRow(const OperationSpec& spec, Words words, Action& a
       return std::nullopt;
     }
     action.arguments[index - 1] = *value;
+    if (argument.kind == ArgumentKind::kRunning) return std::nullopt;
     ++index;
   }
   return index < words.size() ? std::optional(index) : std::nullopt;
@@ -91,6 +95,8 @@ std::string ExplainArgument(std::span<const OperationSpec* const> rows, size_t p
     if (argument.kind == ArgumentKind::kNumber) {
       range = fmt::format(", where {} is a whole number from {} to {}", argument.text,
                           argument.minimum, argument.maximum);
+    } else if (argument.kind == ArgumentKind::kRunning) {
+      choices.push_back(argument.text);
     } else if (argument.kind == ArgumentKind::kThread) {
       choices.insert(choices.end(), kThreadNames.begin(), kThreadNames.end());
     } else if (argument.kind == ArgumentKind::kChoice || argument.kind == ArgumentKind::kOptional ||

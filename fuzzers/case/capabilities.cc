@@ -46,6 +46,14 @@ CapabilitySet NeedsOfWay(WrapWay way) {
   }
 }
 
+CapabilitySet NeedsOfConstruction(const Construction& construction) {
+  CapabilitySet needs = NeedsOfClass(construction.kind);
+  if (construction.way == ConstructionWay::kNamedArguments) needs.Add(kNativeScriptApi);
+  if (construction.kind == ObjectClass::kPlain || construction.ancestors == Ancestors::kNone)
+    return needs;
+  return needs | CapabilitySet{kNativeScriptApi, kClassSyntax};
+}
+
 // What follows from the words that were chosen, and so is not in the operation's row.
 CapabilitySet NeedsOfChoices(const Action& action) {
   const auto only_if = [](bool chosen, Capability need) {
@@ -56,6 +64,9 @@ CapabilitySet NeedsOfChoices(const Action& action) {
       return NeedsOfClass(action.As<ObjectClass>(1));
     case Opcode::kObtain:
       return NeedsOfWay(action.As<ObtainWay>(1)) | NeedsOfClass(action.As<ObjectClass>(2));
+    case Opcode::kConstruct:
+    case Opcode::kSubstitute:
+      return NeedsOfConstruction(Construction::Of(action));
     case Opcode::kCreateExtended:
       return NeedsOfClass(ClassCreatedBy(action));
     case Opcode::kAlias:
@@ -95,6 +106,7 @@ bool RunsScript(const Action& action) {
 
 CapabilitySet NeedsOf(const Action& action, Thread thread) {
   CapabilitySet needs = action.spec().needs | NeedsOfChoices(action);
+  if (action.Running() != 0) needs = needs | CapabilitySet{kReentry, kObjectiveC};
   if (thread != Thread::kMain && thread != Thread::kWorker && RunsScript(action)) {
     needs.Add(kBackgroundScripts);
   }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "fuzzers/case/groups.h"
+#include "fuzzers/case/repeats.h"
 
 namespace bridgefuzz {
 namespace {
@@ -34,6 +35,18 @@ std::string CanonicalName(NameKind kind, size_t index) {
 
 }  // namespace
 
+int32_t Action::Running() const {
+  const std::span<const ArgumentSpec> specs = spec().Arguments();
+  return !specs.empty() && specs.back().kind == ArgumentKind::kRunning ? arguments[specs.size() - 1]
+                                                                       : 0;
+}
+
+void Action::SetRunning(int32_t value) {
+  const std::span<const ArgumentSpec> specs = spec().Arguments();
+  if (!specs.empty() && specs.back().kind == ArgumentKind::kRunning)
+    arguments[specs.size() - 1] = value;
+}
+
 // Modes say nothing to a bridge that has none, and the reverse.
 bool Case::RunsIn(Mode mode) const {
   return modes.empty() || mode == Mode::kOnly || std::ranges::count(modes, Mode::kOnly) > 0 ||
@@ -48,6 +61,9 @@ bool IsBridgeName(std::string_view word) {
 }
 
 void RemoveOrphans(Case& edited) {
+  for (Operation& operation : edited.operations) {
+    if (operation.nested && !operation.Nests()) operation.nested.reset();
+  }
   while (RemoveLinesWithUncreatedNames(edited)) {
   }
   constexpr NameId kUnseen = -1;
@@ -64,6 +80,7 @@ void RemoveOrphans(Case& edited) {
   }
   edited.names = std::move(names);
   TidyGroups(edited);
+  TidyRepeats(edited);
 }
 
 void RenameCanonically(Case& edited) {

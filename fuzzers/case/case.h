@@ -22,6 +22,8 @@ namespace bridgefuzz {
 inline constexpr int kFormatVersion = 1;
 inline constexpr size_t kMaxCaseBytes = size_t{1} << 20;
 inline constexpr size_t kMaxOperations = 20'000;
+// With its `repeat` blocks written out.
+inline constexpr size_t kMaxExpandedOperations = 60'000;
 inline constexpr size_t kMaxNames = 4'096;
 inline constexpr size_t kMaxSlices = 64;
 inline constexpr int32_t kMaxPoints = 1'000'000;
@@ -48,6 +50,11 @@ struct Action {
   std::span<const Operand> Operands() const {
     return {operands.begin(), std::ranges::find(operands, Form::kAbsent, &Operand::form)};
   }
+  // 0 unless the action ends in `running`. As a line runs, this is the key of its hook.
+  int32_t Running() const;
+  void SetRunning(int32_t value);
+  // Whether its line has a nested action.
+  bool Nests() const { return opcode == Opcode::kOnDealloc || Running() != 0; }
   bool operator==(const Action&) const = default;
 
   Opcode opcode = Opcode::kTurn;
@@ -60,6 +67,29 @@ struct Action {
 inline ObjectClass ClassCreatedBy(const Action& creation) {
   return static_cast<ObjectClass>(creation.arguments[1] + 1);
 }
+
+// The words of a `construct` or a `substitute`.
+struct Construction {
+  static Construction Of(const Action& action) {
+    const bool substitutes = action.opcode == Opcode::kSubstitute;
+    const size_t author = substitutes ? 2 : 3;
+    return {action.As<ConstructionWay>(1),
+            substitutes ? Initializer::kSubstituting : action.As<Initializer>(2),
+            action.As<Author>(author), action.As<ObjectClass>(author + 1),
+            action.As<Ancestors>(author + 2)};
+  }
+  bool IsOverridden() const { return kind != ObjectClass::kPlain && author != Author::kNative; }
+  // The receiver of its `init` is not the object that results.
+  bool Replaces() const {
+    return initializer == Initializer::kSwapping || initializer == Initializer::kSubstituting;
+  }
+
+  ConstructionWay way;
+  Initializer initializer;
+  Author author;
+  ObjectClass kind;
+  Ancestors ancestors;
+};
 
 // `THREAD[:POINTS[/eEDITION]]`: the thread runs until it has reached so many schedule points. It
 // stops sooner if its line ends, or must wait for a lock.
@@ -80,7 +110,7 @@ struct Operation : Action {
   // Ignores `line`.
   bool operator==(const Operation& other) const {
     return Action::operator==(other) && thread == other.thread && runtime == other.runtime &&
-           nested == other.nested && group == other.group;
+           nested == other.nested && group == other.group && repeat == other.repeat;
   }
 
   Thread thread = Thread::kMain;
@@ -89,6 +119,8 @@ struct Operation : Action {
   std::optional<Action> nested = {};
   // An index into Case::schedules. Neighbours with the same one are a `together` group.
   std::optional<size_t> group = {};
+  // An index into Case::rounds. Neighbours with the same one are a `repeat` block.
+  std::optional<size_t> repeat = {};
   int line = 0;  // In the text it was parsed from, or 0.
 };
 
@@ -111,6 +143,7 @@ struct Case {
   std::vector<Name> names = {};  // In order of first mention.
   std::vector<Operation> operations = {};
   std::vector<Schedule> schedules = {};  // One for each group, in order.
+  std::vector<int32_t> rounds = {};      // One for each `repeat` block, in order.
 };
 
 // Calls `visit(id, creates)` for each name on the line, left to right. `id` is a reference, which
@@ -132,7 +165,8 @@ void ForEachName(OperationType& operation, Visitor visit) {
 }
 
 // Makes an edited case one that strict parsing accepts: removes the lines that mention a name
-// which nothing creates, renumbers the names that are still mentioned, and tidies the groups.
+// which nothing creates, renumbers the names that are still mentioned, and tidies the groups
+// and the `repeat` blocks.
 void RemoveOrphans(Case& edited);
 
 // Whether a `bridge` line can hold it: ASCII letters, digits and `._-`, with at most one `@`.

@@ -42,9 +42,11 @@ void LineGenerator::PutChain() {
   }
   if (rows.empty()) return;
   chain_runtime_.reset();
-  if (random_.OneIn(2))
-    chain_runtime_ = DrawName({NameKind::kRuntime, NameKind::kWorker}, Need::kAlive);
-  Build(*random_.Pick(rows));
+  if (areas_.Has(Area::kRuntimes) && random_.OneIn(2)) MoveToAnotherRuntime();
+  const std::optional<Operation> line = Build(*random_.Pick(rows));
+  // What a line has done mostly shows only once something else happens to its object.
+  if (line && line->spec().arguments[0].IsName())
+    Continue(position_, line->arguments[0], random_.Below(4));
 }
 
 // Gives the line, which it has put in. One of its choices is `word`, unless that is empty.
@@ -67,14 +69,12 @@ std::optional<Operation> LineGenerator::Build(const OperationSpec& spec, std::st
     } else {
       value = Prepare(argument);
     }
-    if (argument.kind == ArgumentKind::kNested)
-      line.nested = DrawAction({.trait = Trait::kNestable});
-    if (!value || (argument.kind == ArgumentKind::kNested && !line.nested)) return std::nullopt;
+    if (!value) return std::nullopt;
     line.arguments[i] = *value;
   }
   if (const auto place = word.empty() ? std::nullopt : FindWord(spec, word))
     line.arguments[place->first] = place->second;
-  if (!FitWords(line)) return std::nullopt;
+  if (!FitWords(line) || !Nest(line)) return std::nullopt;
   PutInChain(line);
   return line;
 }
@@ -123,7 +123,7 @@ void LineGenerator::PutInChain(Operation& line) {
   DrawThread(line);
   const bool is_addressable = line.spec().traits.Has(Trait::kAddressable);
   Address(line, is_addressable ? chain_runtime_ : std::nullopt);
-  Put(line);
+  PutPerhapsInGroup(line);
 }
 
 }  // namespace bridgefuzz

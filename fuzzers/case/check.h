@@ -23,6 +23,7 @@ enum class Check : uint8_t {
   kReleasedAccess,
   kStats,
   kResult,
+  kLockerWait,
   kHang,
   kExpect,
   kSanitizer,
@@ -30,10 +31,10 @@ enum class Check : uint8_t {
 };
 
 // Indexed by Check. A finding's ID is a hash of its name, so none may change.
-inline constexpr auto kCheckNames =
-    std::to_array<std::string_view>({"retain-count", "early-dealloc", "leak", "dealloc-thread",
-                                     "identity", "state", "weak-collection", "released-access",
-                                     "stats", "result", "hang", "expect", "sanitizer", "crash"});
+inline constexpr auto kCheckNames = std::to_array<std::string_view>(
+    {"retain-count", "early-dealloc", "leak", "dealloc-thread", "identity", "state",
+     "weak-collection", "released-access", "stats", "result", "locker-wait", "hang", "expect",
+     "sanitizer", "crash"});
 static_assert(kCheckNames.size() == static_cast<size_t>(Check::kCrash) + 1);
 
 // A check as a failure carries it and a report stores it. It is text, because a user's stress

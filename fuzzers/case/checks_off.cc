@@ -24,6 +24,7 @@ std::vector<Omission> ChecksOff(const Contract& contract) {
   unless(kWeakRefs, Check::kWeakCollection, ", so only WeakMap and WeakSet are checked");
   unless(kReleasedAccess, Check::kReleasedAccess, ", so none is used");
   unless(kCounters, Check::kStats, "");
+  unless(kSchedulePoints, Check::kLockerWait, ", so its Locker cannot be watched");
   unless(kCensus, Check::kLeak, ", so a leak shows only if it keeps an object or a weak entry");
   return omissions;
 }

@@ -20,6 +20,20 @@ enum class ObtainWay : uint8_t {
   kResult,
   kRetainedResult,
 };
+// Of `construct` and `substitute`.
+enum class ConstructionWay : uint8_t {
+  kConstructor,
+  kNamedArguments,
+  kAllocInit,
+  kClassNew,
+  kResult,
+  kRetainedResult,
+};
+enum class Initializer : uint8_t { kUsual, kSwapping, kFailing, kSubstituting };
+// Whose `init` does it: the native one, that one from an override, or the override itself.
+enum class Author : uint8_t { kNative, kSuper, kScript };
+enum class Ancestors : uint8_t { kNone, kExtended, kSubclass, kTypeScript, kMixed };
+
 enum class WrapWay : uint8_t {
   kRetained,
   kSharedInit,

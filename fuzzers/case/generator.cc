@@ -4,6 +4,7 @@
 
 #include "fuzzers/case/line_generator.h"
 #include "fuzzers/case/random.h"
+#include "fuzzers/case/scaling.h"
 
 namespace bridgefuzz {
 namespace {
@@ -74,8 +75,10 @@ void WriteRuntimeRaces(Case& generated, size_t racing_objects, LineGenerator& ge
 Case GenerateCase(const CaseSpace& space, uint64_t seed) {
   Random random(seed);
   Case generated;
-  const size_t spread = random.OneIn(8) ? 48 : 16;
-  const size_t count = 5 + random.Below(spread);
+  size_t count = 5 + random.Below(random.OneIn(8) ? 48 : 16);
+  if (IsForScale(space.areas)) count = 3 + random.Below(10);
+  // Starting a runtime costs as much as hundreds of lines, so it should serve more of them.
+  if (space.areas.Has(Area::kRuntimes)) count *= 1 + random.Below(3);
   LineGenerator generator(generated, space, random);
   if (space.racing_objects > 0 && space.areas.Has(Area::kRuntimes)) {
     WriteRuntimeRaces(generated, space.racing_objects, generator, random);
@@ -84,6 +87,9 @@ Case GenerateCase(const CaseSpace& space, uint64_t seed) {
   } else {
     generator.Insert(0, count);
   }
+  FitToSpace(generated, space);
+  if (!IsForScale(space.areas)) return generated;
+  ScaleUp(generated, random);
   FitToSpace(generated, space);
   return generated;
 }

@@ -16,9 +16,15 @@ struct CaseSpace {
   // If not 0, a generated case is so many objects, each with a short past and then a race.
   size_t racing_objects = 0;
   size_t max_operations = 64;
-  size_t max_bytes = 4096;  // Of the printed case. With no room for a line, the case is empty.
+  size_t max_cost = 20'000;  // In the units of costs.h.
+  size_t max_bytes = 4096;   // Of the printed case. With no room for a line, the case is empty.
   CapabilitySet capabilities = CapabilitySet::All();  // Of the bridge that will run the cases.
 };
+
+// Whether every case gets `repeat` blocks. A target with all areas only keeps those of a parent.
+constexpr bool IsForScale(AreaSet areas) {
+  return areas.Has(Area::kScale) && areas != AreaSet::All();
+}
 
 // A short case with few objects. Each seed switches off a random part of the operations.
 Case GenerateCase(const CaseSpace& space, uint64_t seed);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "fuzzers/case/action_syntax.h"
+#include "fuzzers/case/repeats.h"
 #include "fuzzers/case/words.h"
 
 namespace bridgefuzz {
@@ -22,7 +23,7 @@ std::optional<ParseError> GroupSyntax::Open() {
                    fmt::format("the group of line {} has no 'end' yet", unclosed_->line));
   }
   unclosed_ = ErrorAt(reader_.WordAt(0), "this group has no 'end'");
-  strangers_.clear();
+  slice_errors_.clear();
   threads_ = {};
   case_.schedules.emplace_back();
   return std::nullopt;
@@ -71,22 +72,40 @@ std::optional<ParseError> GroupSyntax::ReadSchedule() {
       if (auto error = ReadLimit(word.substr(colon + 1), slice)) return error;
     }
     schedule.push_back(slice);
-    strangers_.push_back(ErrorAt(word, Quote(name) + " has no line in this group"));
+    slice_errors_.push_back(ErrorAt(word, Quote(name) + " has no line in this group"));
   }
+  return std::nullopt;
+}
+
+std::optional<ParseError> GroupSyntax::OpenRepeat() {
+  if (const std::optional<ParseError> open = Finish()) {
+    return ErrorAt(reader_.WordAt(0),
+                   fmt::format("'repeat' cannot be inside the block of line {}", open->line));
+  }
+  const int32_t rounds = ParseNumber(reader_.WordAt(1)).value_or(0);
+  if (rounds < 1 || rounds > kMaxRounds) {
+    return ErrorAt(
+        reader_.WordAt(1),
+        fmt::format("expected a number of rounds from 1 to {}, as in 'repeat 100'", kMaxRounds));
+  }
+  unclosed_repeat_ = ErrorAt(reader_.WordAt(0), "this 'repeat' has no 'end'");
+  case_.rounds.push_back(rounds);
   return std::nullopt;
 }
 
 std::optional<ParseError> GroupSyntax::Close() {
   if (!std::exchange(unclosed_, std::nullopt)) {
-    return ErrorAt(reader_.WordAt(0), "this 'end' has no 'together'");
+    if (std::exchange(unclosed_repeat_, std::nullopt)) return std::nullopt;
+    return ErrorAt(reader_.WordAt(0), "this 'end' has no 'together' or 'repeat'");
   }
-  for (size_t i = 0; i < strangers_.size(); ++i) {
-    if (!threads_.Has(case_.schedules.back()[i].thread)) return strangers_[i];
+  for (size_t i = 0; i < slice_errors_.size(); ++i) {
+    if (!threads_.Has(case_.schedules.back()[i].thread)) return slice_errors_[i];
   }
   return std::nullopt;
 }
 
 std::optional<ParseError> GroupSyntax::Admit(Operation& operation) {
+  if (unclosed_repeat_) operation.repeat = case_.rounds.size() - 1;
   if (!unclosed_) return std::nullopt;
   if (!operation.spec().traits.Has(Trait::kConcurrent)) {
     return ErrorAt(reader_.WordAt(1), fmt::format("'{}' cannot be in the group of line {}",

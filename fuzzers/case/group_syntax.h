@@ -12,8 +12,8 @@
 
 namespace bridgefuzz {
 
-// Reads `together`, `schedule` and `end` lines for the parser. Each method gives the error, if
-// there is one.
+// Reads `together`, `schedule`, `repeat` and `end` lines for the parser. Each method gives the
+// error, if there is one.
 class GroupSyntax {
  public:
   GroupSyntax(const LineReader& reader, Case& parsed) : reader_(reader), case_(parsed) {}
@@ -21,12 +21,13 @@ class GroupSyntax {
   // Each of these is for the reader's current line.
   std::optional<ParseError> Open();
   std::optional<ParseError> ReadSchedule();
+  std::optional<ParseError> OpenRepeat();
   std::optional<ParseError> Close();
-  // Puts the operation in the open group, if there is one.
+  // Puts the operation in the open group and the open `repeat` block, if there are any.
   std::optional<ParseError> Admit(Operation& operation);
 
   // At the end of the text.
-  std::optional<ParseError> Finish() const { return unclosed_; }
+  std::optional<ParseError> Finish() const { return unclosed_ ? unclosed_ : unclosed_repeat_; }
 
  private:
   ParseError ErrorAt(std::string_view word, std::string message) const;
@@ -37,8 +38,9 @@ class GroupSyntax {
   Case& case_;
   // Of the open group. An error is noted where its cause is, and stands unless it is put right.
   std::optional<ParseError> unclosed_;
-  std::vector<ParseError> strangers_;  // One for each slice, in case its thread has no line.
+  std::vector<ParseError> slice_errors_;  // One for each slice, in case its thread has no line.
   ThreadSet threads_;
+  std::optional<ParseError> unclosed_repeat_;
 };
 
 }  // namespace bridgefuzz

@@ -1,12 +1,14 @@
 #include "fuzzers/case/line_generator.h"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <utility>
 
 #include "fuzzers/case/calls.h"
 #include "fuzzers/case/groups.h"
 #include "fuzzers/case/printer.h"
+#include "fuzzers/case/scaling.h"
 
 namespace bridgefuzz {
 namespace {
@@ -18,6 +20,7 @@ constexpr int kMostInstancesForOneCall = 4;
 
 bool IsInSpace(const Action& action, Thread thread, const CaseSpace& space) {
   return space.areas.Has(action.spec().area) && !action.spec().traits.Has(Trait::kAssertion) &&
+         (action.Running() == 0 || space.areas.Has(Area::kReentry)) &&
          space.capabilities.HasAll(NeedsOf(action, thread));
 }
 
@@ -44,12 +47,23 @@ bool HasWordsInCatalog(const OperationSpec& spec) {
 }
 
 bool StartsRuntime(const OperationSpec& spec) {
-  return spec.area == Area::kRuntimes && spec.CreatesName();
+  return spec.area == Area::kRuntimes && (spec.CreatesName() || spec.opcode == Opcode::kSpawn);
 }
 
-// In a group, only native code on the main thread tears down.
-void FitToGroup(Operation& line) {
+bool MayRun(const CaseSpace& space) {
+  return space.areas.Has(Area::kReentry) && space.capabilities.Has(Capability::kReentry);
+}
+
+// In a group, a worker closes itself, and native code on the main thread tears a runtime down.
+void FitToGroup(const Case& owner, Operation& line) {
+  if (line.nested && !line.nested->spec().traits.Has(Trait::kConcurrent)) line.SetRunning(0);
   if (!line.spec().traits.Has(Trait::kTearsDown)) return;
+  if (line.opcode == Opcode::kTeardown &&
+      owner.names[line.arguments[0]].kind == NameKind::kWorker) {
+    line.thread = Thread::kBg4;  // It only stands for the worker's own.
+    line.arguments[1] = 1;
+    return;
+  }
   line.thread = Thread::kMain;
   line.arguments[line.spec().Arguments().size() - 1] = 0;
 }
@@ -71,6 +85,7 @@ void RemoveUselessLines(Case& edited, const CaseSpace& space) {
     kept.push_back(operation);
     kept.back().line = 0;
     if (!HasGroups(space) && operation.opcode != Opcode::kInvoke) kept.back().group.reset();
+    if (!space.areas.Has(Area::kScale)) kept.back().repeat.reset();
   }
   edited.operations = std::move(kept);
 }
@@ -86,13 +101,14 @@ LineGenerator::LineGenerator(Case& edited, const CaseSpace& space, Random& rando
       background_threads_(random.OneIn(4) ? kBackgroundThreadCount : 1 + random.Below(2)),
       background_odds_(2 + random.Below(4)),
       group_odds_(HasGroups(space) ? 2 + random.Below(6) : 0),
-      chain_odds_(random.OneIn(2) || space.areas.Has(Area::kProject) ? 0 : 3 + random.Below(6)) {
+      chain_odds_(random.OneIn(2) || space.areas.Has(Area::kProject) ? 0 : 3 + random.Below(6)),
+      running_odds_(MayRun(space) ? 2 + random.Below(10) : 0) {
   // Leaving operations out lets the others meet in ways that the full mix makes rare. The common
   // ones are left out less often, as few bugs need none of them.
   const size_t omission = 2 + random.Below(5);
   bool can_start = false;
   for (const OperationSpec& spec : AllOperations()) {
-    const bool enabled = CanDraw(spec) && HasWordsInCatalog(spec);
+    const bool enabled = bridgefuzz::CanDraw(spec, space);
     // Without a way to make an object, nothing else applies.
     const bool essential = enabled && !can_start && spec.CreatesName();
     can_start = can_start || essential;
@@ -112,25 +128,44 @@ void LineGenerator::Insert(size_t position, size_t count) {
     const std::optional<Operation> operation = DrawOperation({});
     instances_to_spare_ = 0;
     if (!operation) continue;
-    if (IsCall(*operation)) {
-      PutCall(*operation);
-      continue;
-    }
-    Put(*operation);
-    // A runtime ends only once, so that chance of a race is seldom passed up.
-    const bool tears_down = operation->spec().traits.Has(Trait::kTearsDown);
-    if (group_odds_ == 0 || !random_.OneIn(tears_down ? 2 : group_odds_)) continue;
-    const size_t line = position_ - 1;
-    do {
-      AddRival(line);
-    } while (random_.OneIn(5));
-    SketchUpTo(line + GroupAt(case_, line).size());
+    IsCall(*operation) ? PutCall(*operation) : PutPerhapsInGroup(*operation);
   }
 }
 
-void LineGenerator::Put(const Operation& operation) {
-  case_.operations.insert(case_.operations.begin() + static_cast<ptrdiff_t>(position_++),
-                          operation);
+void LineGenerator::Continue(size_t position, NameId subject, size_t count) {
+  SketchUpTo(position);
+  for (size_t i = 0; i < count; ++i) {
+    const auto filters = std::to_array<LineFilter>({{.subject = subject, .evenly = true},
+                                                    {.subject = subject, .evenly = true},
+                                                    {.subject = subject},
+                                                    {.subject = subject},
+                                                    {.opcode = Opcode::kGc, .evenly = true},
+                                                    {.trait = Trait::kTurns},
+                                                    {}});
+    const std::optional<Operation> operation = DrawOperation(random_.Pick(filters));
+    if (operation) IsCall(*operation) ? PutCall(*operation) : PutPerhapsInGroup(*operation);
+  }
+}
+
+void LineGenerator::PutPerhapsInGroup(const Operation& operation) {
+  Put(operation);
+  // A runtime ends only once, so that chance of a race is seldom passed up.
+  const bool tears_down = operation.spec().traits.Has(Trait::kTearsDown);
+  if (group_odds_ == 0 || !random_.OneIn(tears_down ? 2 : group_odds_)) return;
+  const size_t line = position_ - 1;
+  do {
+    AddRival(line);
+  } while (random_.OneIn(5));
+  SketchUpTo(line + GroupAt(case_, line).size());
+}
+
+void LineGenerator::Put(Operation operation) {
+  std::vector<Operation>& lines = case_.operations;
+  if (position_ > 0 && position_ < lines.size() &&
+      lines[position_ - 1].repeat == lines[position_].repeat) {
+    operation.repeat = lines[position_].repeat;
+  }
+  lines.insert(lines.begin() + static_cast<ptrdiff_t>(position_++), operation);
   sketch_.Apply(operation);
 }
 
@@ -147,7 +182,7 @@ void LineGenerator::AddRival(size_t position, bool evenly) {
   const std::optional<size_t> group = lines[position].group;
   while (group && position > 0 && lines[position - 1].group == group) --position;
   const size_t size = GroupAt(case_, position).size();
-  FitToGroup(lines[position]);
+  FitToGroup(case_, lines[position]);
   ThreadSet taken;
   for (const Operation& line : GroupAt(case_, position)) taken.Add(line.thread);
 
@@ -169,7 +204,7 @@ void LineGenerator::AddRival(size_t position, bool evenly) {
   const std::optional<Operation> drawn = DrawOperation(filter);
   if (!drawn) return;
   Operation rival = *drawn;
-  FitToGroup(rival);
+  FitToGroup(case_, rival);
   if (rival.spec().traits.Has(Trait::kAddressable)) {
     if (tears_down) {
       Address(rival, first.arguments[0].IsName() ? std::optional(lines[position].arguments[0])
@@ -185,6 +220,7 @@ void LineGenerator::AddRival(size_t position, bool evenly) {
   }
   if (taken.Has(rival.thread) || !rival.spec().threads.Has(rival.thread)) return;
 
+  rival.repeat = lines[position].repeat;
   lines.insert(lines.begin() + static_cast<ptrdiff_t>(position + size), rival);
   for (size_t i = 0; i <= size; ++i) lines[position + i].group = case_.schedules.size();
   case_.schedules.push_back(DrawSchedule(GroupAt(case_, position), random_));
@@ -201,9 +237,11 @@ void LineGenerator::ChangeArgument(size_t position) {
     return;
   }
   const size_t index = random_.Below(arguments.size());
-  if (arguments[index].kind == ArgumentKind::kNested) {
-    if (const std::optional<Action> nested = DrawAction({.trait = Trait::kNestable}))
-      operation.nested = nested;
+  if (arguments[index].kind == ArgumentKind::kNested ||
+      arguments[index].kind == ArgumentKind::kRunning) {
+    Operation changed = operation;
+    changed.SetRunning(running_odds_ != 0 && !random_.OneIn(4));
+    if (Nest(changed)) operation = changed;
   } else if (arguments[index].kind != ArgumentKind::kNewName) {
     operation.arguments[index] =
         DrawArgument(arguments[index]).value_or(operation.arguments[index]);
@@ -226,13 +264,31 @@ std::optional<Operation> LineGenerator::DrawOperation(const LineFilter& filter) 
   const std::optional<Action> action = DrawAction(filter);
   if (!action) return std::nullopt;
   Operation operation{*action};
-  const std::span<const ArgumentSpec> arguments = action->spec().Arguments();
-  if (!arguments.empty() && arguments.back().kind == ArgumentKind::kNested) {
-    operation.nested = DrawAction({.trait = Trait::kNestable});
-    if (!operation.nested) return std::nullopt;
-  }
+  if (!Nest(operation)) return std::nullopt;
   DrawThread(operation);
   return operation;
+}
+
+// Re-entry is most dangerous for the object that the outer operation is working on.
+bool LineGenerator::Nest(Operation& operation) {
+  operation.nested.reset();
+  if (!operation.Nests()) return true;
+  const Sketch before = sketch_;
+  const NameId subject = operation.arguments[0];
+  // In its initializer an object is there, but not yet in its variable.
+  if (operation.spec().CreatesName()) sketch_.Apply({Action{Opcode::kCreate, {subject}}});
+  LineFilter filter = {.trait = Trait::kNestable, .evenly = random_.OneIn(2)};
+  if (operation.opcode != Opcode::kOnDealloc && random_.OneIn(2)) filter.subject = subject;
+  const int instances = std::exchange(instances_to_spare_, 0);
+  operation.nested = DrawAction(filter);
+  instances_to_spare_ = instances;
+  sketch_ = before;
+  if (operation.nested) {
+    operation.nested->SetRunning(0);
+  } else {
+    operation.SetRunning(0);
+  }
+  return operation.nested || !operation.Nests();
 }
 
 std::optional<Action> LineGenerator::DrawAction(const LineFilter& filter) {
@@ -340,7 +396,12 @@ std::optional<int32_t> LineGenerator::DrawArgument(const ArgumentSpec& spec) {
       return static_cast<NameId>(case_.names.size() - 1);
     case ArgumentKind::kNumber:
       if (random_.OneIn(32)) return random_.OneIn(2) ? spec.minimum : spec.maximum;
+      // The checks of the JS API take their choices and their sizes from the number.
+      if (areas_.Has(Area::kSurface) && !random_.OneIn(4))
+        return random_.OneIn(3) ? DrawSize(random_) : below(spec.maximum);
       return std::clamp(below(10), spec.minimum, spec.maximum);
+    case ArgumentKind::kRunning:
+      return running_odds_ != 0 && random_.OneIn(running_odds_);
     case ArgumentKind::kOptional:
       return random_.OneIn(3) ? 1 + below(spec.ChoiceCount() - 1) : 0;
     case ArgumentKind::kChoice:
@@ -396,6 +457,11 @@ void LineGenerator::Address(Operation& operation, std::optional<NameId> runtime)
   }
 }
 
+bool CanDraw(const OperationSpec& spec, const CaseSpace& space) {
+  return space.areas.Has(spec.area) && spec.weight > 0 && space.capabilities.HasAll(spec.needs) &&
+         HasWordsInCatalog(spec);
+}
+
 void FitToSpace(Case& edited, const CaseSpace& space) {
   edited.bridge.clear();
   edited.modes.clear();
@@ -405,12 +471,12 @@ void FitToSpace(Case& edited, const CaseSpace& space) {
   edited.options = space.options;
   RemoveUselessLines(edited, space);
 
-  // No line creates more than its arguments' worth of names, so this also keeps within kMaxNames.
+  // No line creates more than a few names, so this also keeps within kMaxNames.
   std::vector<Operation>& operations = edited.operations;
-  operations.resize(
-      std::min({operations.size(), space.max_operations, kMaxNames / (2 * kMaxArguments)}));
+  operations.resize(std::min({operations.size(), space.max_operations, kMaxNames / 10}));
   RemoveOrphans(edited);
   RenameCanonically(edited);
+  LimitCost(edited, space.max_cost);
 
   size_t bytes = PrintCase(edited).size();
   if (bytes <= space.max_bytes) return;

@@ -39,6 +39,10 @@ class LineGenerator {
   // need.
   void Insert(size_t position, size_t count);
 
+  // Inserts up to `count` lines that go on with `subject`: its operations, evenly, between
+  // collections, turns and anything else.
+  void Continue(size_t position, NameId subject, size_t count);
+
   // Appends one line, if any fits the filter.
   bool Append(const LineFilter& filter);
 
@@ -52,8 +56,11 @@ class LineGenerator {
 
  private:
   void SketchUpTo(size_t position);
-  void Put(const Operation& operation);  // Where the sketch has got to.
+  void Put(Operation operation);  // Where the sketch has got to.
+  void PutPerhapsInGroup(const Operation& operation);
   std::optional<Operation> DrawOperation(const LineFilter& filter);
+  // Draws its nested action, if it takes one. False if it must have one, and none fits.
+  bool Nest(Operation& operation);
   std::optional<Action> DrawAction(const LineFilter& filter);
   bool FitWords(Action& action);
   const OperationSpec* DrawRow(const LineFilter& filter);
@@ -96,8 +103,9 @@ class LineGenerator {
   size_t wanted_names_;
   size_t background_threads_;
   size_t background_odds_;
-  size_t group_odds_;  // 0 for no groups.
-  size_t chain_odds_;  // 0 for no chains.
+  size_t group_odds_;    // 0 for no groups.
+  size_t chain_odds_;    // 0 for no chains.
+  size_t running_odds_;  // 0 for no `running`.
 
   // The state before the line at `position_`.
   Sketch sketch_;
@@ -106,6 +114,9 @@ class LineGenerator {
   int instances_to_spare_ = 0;
   std::optional<NameId> chain_runtime_;  // Where the scripts of the current chain run.
 };
+
+// Whether lines of the row are generated in the space.
+bool CanDraw(const OperationSpec& spec, const CaseSpace& space);
 
 // Cuts an edited case down to what `space` allows and what can apply, and gives it plain names.
 void FitToSpace(Case& edited, const CaseSpace& space);

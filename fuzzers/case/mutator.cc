@@ -4,12 +4,14 @@
 #include <array>
 #include <cstddef>
 #include <iterator>
+#include <ranges>
 #include <utility>
 #include <vector>
 
 #include "fuzzers/case/groups.h"
 #include "fuzzers/case/line_generator.h"
 #include "fuzzers/case/random.h"
+#include "fuzzers/case/scaling.h"
 
 namespace bridgefuzz {
 namespace {
@@ -167,11 +169,13 @@ void AdoptNames(Case& receiver, Case& donor, bool share) {
   }
 }
 
-void AdoptGroups(Case& receiver, Case& donor) {
+void AdoptBlocks(Case& receiver, Case& donor) {
   for (Operation& line : donor.operations) {
     if (line.group) *line.group += receiver.schedules.size();
+    if (line.repeat) *line.repeat += receiver.rounds.size();
   }
   std::ranges::move(donor.schedules, std::back_inserter(receiver.schedules));
+  std::ranges::move(donor.rounds, std::back_inserter(receiver.rounds));
 }
 
 // Keeps the order within each.
@@ -193,6 +197,25 @@ Lines Splice(Lines first, const Lines& second, Random& random) {
     if (i >= cut || second[i].spec().CreatesName()) first.push_back(second[i]);
   }
   return first;
+}
+
+// Of the last line that has one.
+std::optional<NameId> LatestSubject(const Case& input) {
+  for (const Operation& line : std::views::reverse(input.operations)) {
+    if (line.spec().arguments[0].IsName() && line.spec().area != Area::kRuntimes)
+      return line.arguments[0];
+  }
+  return std::nullopt;
+}
+
+// Lines at the end start from the state that the parent was kept for.
+void Grow(Case& edited, size_t count, const CaseSpace& space, Random& random) {
+  LineGenerator generator(edited, space, random);
+  const std::optional<NameId> subject = LatestSubject(edited);
+  const size_t end = edited.operations.size();
+  if (!subject || random.OneIn(4)) return generator.Insert(end, count);
+  generator.Continue(end, *subject, count);
+  if (random.OneIn(3)) generator.Continue(random.Below(end + 1), *subject, 1);
 }
 
 }  // namespace
@@ -221,7 +244,7 @@ Case CrossOver(Case first, Case second, const CaseSpace& space, uint64_t seed) {
   FitToSpace(first, space);
   FitToSpace(second, space);
   AdoptNames(first, second, !random.OneIn(3));
-  AdoptGroups(first, second);
+  AdoptBlocks(first, second);
   first.operations = random.OneIn(3)
                          ? Interleave(first.operations, second.operations, random)
                          : Splice(std::move(first.operations), second.operations, random);
@@ -230,18 +253,17 @@ Case CrossOver(Case first, Case second, const CaseSpace& space, uint64_t seed) {
 }
 
 Case BreedCase(Case parent, std::optional<Case> partner, const CaseSpace& space, uint64_t seed) {
-  constexpr size_t kLongestGrowth = 24;
+  constexpr size_t kLongestGrowth = 12;
   Random random(seed);
+  // A bug that takes many steps is reached by adding to a parent that has taken all but the last.
+  const bool keeps_parent = !partner && !random.OneIn(3);
   if (partner) parent = CrossOver(std::move(parent), *std::move(partner), space, random.Next());
-  Case child = MutateCase(std::move(parent), space, random.Next());
-
-  // Lines at the end start from the state that the parent was kept for.
-  LineGenerator generator(child, space, random);
-  const size_t wanted = random.Below(kLongestGrowth);
-  for (size_t size = child.operations.size(); size < wanted; size += 3) {
-    const size_t end = child.operations.size();
-    generator.Insert(random.OneIn(3) ? random.Below(end + 1) : end, 3);
-  }
+  Case child =
+      keeps_parent ? std::move(parent) : MutateCase(std::move(parent), space, random.Next());
+  FitToSpace(child, space);
+  const bool scales = IsForScale(space.areas);
+  Grow(child, 2 + random.Below(scales ? kLongestGrowth / 3 : kLongestGrowth), space, random);
+  if (scales && (child.rounds.empty() || random.OneIn(3))) ScaleUp(child, random);
   FitToSpace(child, space);
   return child;
 }

@@ -15,8 +15,8 @@ namespace bridgefuzz {
 Case MutateCase(Case original, const CaseSpace& space, uint64_t seed);
 Case CrossOver(Case first, Case second, const CaseSpace& space, uint64_t seed);
 
-// The search's step from saved cases: a crossover if there is a partner, then a mutation. A saved
-// case is only a few lines, and closing a case costs more than those do, so a short one also grows.
+// The search's step from saved cases: a crossover if there is a partner, and perhaps a mutation.
+// Then it grows at its end, and in a space for scale it gets `repeat` blocks.
 Case BreedCase(Case parent, std::optional<Case> partner, const CaseSpace& space, uint64_t seed);
 
 }  // namespace bridgefuzz

@@ -50,6 +50,7 @@ std::vector<Case> NeighboursOf(const Case& original, CapabilitySet capabilities,
   CaseSpace space = {.areas = AreasOf(original),
                      .options = original.options,
                      .max_operations = kMaxOperations,
+                     .max_cost = SIZE_MAX,
                      .max_bytes = kMaxCaseBytes,
                      .capabilities = capabilities};
   space.areas.Add(Area::kCore);

@@ -27,8 +27,9 @@ constexpr ArgumentSpec Object(std::string_view placeholder, Need need = kAlive) 
 constexpr ArgumentSpec AnyObject(std::string_view placeholder, Need need = kAlive) {
   return Named(placeholder, kObjectKinds, need);
 }
-constexpr ArgumentSpec Owner(std::string_view placeholder) {
-  return Named(placeholder, {NameKind::kObject, NameKind::kFoundation});
+// A fixture, or one of Foundation's objects.
+constexpr ArgumentSpec Owner(std::string_view placeholder, Need need = kAlive) {
+  return Named(placeholder, {NameKind::kObject, NameKind::kFoundation}, need);
 }
 constexpr ArgumentSpec Native(std::string_view placeholder, Need need = kAlive) {
   return Named(placeholder, kObjectKinds | NameKindSet{NameKind::kBlock}, need);
@@ -59,6 +60,20 @@ constexpr ArgumentSpec Optional(std::string_view words) {
 }
 constexpr ArgumentSpec AnyThread() { return {.kind = ArgumentKind::kThread, .text = "THREAD"}; }
 constexpr ArgumentSpec Nested() { return {.kind = ArgumentKind::kNested, .text = "OPERATION"}; }
+constexpr ArgumentSpec Running() {
+  return {.kind = ArgumentKind::kRunning, .text = "running", .placeholder = "running OPERATION"};
+}
+constexpr ArgumentSpec WayWord() {
+  return Choice("constructor|named-arguments|alloc-init|class-new|result|retained-result")
+      .Called("WAY");
+}
+constexpr ArgumentSpec AuthorWord() { return Choice("native|super|script").Called("AUTHOR"); }
+constexpr ArgumentSpec ClassWord() {
+  return Choice("plain|extended|subclass|typescript").Called("CLASS");
+}
+constexpr ArgumentSpec AncestorsWord() {
+  return Choice("none|extended|subclass|typescript|mixed").Called("ANCESTORS");
+}
 constexpr ArgumentSpec ClassName() { return {.kind = ArgumentKind::kClass, .text = "CLASS"}; }
 constexpr ArgumentSpec Selector() { return {.kind = ArgumentKind::kSelector, .text = "SELECTOR"}; }
 constexpr ArgumentSpec ScriptName() { return {.kind = ArgumentKind::kScript, .text = "NAME"}; }
@@ -81,7 +96,7 @@ constexpr auto kOperations = std::to_array<OperationSpec>({
 std::string Description(const OperationSpec& spec) {
   std::string description(spec.help);
   for (const ArgumentSpec& argument : spec.Arguments()) {
-    if (argument.placeholder.empty()) continue;
+    if (argument.placeholder.empty() || !argument.IsWord()) continue;
     description += fmt::format(". {} is one of", argument.placeholder);
     for (int32_t i = 0; i < argument.ChoiceCount(); ++i)
       description += fmt::format(" `{}`", argument.ChoiceWord(i));
@@ -139,8 +154,9 @@ std::string Usage(const OperationSpec& spec) {
   for (const ArgumentSpec& argument : spec.Arguments()) {
     const std::string_view text =
         argument.placeholder.empty() ? argument.text : argument.placeholder;
-    usage += argument.kind == ArgumentKind::kOptional ? fmt::format(" [{}]", text)
-                                                      : fmt::format(" {}", text);
+    const bool is_optional =
+        argument.kind == ArgumentKind::kOptional || argument.kind == ArgumentKind::kRunning;
+    usage += is_optional ? fmt::format(" [{}]", text) : fmt::format(" {}", text);
   }
   return usage;
 }

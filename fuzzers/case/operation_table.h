@@ -24,8 +24,8 @@ enum class Opcode : uint8_t {
 #undef OPERATION
 };
 
-// A fuzz target generates the operations of the areas that it picks. kThreads has none of its own:
-// it stands for `together` groups.
+// A fuzz target generates the operations of the areas that it picks. The last three have none of
+// their own: they stand for `together` groups, `running` and `repeat` blocks.
 enum class Area : uint8_t {
   kCore,
   kObjects,
@@ -33,9 +33,11 @@ enum class Area : uint8_t {
   kBlocks,
   kRuntimes,
   kSurface,
-  kThreads,
   kProject,
   kApps,
+  kThreads,
+  kReentry,
+  kScale,
 };
 using AreaSet = EnumSet<Area>;
 
@@ -49,6 +51,7 @@ enum class ArgumentKind : uint8_t {
   kOptional,  // 0 if left out, or else 1 + the index of the word. It comes last.
   kThread,    // A Thread.
   kNested,    // 0; the rest of the line is Operation::nested. It comes last.
+  kRunning,   // 0 if left out. Otherwise the word `running`, and then as kNested.
   kClass,     // An index into Catalog::classes.
   kSelector,  // An index into Catalog::selectors.
   kScript,    // An index into Catalog::scripts.
@@ -110,12 +113,14 @@ enum class Trait : uint8_t {
   kConcurrent,     // May be in a `together` group.
   kReachesScript,  // Not addressable, yet JavaScript runs on its thread.
   kCollects,
+  kTurns,  // The event loop runs.
   kTearsDown,
+  kLasting,    // It changes how the rest of the case runs, and nothing undoes that.
   kVisits,     // It applies only in another runtime than that of the line which it follows.
   kAssertion,  // An author's own: never generated, and dropped by the mutator.
 };
 
-inline constexpr size_t kMaxArguments = 5;
+inline constexpr size_t kMaxArguments = 7;
 
 struct OperationSpec {
   // The arguments that it has.

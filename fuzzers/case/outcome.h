@@ -57,6 +57,7 @@ struct SkippedLine {
   size_t operation = 0;    // An index into Case::operations.
   std::string reason;      // "a is dead"
   bool conflicts = false;  // It applies, but not beside the other lines of its group.
+  bool ran_too = false;    // In another round.
 };
 
 // A call that a native fixture received.
@@ -120,14 +121,10 @@ struct TimeSlice {
 using Interleaving = std::vector<TimeSlice>;
 
 struct Outcome {
-  // How many of the case's `line_count` lines were reached and not skipped.
-  size_t LinesRun(size_t line_count) const {
-    const std::optional<size_t> last = failure ? failure->operation : abandoned_at;
-    return (last ? *last + 1 : line_count) - skipped.size();
-  }
-
   std::optional<Failure> failure = {};
-  std::vector<SkippedLine> skipped = {};
+  std::vector<SkippedLine> skipped = {};  // A line that repeats is here once at most.
+  size_t lines = 0;                       // That were reached and not skipped, in every round.
+  std::vector<uint32_t> runs = {};        // The same for each opcode, with the nested actions.
   std::vector<Interleaving> interleavings = {};  // One for each group that was reached.
   size_t forced_collections = 0;
   bool disturbed = false;          // Every attempt met a collection that the case did not ask for.

@@ -17,6 +17,7 @@
 #include "fuzzers/case/group_syntax.h"
 #include "fuzzers/case/groups.h"
 #include "fuzzers/case/line_reader.h"
+#include "fuzzers/case/repeats.h"
 #include "fuzzers/case/words.h"
 
 namespace bridgefuzz {
@@ -33,11 +34,12 @@ enum class Header : uint8_t {
   kVersion,
   kTogether,
   kSchedule,
+  kRepeat,
   kEnd
 };
 constexpr auto kHeaders =
     std::to_array<std::string_view>({"bridge", "mode", "option", "engine", "sanitizer", "strict",
-                                     "bridgefuzz", "together", "schedule", "end"});
+                                     "bridgefuzz", "together", "schedule", "repeat", "end"});
 
 constexpr auto kOptionKeywords = [] {
   std::array<std::string_view, kOptions.size()> keywords;
@@ -68,7 +70,8 @@ class Parser {
     if (good && Accept(groups_.Finish()) &&
         (strictness == Strictness::kLenient || CheckCreations())) {
       TidyGroups(case_);
-      return {std::move(case_), {}};
+      TidyRepeats(case_);
+      if (CheckExpandedSize()) return {std::move(case_), {}};
     }
     error_.file = file;
     return {std::nullopt, std::move(error_)};
@@ -146,6 +149,7 @@ class Parser {
   bool ParseHeader(Header header) {
     if (header == Header::kTogether) return Accept(groups_.Open()) && ExpectEnd(1);
     if (header == Header::kSchedule) return Accept(groups_.ReadSchedule());
+    if (header == Header::kRepeat) return Accept(groups_.OpenRepeat()) && ExpectEnd(2);
     if (header == Header::kEnd) return Accept(groups_.Close()) && ExpectEnd(1);
     const std::string_view keyword = reader_.WordAt(0);
     const std::string_view value = reader_.WordAt(1);
@@ -237,15 +241,16 @@ class Parser {
     if (operation.runtime && !spec.traits.Has(Trait::kAddressable)) {
       return Fail(address, fmt::format("'{}' cannot be addressed to a runtime", spec.keyword));
     }
-    const std::span<const ArgumentSpec> arguments = spec.Arguments();
-    if (!arguments.empty() && arguments.back().kind == ArgumentKind::kNested) {
-      const size_t start = 1 + arguments.size();
+    if (operation.Nests()) {
+      const size_t start = 1 + spec.Arguments().size() + (operation.Running() != 0 ? 1 : 0);
       Action& nested = operation.nested.emplace();
       if (!ParseAction(start, nested)) return false;
       if (!nested.spec().traits.Has(Trait::kNestable)) {
         return Fail(reader_.WordAt(start),
                     fmt::format("'{}' cannot run '{}'", spec.keyword, nested.spec().keyword));
       }
+      if (nested.Nests())
+        return Fail(reader_.WordAt(start), "a nested operation cannot be running another");
     }
     if (!Accept(groups_.Admit(operation))) return false;
     case_.operations.push_back(operation);
@@ -335,6 +340,19 @@ class Parser {
     const std::string& name = case_.names[orphan - uses_.begin()].text;
     return FailAt(orphan->first_line, orphan->first_column,
                   "nothing creates " + Quote(name) + SuggestNearest(name, created));
+  }
+
+  bool CheckExpandedSize() {
+    if (case_.rounds.empty()) return true;
+    const std::vector<int32_t> runs = CountRuns(case_);
+    size_t total = 0;
+    for (size_t i = 0; i < runs.size(); ++i) {
+      if ((total += runs[i]) <= kMaxExpandedOperations) continue;
+      return FailAt(case_.operations[i].line, 1,
+                    fmt::format("a case runs at most {} operations, with its repeats",
+                                kMaxExpandedOperations));
+    }
+    return true;
   }
 
   LineReader reader_;

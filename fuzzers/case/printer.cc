@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "fuzzers/case/groups.h"
+#include "fuzzers/case/repeats.h"
 
 namespace bridgefuzz {
 namespace {
@@ -42,6 +43,9 @@ void AppendAction(const Case& owner, const Action& action, std::string& text) {
                      text);
         }
         break;
+      case ArgumentKind::kRunning:
+        if (value != 0) AppendWord(spec.arguments[i].text, text);
+        break;
       case ArgumentKind::kNested:
       case ArgumentKind::kAbsent:
         break;
@@ -59,13 +63,21 @@ void AppendOperation(const Case& owner, const Operation& operation, std::string&
   if (operation.nested) AppendAction(owner, *operation.nested, text);
 }
 
-void AppendGroup(const Case& owner, std::span<const Operation> lines, std::string& text) {
-  text += "together\n";
-  for (const Operation& line : lines) text += "  " + PrintOperation(owner, line) + "\n";
-  if (const Schedule& schedule = owner.schedules[*lines[0].group]; !schedule.empty()) {
-    text += "  " + PrintSchedule(schedule) + "\n";
+// `lines` are a group, or one line.
+void AppendLines(const Case& owner, std::span<const Operation> lines, std::string& text) {
+  const std::string_view indent = lines[0].repeat ? "  " : "";
+  const bool is_group = lines.size() > 1;
+  if (is_group) text.append(indent).append("together\n");
+  for (const Operation& line : lines) {
+    text.append(indent).append(is_group ? "  " : "");
+    AppendOperation(owner, line, text);
+    text += '\n';
   }
-  text += "end";
+  if (!is_group) return;
+  if (const Schedule& schedule = owner.schedules[*lines[0].group]; !schedule.empty()) {
+    text.append(indent).append("  " + PrintSchedule(schedule) + "\n");
+  }
+  text.append(indent).append("end\n");
 }
 
 }  // namespace
@@ -88,14 +100,14 @@ std::string PrintCase(const Case& printed) {
   }
   if (!printed.operations.empty()) text += '\n';
   for (size_t next = 0; next < printed.operations.size();) {
-    const std::span<const Operation> lines = GroupAt(printed, next);
-    if (lines.size() > 1) {
-      AppendGroup(printed, lines, text);
-    } else {
-      AppendOperation(printed, lines[0], text);
+    const std::optional<size_t> repeat = printed.operations[next].repeat;
+    if (repeat) text += "repeat " + std::to_string(printed.rounds[*repeat]) + "\n";
+    for (const size_t end = next + BlockAt(printed, next).size(); next < end;) {
+      const std::span<const Operation> lines = GroupAt(printed, next);
+      AppendLines(printed, lines, text);
+      next += lines.size();
     }
-    text += '\n';
-    next += lines.size();
+    if (repeat) text += "end\n";
   }
   return text;
 }

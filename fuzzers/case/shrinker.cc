@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <numeric>
+#include <set>
 #include <string>
 #include <unordered_set>
 #include <utility>
@@ -10,6 +12,7 @@
 
 #include "fuzzers/case/groups.h"
 #include "fuzzers/case/printer.h"
+#include "fuzzers/case/repeats.h"
 
 namespace bridgefuzz {
 namespace {
@@ -65,6 +68,7 @@ class Shrinker {
 
   ShrinkResult Run() && {
     KeepAnExcerpt();
+    LowerRounds();
     size_t successes_before = 0;
     do {
       successes_before = successes_;
@@ -72,6 +76,7 @@ class Shrinker {
       RemoveNames();
       RemoveRuns(1);
       RemoveGroups();
+      LowerRounds();
       // The fine passes cost an attempt or more a line, so they wait until the coarse ones rest.
       if (successes_ != successes_before) continue;
       RemovePairs();
@@ -80,12 +85,14 @@ class Shrinker {
       RemoveSwitches();
       MergeThreads();
       SimplifyLines();
+      LowerNumbers();
     } while (successes_ != successes_before && !expired_);
     Try(RenameCanonically);
     return {std::move(best_), attempts_, !expired_};
   }
 
   ShrinkResult Trim() && {
+    LowerRounds();
     RemoveLongRuns();
     RemoveRuns(1);
     return {std::move(best_), attempts_, !expired_};
@@ -105,7 +112,7 @@ class Shrinker {
     Case candidate = best_;
     edit(candidate);
     RemoveOrphans(candidate);
-    if (!Remember(candidate)) return false;
+    if (!Remember(candidate) || ExpandedSize(candidate) > kMaxExpandedOperations) return false;
     expired_ = hints_.has_time_for && !hints_.has_time_for(candidate);
     if (expired_) return false;
     ++attempts_;
@@ -267,6 +274,48 @@ class Shrinker {
     }
   }
 
+  // Gives the least value with which `attempt` succeeds, if every greater one does too. Small
+  // values are cheap to try, and a limit is mostly a power of two, so it doubles before it bisects.
+  void Lower(int32_t value, const std::function<bool(int32_t)>& attempt) {
+    int32_t too_low = 0;
+    for (bool doubles = true; too_low + 1 < value && !expired_;) {
+      const int64_t doubled = std::max<int64_t>(1, 2 * int64_t{too_low});
+      doubles = doubles && doubled < value;
+      const int32_t next = doubles ? static_cast<int32_t>(doubled) : std::midpoint(too_low, value);
+      (attempt(next) ? value : too_low) = next;
+    }
+  }
+
+  // Blocks of one size mostly stand for the same objects, so those go down together first.
+  void LowerRounds() {
+    for (const int32_t size : std::set(best_.rounds.begin(), best_.rounds.end())) {
+      int32_t now = size;
+      Lower(size, [&](int32_t lower) {
+        const bool holds =
+            Try([&](Case& edited) { std::ranges::replace(edited.rounds, now, lower); });
+        if (holds) now = lower;
+        return holds;
+      });
+    }
+    for (size_t line = 0; line < best_.operations.size(); ++line) {
+      if (!best_.operations[line].repeat) continue;
+      Try([&](Case& edited) { edited.rounds[*edited.operations[line].repeat] = 1; });
+    }
+  }
+
+  // Only where a number may be a size. Of a larger one the bits are choices.
+  void LowerNumbers() {
+    for (ptrdiff_t index = 0; index < LineCount(); ++index) {
+      const OperationSpec& spec = best_.operations[index].spec();
+      if (spec.opcode != Opcode::kExercise && spec.opcode != Opcode::kAwait) continue;
+      const int32_t number = best_.operations[index].arguments[1];
+      if (number > kMaxRounds) continue;
+      Lower(number, [&](int32_t lower) {
+        return Try([&](Case& edited) { edited.operations[index].arguments[1] = lower; });
+      });
+    }
+  }
+
   void RemoveSwitches() {
     for (size_t group = 0; group < best_.schedules.size(); ++group) {
       for (ptrdiff_t i = std::ssize(best_.schedules[group]) - 1; i >= 0; --i) {
@@ -376,7 +425,9 @@ Case LinesLeadingTo(Case whole, const Origin& origin, std::span<const uint32_t> 
     if (std::ranges::find(skipped, i) == skipped.end()) ran.push_back(whole.operations[i]);
   }
   whole.operations = std::move(ran);
-  if (origin.subject) KeepLinesAbout(whole, *origin.subject);
+  // A further copy of a name stands for no line of its own.
+  if (origin.subject && std::cmp_less(*origin.subject, whole.names.size()))
+    KeepLinesAbout(whole, *origin.subject);
   RemoveOrphans(whole);
   return whole;
 }

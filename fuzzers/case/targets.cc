@@ -10,8 +10,10 @@ AreaSet AreasOf(const Case& input) {
   for (const Operation& operation : input.operations) {
     add(operation);
     if (operation.nested) add(*operation.nested);
+    if (operation.Running() != 0) areas.Add(Area::kReentry);
     if (operation.group && operation.opcode != Opcode::kInvoke) areas.Add(Area::kThreads);
   }
+  if (!input.rounds.empty()) areas.Add(Area::kScale);
   return areas;
 }
 
@@ -22,7 +24,7 @@ bool CanGenerate(const TargetSpec& target, const Case& input) {
 // Each fresh case has its own part of the operations, which its mutations mostly stay within. A
 // case of `races` tries dozens at once, and its mutant only one, so those are mostly fresh.
 bool DrawsFreshCase(const TargetSpec& target, Random& random) {
-  return random.OneIn(4) == (target.racing_objects == 0);
+  return target.racing_objects == 0 ? random.OneIn(3) : !random.OneIn(4);
 }
 
 }  // namespace bridgefuzz

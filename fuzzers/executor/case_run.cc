@@ -38,25 +38,31 @@ Failure::Excess ExcessOf(const Failure& failure) {
 
 }  // namespace
 
-CaseRun::CaseRun(const Case& input, Mode mode, Bridge& bridge, Watchdog& watchdog,
+CaseRun::CaseRun(const Expansion& input, Mode mode, Bridge& bridge, Watchdog& watchdog,
                  const RunOptions& options)
-    : input_(input),
+    : input_(input.flat),
+      sources_(input.sources),
       watchdog_(watchdog),
       traces_(options.trace),
       batches_(options.batched),
-      model_(input, bridge.ContractOf(mode)),
+      on_line_(options.on_line),
+      model_(input_, bridge.ContractOf(mode)),
       timeline_(model_.world(), options),
       bridge_(bridge.Begin(
           {mode, model_.world(), options.trace,
-           [this](NameId dying, Place place) { return RunHook(dying, place); },
+           [this](HookKey key, Place place) { return RunHook(key, place); },
            [this](const std::string& progress, Place place) { NoteProgress(progress, place); },
            options.stop_at})),
-      baseline_(bridge_->Holdings()) {}
+      has_run_(sources_.empty() ? 0 : std::ranges::max(sources_) + 1),
+      baseline_(bridge_->Holdings()) {
+  outcome_.runs.resize(AllOperations().size());
+}
 
 Outcome CaseRun::Run() {
   outcome_.reported_mode = bridge_->ReportedMode();
-  RunSteps(input_.operations, 0);
+  RunSteps(input_.operations);
   if (!model_.IsOver()) Close();
+  for (SkippedLine& line : outcome_.skipped) line.ran_too = has_run_[line.operation];
   if (world().project.abandoned_by) outcome_.abandoned_at = index_;
   if (model_.failure()) {
     outcome_.failure = model_.failure();
@@ -123,12 +129,9 @@ ProcessHoldings CaseRun::Holdings() {
 
 // ---- Steps ----
 
-void CaseRun::RunSteps(std::span<const Operation> operations, std::optional<size_t> first) {
+void CaseRun::RunSteps(std::span<const Operation> operations) {
   for (size_t next = 0; next < operations.size() && !model_.IsOver();) {
-    const auto run_next = [&] {
-      RunStep(operations[next], first ? std::optional(*first + next) : std::nullopt);
-      ++next;
-    };
+    const auto run_next = [&] { RunStep(operations[next++]); };
     const Thread thread = operations[next].thread;
     const auto fits_batch = [&](size_t i) {
       return batches_ && i < operations.size() && operations[i].thread == thread &&
@@ -138,7 +141,7 @@ void CaseRun::RunSteps(std::span<const Operation> operations, std::optional<size
     // Without schedule points, a group's lines run in turn, which is one of their orders.
     if (operations[next].group && world().Has(Capability::kSchedulePoints)) {
       const std::span<const Operation> group = GroupAt(input_, next);
-      RunGroup(group, next);
+      RunGroup(group);
       next += group.size();
     } else if (fits_batch(next)) {
       bridge_->RunAt({thread}, [&] {
@@ -152,9 +155,9 @@ void CaseRun::RunSteps(std::span<const Operation> operations, std::optional<size
   }
 }
 
-void CaseRun::RunStep(const Operation& operation, std::optional<size_t> index) {
-  index_ = index;
-  timeline_.BeginStep(operation, index);
+void CaseRun::RunStep(const Operation& operation) {
+  if (!closing_) index_ = IndexOf(operation);
+  timeline_.BeginStep(operation, index_);
   std::string why_skipped;
   if (operation.opcode == Opcode::kSettle) {
     Settle();
@@ -162,7 +165,22 @@ void CaseRun::RunStep(const Operation& operation, std::optional<size_t> index) {
     why_skipped = RunLine(operation);
   }
   timeline_.EndStep(why_skipped);
-  if (index && !why_skipped.empty()) outcome_.skipped.push_back({*index, std::move(why_skipped)});
+  if (closing_) return;
+  why_skipped.empty() ? NoteRan(operation) : NoteSkipped({*index_, std::move(why_skipped)});
+}
+
+void CaseRun::NoteSkipped(SkippedLine line) {
+  if (skipped_.insert(line.operation).second) outcome_.skipped.push_back(std::move(line));
+}
+
+void CaseRun::NoteRan(const Operation& operation) {
+  has_run_[IndexOf(operation)] = true;
+  ++outcome_.lines;
+  ++outcome_.runs[static_cast<size_t>(operation.opcode)];
+  if (!on_line_) return;
+  const bool has_subject = operation.spec().arguments[0].IsName();
+  on_line_({has_subject ? std::optional(operation.arguments[0]) : std::nullopt,
+            static_cast<uint32_t>(*index_)});
 }
 
 void CaseRun::Settle() {
@@ -291,25 +309,42 @@ void CaseRun::RunAction(const Operation& operation, RuntimeId runtime, Place pla
 
 void CaseRun::Perform(const Operation& operation, RuntimeId runtime) {
   if (operation.opcode == Opcode::kTurn) return Turn(BridgeRun::Until::kNoTaskIsReady);
-  if (operation.opcode == Opcode::kOnDealloc) {
-    hooks_[operation.arguments[0]] = {*operation.nested, Thread::kMain, operation.runtime};
+  if (!operation.nested) {
+    bridge_->Perform(operation, runtime);
+  } else {
+    const Action action = AddHook(operation);
+    bridge_->Perform(action, runtime);
+    if (!RunsLater(operation)) hooks_.erase(action.Running());
   }
-  bridge_->Perform(operation, runtime);
   if (operation.opcode != Opcode::kAwait) return;
   Turn(BridgeRun::Until::kIdle);
   bridge_->ConcludeAwait();
 }
 
-bool CaseRun::RunHook(NameId dying, Place place) {
+Action CaseRun::AddHook(const Operation& operation) {
+  Action action = operation;
+  const HookKey key = action.Running() != 0 ? --last_key_ : action.arguments[0];
+  action.SetRunning(key);
+  hooks_[key] = {*operation.nested, Thread::kMain, operation.runtime};
+  return action;
+}
+
+bool CaseRun::RunHook(HookKey key, Place place) {
+  if (const auto racing = racing_hooks_.find(key); racing != racing_hooks_.end()) {
+    bridge_->RaceNested([&] { PerformInGroup(racing->second); });
+    return true;
+  }
   // While a worker ends, its thread and its parent's both run, and the turn is the parent's.
   if (place != world().place || !model_.MayNest()) return false;
   Observe();
-  if (!model_.MayNest()) return false;
-  const Operation& hook = hooks_.at(dying);
+  if (!model_.MayNest() || !hooks_.contains(key)) return false;
+  const Operation& hook = hooks_.at(key);
   const RuntimeId runtime = hook.runtime.value_or(kFirstRuntime);
   const std::string why_skipped = model_.WhySkipped(hook, runtime, place);
-  timeline_.NoteNested(dying, hook, why_skipped);
-  if (why_skipped.empty()) RunAction(hook, runtime, place);
+  timeline_.NoteNested(key, hook, why_skipped);
+  if (!why_skipped.empty()) return true;
+  ++outcome_.runs[static_cast<size_t>(hook.opcode)];
+  RunAction(hook, runtime, place);
   return model_.MayNest();
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -22,7 +23,7 @@ namespace bridgefuzz {
 // them, and the model follows once all have ended.
 class CaseRun final : private Inspector {
  public:
-  CaseRun(const Case& input, Mode mode, Bridge& bridge, Watchdog& watchdog,
+  CaseRun(const Expansion& input, Mode mode, Bridge& bridge, Watchdog& watchdog,
           const RunOptions& options);
 
   Outcome Run();
@@ -43,9 +44,16 @@ class CaseRun final : private Inspector {
 
   const World& world() const { return model_.world(); }
 
-  // `first` is the index of the first of `operations`, if they are the case's.
-  void RunSteps(std::span<const Operation> operations, std::optional<size_t> first = {});
-  void RunStep(const Operation& operation, std::optional<size_t> index);
+  // Of the line that an operation of the case came from.
+  size_t IndexOf(const Operation& operation) const {
+    return sources_[&operation - input_.operations.data()];
+  }
+
+  // They are the case's own, or else steps of the closing.
+  void RunSteps(std::span<const Operation> operations);
+  void RunStep(const Operation& operation);
+  void NoteSkipped(SkippedLine line);
+  void NoteRan(const Operation& operation);
   void Settle();
   void Close();
   void BlameLeak(Failure& leak);
@@ -56,13 +64,16 @@ class CaseRun final : private Inspector {
   Place PlaceOf(const Operation& operation) const;
 
   // In group_run.cc.
-  void RunGroup(std::span<const Operation> lines, size_t first);
+  void RunGroup(std::span<const Operation> lines);
+  void AddNestedToGroup(const Operation& line, size_t position, std::vector<Frame>& racing);
   Interleaving Race(std::span<const Frame> lines, const Schedule& schedule);
   void PerformInGroup(const Frame& line);
 
   void RunAction(const Operation& operation, RuntimeId runtime, Place place);
   void Perform(const Operation& operation, RuntimeId runtime);
-  bool RunHook(NameId dying, Place place);
+  // Gives the action as the bridge is to get it, with the key of its hook.
+  Action AddHook(const Operation& operation);
+  bool RunHook(HookKey key, Place place);
   void NoteProgress(const std::string& progress, Place place);
   void Turn(BridgeRun::Until until);
   void Note(const TracedEvent& entry);
@@ -70,14 +81,20 @@ class CaseRun final : private Inspector {
   void CheckLine(Place place);
 
   const Case& input_;
+  const std::vector<uint32_t>& sources_;
   Watchdog& watchdog_;
   const bool traces_;
   const bool batches_;
+  const std::function<void(const Origin&)> on_line_;
   Model model_;
   Timeline timeline_;
   LeakBlame blame_;
   const std::unique_ptr<BridgeRun> bridge_;
-  std::map<NameId, Operation> hooks_;
+  std::map<HookKey, Operation> hooks_;
+  HookKey last_key_ = 0;
+  std::map<HookKey, Frame> racing_hooks_;  // Of the current group.
+  std::set<size_t> skipped_;
+  std::vector<bool> has_run_;       // By the index of a line.
   const ProcessHoldings baseline_;  // What earlier cases that failed have left.
   std::optional<size_t> index_;     // Of the current step.
   bool closing_ = false;

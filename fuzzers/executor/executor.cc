@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -28,7 +29,7 @@ Executor::Executor(std::unique_ptr<Bridge> bridge, ExecutorOptions options)
                 }),
       bridge_(std::move(bridge)) {}
 
-Outcome Executor::RunOnce(const Case& input, Mode mode, const RunOptions& options) {
+Outcome Executor::RunOnce(const Expansion& input, Mode mode, const RunOptions& options) {
   std::optional<CaseRun> run(std::in_place, input, mode, *bridge_, watchdog_, options);
   Outcome outcome = run->Run();
   if (!run->HasLeaked() || options.trace || !outcome.reusable) return outcome;
@@ -43,14 +44,20 @@ Outcome Executor::RunOnce(const Case& input, Mode mode, const RunOptions& option
 }
 
 Outcome Executor::Run(const Case& input, Mode mode, const RunOptions& options) {
+  const Expansion expansion = Expand(input);
+  const auto asserts = [](const Operation& line) {
+    return line.spec().traits.Has(Trait::kAssertion);
+  };
+  const bool reruns =
+      options.reruns && (input.rounds.empty() || std::ranges::any_of(input.operations, asserts));
   for (int attempt = 1;; ++attempt) {
     bridge_->Prepare(mode);
     watchdog_.Watch("start", std::nullopt);
-    Outcome outcome = RunOnce(input, mode, options);
+    Outcome outcome = RunOnce(expansion, mode, options);
     watchdog_.Rest();
 
     const bool found_bug = outcome.failure && outcome.failure->check != Check::kExpect;
-    if (!outcome.disturbed || found_bug || attempt == kAttempts) return outcome;
+    if (!outcome.disturbed || found_bug || !reruns || attempt == kAttempts) return outcome;
     if (options.on_rerun) options.on_rerun();
   }
 }

@@ -11,6 +11,7 @@
 #include "fuzzers/case/case.h"
 #include "fuzzers/case/mode.h"
 #include "fuzzers/case/outcome.h"
+#include "fuzzers/case/repeats.h"
 #include "fuzzers/scheduling/watchdog.h"
 
 namespace bridgefuzz {
@@ -29,6 +30,11 @@ struct RunOptions {
   // Neighbouring lines of one thread share one visit to it, and one check of the census and the
   // counters. Retain counts are still checked after each.
   bool batched = false;
+  // Whether a case starts again if it meets a collection that it did not ask for. One with `repeat`
+  // blocks does so only for the sake of its assertions.
+  bool reruns = true;
+  // Called after each line, with what it was about. The closing has no line.
+  std::function<void(const Origin&)> on_line = {};
   // When tracing, these are called on the main thread before and after each step, so that a
   // timeline survives a crash. Before, a step has only `operation`, `thread` and `text`. A
   // compound line begins again at each `progress`, on its own thread.
@@ -56,7 +62,7 @@ class Executor {
   void EndRuntimes() { bridge_->EndRuntimes(); }
 
  private:
-  Outcome RunOnce(const Case& input, Mode mode, const RunOptions& options);
+  Outcome RunOnce(const Expansion& input, Mode mode, const RunOptions& options);
 
   Watchdog watchdog_;
   const std::unique_ptr<Bridge> bridge_;

@@ -82,9 +82,10 @@ std::string Timeline::ProjectsPart(const Failure& failure) const {
   return fmt::format("; last {} in {}", too_many ? "retained" : "released", site->second);
 }
 
-void Timeline::NoteNested(NameId dying, const Action& action, const std::string& why_skipped) {
+void Timeline::NoteNested(HookKey key, const Action& action, const std::string& why_skipped) {
   if (!options_.trace) return;
-  notes_.push_back(fmt::format("-dealloc of {} {} `{}`{}{}", world_.NameOf(dying),
+  notes_.push_back(fmt::format("{} {} `{}`{}{}",
+                               key < 0 ? "a callback" : "-dealloc of " + world_.NameOf(key),
                                why_skipped.empty() ? "runs" : "skips", action.spec().keyword,
                                why_skipped.empty() ? "" : ": ", why_skipped));
 }

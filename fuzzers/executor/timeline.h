@@ -24,7 +24,7 @@ class Timeline {
   void BeginMarker(std::string text, size_t index);
   void NoteInterleaving(const Interleaving& time_slices);
   void Note(const TracedEvent& entry);
-  void NoteNested(NameId dying, const Action& action, const std::string& why_skipped);
+  void NoteNested(HookKey key, const Action& action, const std::string& why_skipped);
   void NoteProgress(const std::string& progress);
   void ForgetProgress();
   void NoteCount(NameId name, int count);

@@ -16,8 +16,8 @@ namespace bridgefuzz {
 namespace {
 
 constexpr size_t kCounterCount = size_t{1} << 16;
-// An action that names nothing meets every object. The first few stand for them all.
-constexpr size_t kMaxBystanders = 8;
+// An action that names nothing meets every object. Past this many, they are copies of the first.
+constexpr size_t kMaxBystanders = 256;
 
 enum class Aspect : uint8_t {
   kWording,
@@ -28,6 +28,7 @@ enum class Aspect : uint8_t {
   kOperand,
   kPaused,
   kOvertaking,
+  kNesting,
 };
 
 std::array<uint8_t, kCounterCount> counters;
@@ -104,6 +105,11 @@ void NoteTransition(const World& world, const Action& action, RuntimeId runtime,
   const bool on_main = place.thread == Thread::kMain;
   NoteWording({subject, line}, action);
   Set({subject, line}, Aspect::kPlace, action.opcode, on_main, world.frames.empty());
+  if (!world.frames.empty()) {
+    const Action& outer = world.frames.back().action;
+    const bool is_same = subject && subject == SubjectOf(outer);
+    Set({subject, line}, Aspect::kNesting, outer.opcode, is_same ? action.opcode : Opcode::kTurn);
+  }
   NoteCall(world, action, runtime, line);
   if (action.spec().area == Area::kSurface) return;
 
@@ -117,6 +123,7 @@ void NoteTransition(const World& world, const Action& action, RuntimeId runtime,
   if (!tears_down && action.opcode != Opcode::kGc && action.opcode != Opcode::kTurn) return;
   for (NameId name = 0; name < static_cast<NameId>(std::min(world.objects.size(), kMaxBystanders));
        ++name) {
+    if (world.objects[name].shape == Shape::kUncreated) continue;
     const StateSummary state =
         Summarise(world, name, tears_down ? subject.value_or(runtime) : runtime);
     NoteState({name, line}, state);

@@ -155,7 +155,7 @@ class Requirements {
   bool CanPost(TimerKind kind) {
     // A run loop may leave a timer for its next pass if that was added during this one.
     if (kind == TimerKind::kRunLoop)
-      return Require(world_.frames.empty(), "not done from a dealloc");
+      return Require(world_.frames.empty(), "not done as a nested action");
     return kind == TimerKind::kTimeout || NotInWorker();
   }
 
@@ -173,6 +173,7 @@ class Requirements {
       case kWrap:
         return Alive(x_) && (!IsValue(ObjectOf(x_).shape) || CanComeBack());
       case kWrapVia:
+      case kSubstitute:
       case kRetain:
       case kRetainWeakly:
       case kNativeWeak:
@@ -193,7 +194,12 @@ class Requirements {
         return Alive(x_) && Owns(true);
       case kFetch:
         return Usable(x_) && Owns(true);
+      case kCall:
+      case kPass:
+        return action_.Running() == 0 || Usable(x_);
       case kCopy:
+        // Its override would make a wrapper in the runtime of its class, which may have ended.
+        return Usable(x_) && (!ObjectOf(x_).overrides_init || MadeHere(x_));
       case kPassConsumed:
       case kListen:
         return Usable(x_);
@@ -256,6 +262,8 @@ class Requirements {
         return HasRoomForRuntime();
       case kStartWorker:
         return FirstIsLive() && Unstressed() && HasRoomForRuntime();
+      case kSpawn:
+        return Require(world_.spawned < kMaxLiveRuntimes, "too many workers have been spawned");
       case kTeardown:
         return Require(world_.IsLive(x_), x_, "has ended") &&
                (!world_.runtimes.at(x_).is_worker() || FirstIsLive());
@@ -264,8 +272,6 @@ class Requirements {
       case kDrop:
       case kSet:
       case kLink:
-      case kCall:
-      case kPass:
       case kReleaseCounterpart:
       case kWeakMapSet:
       case kWeakSetAdd:
@@ -283,6 +289,7 @@ class Requirements {
       case kExpectNoValue:
       case kExpectDiedOn:
       case kObtain:
+      case kConstruct:
       case kCreateExtended:
       case kSetVia:
       case kUnset:

@@ -29,6 +29,8 @@ std::vector<Operation> LastLook(const World& world) {
     if (id != kFirstRuntime && runtime.live()) lines.push_back(OnMain(Opcode::kTeardown, id));
     needs_turn = needs_turn || id != kFirstRuntime || !runtime.live() || !runtime.timers.empty();
   }
+  // Only that waits for the workers which have no name.
+  if (world.spawned > 0 && first.live()) lines.push_back(OnMain(Opcode::kTeardownFirst));
   if (needs_turn) lines.push_back(OnMain(Opcode::kTurn));
   return lines;
 }

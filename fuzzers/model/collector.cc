@@ -60,7 +60,11 @@ class Collection {
     for (const Counter counter :
          {Counter::kResurrections, Counter::kCollected, Counter::kPromotions, Counter::kDemotions,
           Counter::kQueuedReleases}) {
-      runtime_[counter].room += runtime_.borrowings;
+      runtime_[counter].room += runtime_.borrowings + runtime_.discarded_receivers;
+    }
+    if (thoroughness_ == Thoroughness::kExact) {
+      runtime_.wrappers.high -= runtime_.discarded_receivers;
+      runtime_.discarded_releases += std::exchange(runtime_.discarded_receivers, 0);
     }
     MarkRoots();
     MarkHandlers();

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 #include "fuzzers/case/calls.h"
@@ -60,6 +61,11 @@ Access AccessOf(const Action& action) {
     case kSend:
     case kRetainWeakly:
     case kExtend:
+    case kGive:
+    case kUse:
+    case kCreateBlock:
+    case kStackBlock:
+    case kSpawn:
       return Access::kUses;
     case kSettle:
     case kExpectAlive:
@@ -71,6 +77,8 @@ Access AccessOf(const Action& action) {
     case kExpectNoValue:
     case kExpectDiedOn:
     case kCopy:
+    case kConstruct:
+    case kSubstitute:
     case kReturn:
     case kSetVia:
     case kUnset:
@@ -95,10 +103,6 @@ Access AccessOf(const Action& action) {
     case kNativeWeak:
     case kReuseAddresses:
     case kValue:
-    case kGive:
-    case kUse:
-    case kCreateBlock:
-    case kStackBlock:
     case kFoundation:
     case kInsert:
     case kFetch:
@@ -159,6 +163,9 @@ class Conflicts {
   std::string Find() const {
     if (AccessOf(action_) == Access::kNeverInGroups)
       return "the model has no rule for it in groups";
+    // Two threads that each hold one Locker and want the other would wait for good, by the
+    // contract.
+    if (line_.is_nested && world_.runtimes.size() > 1) return "there are several runtimes";
     const auto arguments = action_.spec().Arguments();
     for (size_t i = 0; i < arguments.size(); ++i) {
       if (!arguments[i].IsName()) continue;
@@ -174,6 +181,9 @@ class Conflicts {
   using enum Opcode;
 
   bool AnyOther(auto matches) const { return std::ranges::any_of(others_, matches); }
+  static std::function<bool(const Frame&)> Is(Opcode opcode) {
+    return [opcode](const Frame& line) { return line.action.opcode == opcode; };
+  }
 
   std::string_view DangerTo(NameId name, const ArgumentSpec& argument, size_t position) const {
     const auto names_it_too = [name](const Frame& other) {
@@ -183,6 +193,8 @@ class Conflicts {
       return ChangesOwner(other.action) && other.action.arguments[0] == name;
     };
     if (argument.kind == ArgumentKind::kNewName) return AnyOther(names_it_too) ? "create" : "";
+    if (action_.opcode == kGive && MayReplace(name)) return "replace the adapter of";
+    if (action_.opcode == kUse && MayChange(name)) return "change what it reads from";
     if (argument.need == Need::kHeld) return MayEmpty(line_.runtime, name) ? "drop" : "";
     if (GivesUp(action_, name)) return SafeOwners(name) > 0 ? "" : "release";
     if (ChangesOwner(action_) && position == 0 && AnyOther(changes_it_too)) return "be changing";
@@ -192,7 +204,26 @@ class Conflicts {
     return weakly || owned || is_runtime || StaysAlive(name) ? "" : "free";
   }
 
-  // The threads of workers that end, and the teardown that a task does, are under no schedule.
+  // A function's block is reused for as long as it lives. Each adapter is a new one, so native code
+  // must know whether it has one.
+  bool MayReplace(NameId value) const {
+    const Object& object = world_.objects[value];
+    if (object.shape == Shape::kFunction) return false;
+    return object.alive ? SafeOwners(value) <= 0 : AnyOtherOn(line_.runtime, value, kGive);
+  }
+
+  // Native code reads a value in several entries, and nothing shows when each came.
+  bool MayChange(NameId value) const {
+    const Object& object = world_.objects[value];
+    return AnyOther([&](const Frame& other) {
+      const Opcode opcode = other.action.opcode;
+      if (opcode == kReleaseCounterpart) return other.runtime == object.maker;
+      if (opcode == kSet && object.data != kNil) return true;  // Other bytes may be the same ones.
+      return (opcode == kSet || opcode == kLink) && other.action.arguments[0] == value;
+    });
+  }
+
+  // A thread that is under no schedule must not be waited for while another is paused.
   std::string_view WhyAlone() const {
     const auto any_runtime = [this](auto matches) {
       return std::ranges::any_of(world_.runtimes,
@@ -208,6 +239,16 @@ class Conflicts {
     const std::optional<RuntimeId> ended = RuntimeEndedBy(action_);
     if (!ended) return {};
     const bool inside = action_.arguments[action_.opcode == kTeardown ? 1 : 0] != 0;
+    if (world_.spawned > 0 || AnyOther(Is(kSpawn))) {
+      if (AnyOther(std::not_fn(Is(kSpawn))))
+        return "in a group, only `spawn` races with the end of a spawned worker";
+    }
+    if (line_.place.thread == Thread::kWorker) {
+      const bool is_free = !AnyOther([](const Frame& other) {
+        return other.place.thread == Thread::kWorker || other.action.opcode == kTurn;
+      });
+      return is_free ? "" : "in a group, no turn and no other worker meets a worker that closes";
+    }
     if (inside || line_.place.thread != Thread::kMain) {
       return "in a group, only native code on main tears down";
     }
@@ -215,7 +256,7 @@ class Conflicts {
       return runtime.is_worker() && runtime.live() &&
              (runtime.id == *ended || *ended == kFirstRuntime);
     });
-    return ends_worker ? "in a group, no worker is torn down" : "";
+    return ends_worker ? "in a group, a worker only closes itself" : "";
   }
 
   int SafeOwners(NameId name) const {
@@ -257,8 +298,9 @@ class Conflicts {
     const bool home_bound = binding.holds == kOnlyQueued || binding.home_bound == Truth::kYes;
     return home_bound && !AnyOther([&](const Frame& other) {
              const Opcode opcode = other.action.opcode;
-             return other.place == runtime.home && (world_.stressed || IsScript(other.action) ||
-                                                    opcode == kTurn || opcode == kSend);
+             return other.place == runtime.home &&
+                    (world_.stressed || IsScript(other.action) || opcode == kTurn ||
+                     opcode == kSend || opcode == kUse);
            });
   }
 

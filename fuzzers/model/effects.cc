@@ -39,8 +39,12 @@ class Effects {
       case kObtain:
         MakeFixture(action_.As<ObjectClass>(2));
         return AllowForEarlierCrossings();
+      case kConstruct:
+      case kSubstitute:
+        return Construct(Construction::Of(action_));
       case kCopy:
         Make(y_, Shape::kFixture, world_.objects[x_].kind).maker = world_.objects[x_].maker;
+        world_.objects[y_].overrides_init = world_.objects[x_].overrides_init;
         return;
       case kCreate:
         return MakeOwned(Shape::kFixture);
@@ -200,6 +204,9 @@ class Effects {
       case kStartWorker:
         world_.runtimes[x_] = {.id = x_, .home = {Thread::kWorker, x_}};
         return;
+      case kSpawn:
+        ++world_.spawned;
+        return;
       case kTeardown:
         return End(world_.runtimes.at(x_));
       case kTeardownFirst:
@@ -263,6 +270,16 @@ class Effects {
   }
 
   void MakeFixture(ObjectClass kind) { Make(x_, Shape::kFixture, kind); }
+
+  void Construct(const Construction& construction) {
+    if (action_.opcode == kConstruct) {
+      Make(x_, Shape::kFixture, construction.kind).overrides_init = construction.IsOverridden();
+    }
+    if (!construction.IsOverridden() || !construction.Replaces()) return;
+    ++runtime_.discarded_receivers;
+    ++runtime_.wrappers.high;
+    ++runtime_.queued.high;
+  }
 
   // How often the object of an `obtain` reaches JS before it is initialized and can be reported.
   int EarlierCrossings() const {

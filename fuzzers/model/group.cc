@@ -28,7 +28,7 @@ class Model::Group {
       if (std::ranges::any_of(lines_, [&](const Line& line) { return IsTurning(line, time); })) {
         MayHaveTurned(world_);
       }
-      Line* line = LineAt(events_[time].place);
+      Line* line = LineAt(time);
       if (line == nullptr || time < line->start) {
         model_.Observe(events_[time]);  // Waking a worker may meet a collection.
       } else if (time > line->start) {
@@ -55,9 +55,19 @@ class Model::Group {
     std::map<NameId, size_t> deaths = {};
   };
 
-  Line* LineAt(Place place) {
-    const auto line = std::ranges::find(lines_, place, [](const Line& x) { return x.frame.place; });
+  Line* Find(Place place, bool is_nested) {
+    const auto line = std::ranges::find_if(lines_, [&](const Line& each) {
+      return each.frame.place == place && each.frame.is_nested == is_nested;
+    });
     return line == lines_.end() ? nullptr : &*line;
+  }
+
+  // The innermost one at the place of that event.
+  Line* LineAt(size_t time) {
+    Line* nested = Find(events_[time].place, true);
+    const bool is_running =
+        nested != nullptr && nested->start <= time && (nested->end == 0 || time <= nested->end);
+    return is_running ? nested : Find(events_[time].place, false);
   }
 
   static bool IsTurning(const Line& line, size_t time) {
@@ -66,9 +76,13 @@ class Model::Group {
 
   void Survey(size_t time) {
     const Event& event = events_[time];
-    Line* line = LineAt(event.place);
+    Line* line = LineAt(time);
     if (line == nullptr) return;
     if (const auto* boundary = std::get_if<LineBoundary>(&event.what)) {
+      if (!boundary->ends && line->start != kNever) {
+        line->first_event = std::min(line->first_event, time);
+        line = Find(event.place, true);
+      }
       (boundary->ends ? line->end : line->start) = time;
       return;
     }
@@ -102,7 +116,7 @@ class Model::Group {
     size_t time = line.start;
     const std::optional<RuntimeId> ended = RuntimeEndedBy(line.frame.action);
     for (size_t i = line.start; ended && i < line.end; ++i) {
-      const Line* other = LineAt(events_[i].place);
+      const Line* other = LineAt(i);
       if (other != nullptr && other != &line && ScriptOf(events_[i], *other) == ended) time = i + 1;
     }
     return time;
@@ -111,16 +125,22 @@ class Model::Group {
   void TakeEffect(Line& line) {
     if (IsScript(line.frame.action) && model_.Running(line.frame.runtime) == nullptr) return;
     model_.Begin(line.frame.action, line.frame.runtime, line.frame.place);
+    const bool is_nested = line.frame.is_nested;
     line.frame = world_.frames.back();
+    line.frame.is_nested = is_nested;
     world_.frames.clear();
+    if (is_nested) Find(line.frame.place, false)->frame.reentered = true;
   }
 
   // Whatever `line` does at `time` may go on until it ends.
   Overlap OverlapOf(const Line& line, size_t time) const {
     Overlap overlap;
     for (const Line& other : lines_) {
-      if (&other == &line || other.end < time || other.start > line.end) continue;
+      if (&other == &line || other.end < line.start || other.start > line.end) continue;
       const Action& action = other.frame.action;
+      const std::optional<RuntimeId> ended = RuntimeEndedBy(action);
+      if (ended) overlap.ended.insert(*ended);
+      if (other.end < time) continue;
       for (const NameId name : other.touched) overlap.doubtful.try_emplace(name);
       for (const auto& [name, died] : other.deaths) {
         overlap.dying.insert(name);
@@ -128,7 +148,8 @@ class Model::Group {
       }
       // A gain that has begun may not be complete, and a loss that has not may yet come.
       const bool begun = other.takes_effect <= time;
-      if (action.opcode == Opcode::kRetain || action.opcode == Opcode::kRetainWeakly) {
+      if (action.opcode == Opcode::kRetain || action.opcode == Opcode::kRetainWeakly ||
+          action.opcode == Opcode::kGive) {
         overlap.doubtful[action.arguments[0]] += begun;
       }
       if (action.opcode == Opcode::kOwn) overlap.doubtful[action.arguments[1]] += begun;
@@ -136,9 +157,7 @@ class Model::Group {
         overlap.doubtful[action.arguments[0]] += !begun;
       }
       if (action.opcode == Opcode::kDisown) overlap.doubtful[action.arguments[1]] += !begun;
-      if (const std::optional<RuntimeId> ended = RuntimeEndedBy(action)) {
-        overlap.ending.insert(*ended);
-      }
+      if (ended) overlap.ending.insert(*ended);
       overlap.turning = overlap.turning || action.opcode == Opcode::kTurn;
     }
     return overlap;
@@ -148,7 +167,8 @@ class Model::Group {
     const Event& event = events_[time];
     if (!std::holds_alternative<NativeCall>(event.what)) world_.overlap = OverlapOf(line, time);
     world_.place = event.place;
-    world_.frames = {line.frame};
+    if (line.frame.is_nested) world_.frames.push_back(Find(event.place, false)->frame);
+    world_.frames.push_back(line.frame);
     if (time == line.end) {
       End(line);
     } else {
@@ -161,6 +181,7 @@ class Model::Group {
   void End(const Line& line) {
     const bool refused = line.takes_effect == kNever && !world_.MustAdmit(line.frame.runtime);
     if (!refused) model_.End();
+    if (line.frame.is_nested) return;
     if (line.frame.place.thread == Thread::kWorker) model_.EndTurn(line.frame.place);
     if (line.frame.action.opcode != Opcode::kTurn) return;
     // A line that is midway may yet post a task that the model already counts on.
@@ -181,10 +202,12 @@ void Model::BeginGroup(std::span<const Frame> lines) {
   BeginLine({});
   in_group_ = true;
   LetProjectRun(world_);
-  // Scripts ask what a name stands for as they make it. What a group can make is a fixture.
+  // Scripts ask what a name stands for as they make it.
   for (const Frame& line : lines) {
     if (!line.action.spec().CreatesName()) continue;
-    world_.objects[line.action.arguments[0]].shape = Shape::kFixture;
+    const NameId name = line.action.arguments[0];
+    const bool is_block = world_.input.names[name].kind == NameKind::kBlock;
+    world_.objects[name].shape = is_block ? Shape::kNativeBlock : Shape::kFixture;
   }
 }
 

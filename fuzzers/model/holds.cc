@@ -1,4 +1,4 @@
-// The life of the bridge's one retain: wrapped, queued, released.
+// The stages of the bridge's one retain: wrapped, queued, released.
 
 #include <algorithm>
 #include <utility>
@@ -9,6 +9,7 @@ namespace bridgefuzz {
 namespace {
 
 void Drain(World& world, RuntimeState& runtime, bool certainly = true) {
+  if (certainly) runtime.queued.high -= std::exchange(runtime.discarded_releases, 0);
   if (runtime.queued.high == 0) return;
   for (auto& [name, binding] : runtime.bindings) {
     if (!binding.holds.Has(Hold::kQueued)) continue;

@@ -1,5 +1,7 @@
 #include "fuzzers/model/model.h"
 
+#include <fmt/format.h>
+
 #include <utility>
 #include <variant>
 
@@ -44,6 +46,7 @@ void Model::BeginLine(Place place) {
 void Model::Begin(const Action& action, RuntimeId runtime, Place place) {
   // An assertion is never skipped, so it may name a runtime that has not started.
   if (!world_.runtimes.contains(runtime)) runtime = kFirstRuntime;
+  if (!world_.frames.empty()) world_.frames.back().reentered = true;
   world_.frames.push_back({action, runtime, place});
   if (world_.failure) return;
   if (action.spec().traits.Has(Trait::kAssertion)) expectation_ = action;
@@ -230,6 +233,15 @@ void Model::On(const CounterRead& read, Place /*place*/) {
 
 void Model::On(const Delivery& delivery, Place /*place*/) {
   world_.frames.back().deliveries.push_back(delivery.text);
+}
+
+// A project's -dealloc may call a script, as it likes.
+void Model::On(const LockerWanted& /*wanted*/, Place /*place*/) {
+  if (world_.has_project || world_.frames.empty()) return;
+  const std::string_view keyword = world_.frames.back().action.spec().keyword;
+  world_.Fail({Check::kLockerWait, "a retain or release asked for the Locker",
+               fmt::format("the bridge asked for the Locker during a native `{}`", keyword),
+               std::nullopt, "no wait for the Locker"});
 }
 
 void Model::On(const UncaughtError& error, Place /*place*/) {

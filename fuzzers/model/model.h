@@ -34,7 +34,7 @@ class Model {
   std::string WhySkipped(const Action& action, RuntimeId runtime, Place place) const;
   // Empty if the lines may run as a group. Each must apply.
   std::string WhyNotTogether(std::span<const Frame> lines) const;
-  // Whether a -dealloc may run an operation now. It may not where the model cannot know the order
+  // Whether a nested action may run now. It may not where the model cannot know the order
   // of things: in a line with a stray collection, while a worker ends, and in a group.
   bool MayNest() const;
 
@@ -67,6 +67,7 @@ class Model {
   void On(const CounterRead& read, Place place);
   void On(const UncaughtError& error, Place place);
   void On(const Delivery& delivery, Place place);
+  void On(const LockerWanted& wanted, Place place);
   void On(const LineBoundary& /*boundary*/, Place /*place*/) {}
   // What an outside bridge may have done since the model last heard from it.
   void AllowForUnseen();

@@ -21,6 +21,10 @@ namespace bridgefuzz {
 using RuntimeId = NameId;
 inline constexpr RuntimeId kFirstRuntime = -1;
 
+// Says which nested action is due: the name of an object that has an `on-dealloc` line, or the
+// negative number that an action was given as its `running` argument.
+using HookKey = int32_t;
+
 // What native code found where it looked for a named object.
 inline constexpr NameId kNil = -1;
 inline constexpr NameId kNSNull = -2;
@@ -172,11 +176,14 @@ struct Delivery {
   std::string text;
 };
 
+// Native code that only retains or releases has had the bridge ask for a Locker.
+struct LockerWanted {};
+
 struct UncaughtError {
   std::string message;
 };
 
-// The line of a group that runs at the event's place begins, or ends.
+// The line of a group that runs at the event's place begins or ends, or its nested action does.
 struct LineBoundary {
   bool ends;
 };
@@ -184,7 +191,7 @@ struct LineBoundary {
 struct Event {
   Place place;
   std::variant<NativeCall, CollectionStarted, Sighting, Reply, Callback, CounterRead, UncaughtError,
-               LineBoundary, Delivery>
+               LineBoundary, Delivery, LockerWanted>
       what;
 };
 

@@ -27,6 +27,13 @@ class ReplyCheck {
     using enum Opcode;
     switch (action_.opcode) {
       case kCall:
+      case kPass:
+        // Whatever the nested action did, the object lasts until the call returns.
+        if (action_.Running() != 0 && frame_.reentered)
+          return Expect(reply_.status == Status::kReturned && reply_.object == x_, "the object");
+        return Held(action_.opcode == kCall ? Use::kReceiver : Use::kArgument);
+      case kConstruct:
+        return Constructed(Construction::Of(action_));
       case kExpectReleased:
         return Held(Use::kReceiver);
       case kCallVia:
@@ -35,7 +42,6 @@ class ReplyCheck {
         return Held(action_.As<CallWay>(1) == CallWay::kToString ? Use::kToString : Use::kReceiver);
       case kCallAlias:
         return CheckUse(world_, runtime_, runtime_.bindings[x_].alias, Use::kReceiver, reply_);
-      case kPass:
       case kPassProxy:
       case kPassConsumed:
         return Held(Use::kArgument);
@@ -112,6 +118,8 @@ class ReplyCheck {
       case kExpectNoValue:
       case kExpectDiedOn:
       case kObtain:
+      case kSubstitute:
+      case kSpawn:
       case kCreateExtended:
       case kCopy:
       case kWrapVia:
@@ -189,6 +197,13 @@ class ReplyCheck {
 
   void Returned() { Expect(reply_.status == Status::kReturned, "no exception"); }
 
+  // `new` cannot give null.
+  void Constructed(const Construction& construction) {
+    const bool by_new = construction.way <= ConstructionWay::kNamedArguments;
+    if (!by_new || construction.initializer != Initializer::kFailing) return Returned();
+    Expect(reply_.status == Status::kError, "an Error");
+  }
+
   void Called(Raising raises) {
     if (reply_.status != Status::kRaised || raises == Raising::kFinding) return Returned();
     if (raises == Raising::kEndsCase) world_.project.abandoned_by = action_;
@@ -224,6 +239,8 @@ class ReplyCheck {
   // Native code has called the block or read the adapter.
   void Value() {
     const Object& object = world_.objects[x_];
+    // It enters the runtime more than once, and a teardown may refuse any of those entries.
+    if (world_.overlap.ended.contains(object.maker)) return;
     if (!world_.IsLive(object.maker)) return Expect(reply_.status == Status::kEmpty, "nothing");
     RuntimeState& runtime = world_.runtimes.at(object.maker);
     const Facts facts = runtime.FactsOf(runtime.bindings[x_].value);

@@ -32,6 +32,12 @@ inline bool IsScript(const Action& action) {
          spec.opcode != Opcode::kOnDealloc;
 }
 
+// Whether the action only sets up the callback that will run its nested action.
+inline bool RunsLater(const Action& action) {
+  return action.opcode == Opcode::kOnDealloc || action.opcode == Opcode::kRegister ||
+         action.opcode == Opcode::kTimer;
+}
+
 // ---- effects.cc ----
 
 // What an operation does whatever the bridge answers. It counts from the moment the operation

@@ -209,8 +209,12 @@ struct RuntimeState {
   std::vector<StateLossCandidate> candidates = {};
   std::array<int, 2> full_collection_lines = {};  // The last but one, and the last.
   int states_to_sweep = 0;  // At most: those whose objects have died since an exact collection.
-  int collections_in_a_row = 0;       // Forced full ones, since anything could have become garbage.
-  int borrowings = 0;                 // Each may have left a wrapper that has no binding.
+  int collections_in_a_row = 0;  // Forced full ones, since anything could have become garbage.
+  int borrowings = 0;            // Each may have left a wrapper that has no binding.
+  // So may each receiver that an overridden `init` has given up: the first are those that no exact
+  // collection has met yet, and the second those whose release may still be queued.
+  int discarded_receivers = 0;
+  int discarded_releases = 0;
   bool has_strangers = false;         // Scripts have made wrappers that the case has no name for.
   std::vector<NodeId> captured = {};  // What a project's code may be holding in JavaScript.
   bool events_unsure = false;         // That code has used a released wrapper; which is unknown.
@@ -234,6 +238,7 @@ struct Object {
   int count = 0;  // As last read.
   std::optional<Place> died_on = {};
   bool has_hook = false;
+  bool overrides_init = false;
   bool has_native_weak = false;
   int contents = 0;    // Of data, bytes or a struct; see World::ContentsOf().
   int borrowings = 0;  // Each may keep a block or an adapter of the value until the case closes.
@@ -275,7 +280,7 @@ struct ProjectState {
   bool has_survivors = false;  // The case has closed, and left that code some objects by right.
 };
 
-// An operation in progress. A -dealloc that runs another makes a stack of them.
+// An operation in progress. One that runs another makes a stack of them.
 struct Frame {
   Action action;
   RuntimeId runtime;
@@ -284,6 +289,8 @@ struct Frame {
   bool collected = false;
   bool was_released = false;  // Its wrapper, as it began.
   bool reached_override = false;
+  bool reentered = false;  // Its nested action has begun.
+  bool is_nested = false;  // Set only in a group, where it counts as one more line.
   std::vector<std::string> deliveries = {};
 };
 
@@ -294,6 +301,7 @@ struct Overlap {
   std::map<NameId, int> doubtful;
   std::set<NameId> dying;
   std::set<RuntimeId> ending;
+  std::set<RuntimeId> ended;  // At any time since the current line began.
   bool turning = false;
 };
 
@@ -350,6 +358,7 @@ struct World {
   int live_functions = 0;
   int live_adapters = 0;
   bool has_strangers = false;
+  int spawned = 0;   // Workers that have no name, and whose threads run freely.
   int progress = 0;  // Releases, retirements and callbacks so far.
   ProjectState project;
 

@@ -17,10 +17,17 @@ std::string DescribeValue(std::optional<int> value) {
 // Whether the line gets its object from JS that native code calls. That call enters the runtime
 // anew, so a teardown may refuse it in the midst of the line.
 bool ComesByCallback(const Action& action) {
+  if (action.opcode == Opcode::kStackBlock) return true;
   if (action.opcode == Opcode::kWrapVia) return action.As<WrapWay>(1) == WrapWay::kArgument;
   return action.opcode == Opcode::kObtain &&
          action.As<ObtainWay>(1) == ObtainWay::kOverriddenInit &&
          action.As<ObjectClass>(2) != ObjectClass::kPlain;
+}
+
+bool HasFailingInitializer(const Action& action) {
+  if (action.opcode == Opcode::kConstruct)
+    return Construction::Of(action).initializer == Initializer::kFailing;
+  return action.opcode == Opcode::kObtain && action.As<ObtainWay>(1) == ObtainWay::kFailingInit;
 }
 
 class SightingCheck {
@@ -80,7 +87,7 @@ class SightingCheck {
       const Facts facts = runtime_.FactsOf(runtime_.bindings[action.arguments[0]].variable);
       return Again(action.arguments[2] == 0 ? facts.link : facts.weak_link);
     }
-    if (action.opcode == Opcode::kObtain && action.As<ObtainWay>(1) == ObtainWay::kFailingInit) {
+    if (HasFailingInitializer(action)) {
       if (sighting_.serial == 0) return kNoNode;
       return FailIdentity("failed initializer gave an object", "failed to initialize, yet came");
     }
@@ -113,7 +120,7 @@ class SightingCheck {
     // An unseen collection may take an object on its way.
     if (sighting_.serial == 0 && !world_.objects[name_].alive &&
         !world_.Has(Capability::kSeenCollections) && world_.action.opcode != Opcode::kNew &&
-        world_.action.opcode != Opcode::kObtain) {
+        world_.action.opcode != Opcode::kObtain && world_.action.opcode != Opcode::kConstruct) {
       return kNoNode;
     }
     if (sighting_.serial == 0) return FailIdentity("handed over as nothing", "reached JS as null");

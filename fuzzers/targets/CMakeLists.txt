@@ -8,7 +8,8 @@ function(bridgefuzz_fuzzer name)
 endfunction()
 
 # Each worker is its main part and a subject. Those for outside bridges have no V8 in them.
-foreach(part "fuzz;fuzz_cases.cc;case_fuzzer.cc" "replay;replay_cases.cc" "common;supervisor_link.cc")
+foreach(part "fuzz;fuzz_cases.cc;case_fuzzer.cc;edge_watch.cc"
+             "replay;replay_cases.cc" "common;supervisor_link.cc")
   list(POP_FRONT part name)
   add_library(${name}_worker OBJECT ${part})
   target_link_libraries(${name}_worker PUBLIC worker_protocol executor)
@@ -27,7 +28,7 @@ endif()
 
 # These compile their parsers again, with coverage of comparisons too.
 get_target_property(case_sources case_format SOURCES)
-list(FILTER case_sources EXCLUDE REGEX "generator|mutator|neighbours|shrinker|sketch")
+list(FILTER case_sources EXCLUDE REGEX "costs|generator|mutator|neighbours|pack|scaling|shrinker|sketch")
 list(TRANSFORM case_sources PREPEND "${PROJECT_SOURCE_DIR}/fuzzers/case/")
 bridgefuzz_fuzzer(fuzz_case_parser SOURCES fuzz_case_parser.cc ${case_sources} LINK fmt::fmt)
 bridgefuzz_fuzzer(fuzz_type_encoding

@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "fuzzers/case/costs.h"
 #include "fuzzers/case/mutator.h"
 #include "fuzzers/case/parser.h"
 #include "fuzzers/case/printer.h"
@@ -17,6 +18,8 @@ namespace {
 
 constexpr size_t kModeLineBytes = 32;
 constexpr size_t kModeChangeOdds = 3;
+constexpr size_t kOutsideSlowness = 16;
+constexpr size_t kSharedCollections = 6;  // In a pack, beside one for every fourth member.
 
 CaseSpace SpaceOf(const TargetSpec& target) {
   CaseSpace space = {.areas = target.areas, .racing_objects = target.racing_objects};
@@ -31,19 +34,11 @@ std::optional<Case> Parse(std::string_view text) {
   return ParseCase(text, Strictness::kLenient).parsed;
 }
 
-// Gives `first` plus the index of each counter that is set. Reading them is no business of a
-// sanitizer's, and would be slow.
-__attribute__((no_sanitize("address", "thread", "undefined"))) void ListSet(
-    std::span<const uint8_t> counters, size_t first, std::vector<uint32_t>& indexes) {
-  const uint8_t* const bytes = counters.data();
-  for (size_t i = 0, size = counters.size(); i < size; ++i) {
-    if (bytes[i] != 0) indexes.push_back(static_cast<uint32_t>(first + i));
-  }
-}
-
 // libFuzzer has cleared the counters before the case.
 protocol::CaseEnded Describe(const Case& input, const Outcome& outcome, const Bridge& bridge) {
-  protocol::CaseEnded ended{.lines = outcome.LinesRun(input.operations.size()),
+  protocol::CaseEnded ended{.edges = bridge.OutsideEdges(),
+                            .runs = outcome.runs,
+                            .lines = outcome.lines,
                             .peak_memory = sanitizers::PeakResidentBytes(),
                             .reported_mode = outcome.reported_mode,
                             .is_last = !outcome.reusable};
@@ -52,14 +47,11 @@ protocol::CaseEnded Describe(const Case& input, const Outcome& outcome, const Br
   for (const uint32_t counter : transitions) {
     ended.transitions.push_back({counter, OriginOfTransition(counter)});
   }
-  for (const auto& line : outcome.skipped) ended.skipped.push_back(line.operation);
+  for (const SkippedLine& line : outcome.skipped) {
+    if (!line.ran_too) ended.skipped.push_back(line.operation);
+  }
   for (size_t i = outcome.abandoned_at.value_or(SIZE_MAX - 1) + 1; i < input.operations.size(); ++i)
     ended.skipped.push_back(i);
-  ended.edges = bridge.OutsideEdges();
-  size_t first = 0;
-  for (const std::span<const uint8_t> counters : subject::EdgeCounters()) {
-    ListSet(counters, std::exchange(first, first + counters.size()), ended.edges);
-  }
   return ended;
 }
 
@@ -71,6 +63,7 @@ CaseFuzzer::CaseFuzzer(const TargetSpec& target, std::vector<Mode> modes, Superv
       modes_(std::move(modes)),
       link_(link),
       blind_(blind),
+      edges_(subject::EdgeCounters()),
       executor_(subject::Start(target.options),
                 {.on_hang = [link](const Failure& failure, const std::string& stacks) {
                   ExitWithFailure(link, failure, stacks);
@@ -80,24 +73,36 @@ std::string CaseFuzzer::NextInput(std::string_view input, std::string_view other
                                   uint64_t seed) {
   Random random(seed);
   protocol::Message message = link_ != nullptr ? AwaitRequest() : ChooseAlone(input, other, random);
-  if (auto* execute = std::get_if<protocol::Execute>(&message)) return std::move(execute->text);
+  layout_.clear();
+  is_generated_ = std::holds_alternative<protocol::Mutate>(message);
+  if (!is_generated_) return std::move(std::get<protocol::Execute>(message).text);
   const auto& request = std::get<protocol::Mutate>(message);
 
-  // libFuzzer stacks mutations, by offering its last mutant again a few times.
-  const bool stacks = input == last_mutant_ && request.target == last_target_ &&
-                      !request.parent.empty() && random.OneIn(2);
-  const std::optional<Case> parent = Parse(stacks ? input : request.parent);
   CaseSpace space = SpaceOf(*FindTarget(request.target));
   space.options = target_.options;
   space.capabilities = executor_.bridge().ContractOf(request.mode).capabilities;
   space.max_bytes = std::min(space.max_bytes, max_bytes - std::min(max_bytes, kModeLineBytes));
+  // Each line costs several times as much where it goes to another process.
+  if (!space.capabilities.Has(Capability::kCensus)) space.max_cost /= kOutsideSlowness;
 
-  Case child = parent && !parent->operations.empty()
-                   ? BreedCase(*parent, Parse(request.partner), space, random.Next())
-                   : GenerateCase(space, random.Next());
-  child.modes = {request.mode};
-  last_target_ = request.target;
-  return last_mutant_ = PrintCase(child);
+  const auto make = [&](const protocol::Breeding& breeding) {
+    const std::optional<Case> parent = Parse(breeding.parent);
+    return parent && !parent->operations.empty()
+               ? BreedCase(*parent, Parse(breeding.partner), space, random.Next())
+               : GenerateCase(space, random.Next());
+  };
+  Case made;
+  if (request.cases.size() == 1) {
+    made = make(request.cases[0]);
+  } else {
+    CasePack pack(kCollectionCost * (kSharedCollections + request.cases.size() / 4));
+    for (const protocol::Breeding& breeding : request.cases) pack.Add(make(breeding));
+    PackedCase packed = std::move(pack).Finish();
+    made = std::move(packed.whole);
+    layout_ = std::move(packed.layout);
+  }
+  made.modes = {request.mode};
+  return PrintCase(made);
 }
 
 protocol::Mutate CaseFuzzer::ChooseAlone(std::string_view input, std::string_view other,
@@ -106,8 +111,7 @@ protocol::Mutate CaseFuzzer::ChooseAlone(std::string_view input, std::string_vie
   protocol::Mutate request{std::string(target_.name), std::ranges::min(modes_, {}, runs)};
   const std::optional<Case> parent = Parse(input);
   if (parent && !blind_ && !DrawsFreshCase(target_, random)) {
-    request.parent = input;
-    request.partner = other;
+    request.cases = {{std::string(input), std::string(other)}};
     // A parent is interesting in its own mode, but no mode may starve.
     if (parent->modes.size() == 1 && std::ranges::count(modes_, parent->modes[0]) > 0 &&
         runs(request.mode) > 0 && !random.OneIn(kModeChangeOdds)) {
@@ -145,12 +149,23 @@ bool CaseFuzzer::Test(std::string_view input) {
 }
 
 bool CaseFuzzer::Run(const Case& input, Mode mode) {
-  const Outcome outcome = RunOrRefuse(link_, executor_, input, mode);
+  RunOptions options = {.reruns = !is_generated_};
+  // A fresh process confirms each failure, with a check after every line.
+  options.batched = link_ != nullptr &&
+                    executor_.bridge().ContractOf(mode).capabilities.Has(Capability::kCensus) &&
+                    (!layout_.empty() || !input.rounds.empty());
+  if (link_ != nullptr) options.on_line = [this](const Origin& line) { edges_.EndLine(line); };
+  const Outcome outcome = RunOrRefuse(link_, executor_, input, mode, options);
   if (outcome.failure) {
     if (link_ == nullptr || !outcome.reusable) ExitWithFailure(link_, *outcome.failure);
     link_->Send(protocol::CaseFailed{*outcome.failure, true});
   }
-  if (link_ != nullptr) link_->Send(Describe(input, outcome, executor_.bridge()));
+  if (link_ != nullptr) {
+    protocol::CaseEnded ended = Describe(input, outcome, executor_.bridge());
+    edges_.EndCase(ended);
+    ended.layout = layout_;
+    link_->Send(ended);
+  }
   return !outcome.failure;
 }
 

@@ -11,6 +11,7 @@
 #include "fuzzers/case/random.h"
 #include "fuzzers/case/targets.h"
 #include "fuzzers/executor/executor.h"
+#include "fuzzers/targets/edge_watch.h"
 #include "fuzzers/targets/supervisor_link.h"
 
 namespace bridgefuzz {
@@ -19,8 +20,8 @@ namespace bridgefuzz {
 // corpus serve several modes.
 //
 // Alone, libFuzzer keeps the corpus and picks the parents. Under a supervisor, which owns the
-// corpus, the mutator waits for a request that names the target, the mode and the parent, and the
-// counters that each case sets are sent back.
+// corpus, the mutator waits for a request that names the target, the mode and the parents. It makes
+// a pack of their children, and the counters which that sets are sent back.
 class CaseFuzzer {
  public:
   // `link` is null when the binary runs alone. Under a supervisor, `target` gives only the options
@@ -46,10 +47,12 @@ class CaseFuzzer {
   const std::vector<Mode> modes_;
   SupervisorLink* const link_;
   const bool blind_;
+  EdgeWatch edges_;
   Executor executor_;
   std::map<Mode, uint64_t> runs_by_mode_;
-  std::string last_target_;  // Of `last_mutant_`.
-  std::string last_mutant_;
+  // Of the latest input.
+  bool is_generated_ = false;
+  PackLayout layout_;
 };
 
 }  // namespace bridgefuzz

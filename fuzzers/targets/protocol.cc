@@ -20,27 +20,28 @@ namespace bridgefuzz {
 FIELDS(Failure, x.check, x.title, x.signature, x.expected, x.operation, x.former_signature,
        x.object, x.excess)
 FIELDS(CodeAddress, x.module, x.offset)
-FIELDS(SkippedLine, x.operation, x.reason, x.conflicts)
+FIELDS(SkippedLine, x.operation, x.reason, x.conflicts, x.ran_too)
 FIELDS(LedgerEntry, x.kind, x.object, x.thread, x.js_stack, x.callers)
 FIELDS(ObjectStatus, x.name, x.alive, x.count, x.wrapper)
 FIELDS(Step, x.operation, x.thread, x.text, x.skipped, x.failed, x.note, x.objects, x.ledger,
        x.progress)
 FIELDS(TimeSlice::Passage, x.point, x.could_yield)
 FIELDS(TimeSlice, x.thread, x.passages, x.end)
-FIELDS(Outcome, x.failure, x.skipped, x.interleavings, x.forced_collections, x.disturbed,
-       x.reported_mode, x.abandoned_at, x.reusable)
+FIELDS(Outcome, x.failure, x.skipped, x.lines, x.runs, x.interleavings, x.forced_collections,
+       x.disturbed, x.reported_mode, x.abandoned_at, x.reusable)
 
 namespace protocol {
 
 FIELDS(Hello, x.engine_version, x.sanitizer, x.modes)
-FIELDS(Mutate, x.target, x.mode, x.parent, x.partner)
+FIELDS(Breeding, x.parent, x.partner)
+FIELDS(Mutate, x.target, x.mode, x.cases)
 FIELDS(Refusal, x.reason, x.is_ours)
 FIELDS(Execute, x.text)
 FIELDS(CaseBegan, x.text)
 FIELDS(CaseFailed, x.failure, x.reusable)
-FIELDS(Transition, x.counter, x.origin.subject, x.origin.last_line)
-FIELDS(CaseEnded, x.transitions, x.edges, x.skipped, x.lines, x.peak_memory, x.reported_mode,
-       x.is_last)
+FIELDS(CounterOrigin, x.counter, x.origin.subject, x.origin.last_line)
+FIELDS(CaseEnded, x.transitions, x.edges, x.rare_edges, x.layout, x.runs, x.skipped, x.lines,
+       x.peak_memory, x.reported_mode, x.is_last)
 FIELDS(Replay, x.text, x.trace, x.batched, x.hang_milliseconds)
 FIELDS(StepReport, x.step, x.ended)
 FIELDS(Replayed, x.outcome)

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "fuzzers/case/case.h"
+#include "fuzzers/case/case_pack.h"
 #include "fuzzers/case/mode.h"
 #include "fuzzers/case/outcome.h"
 
@@ -34,12 +35,17 @@ struct Refusal {
 
 // ---- To fuzz_cases, which answers one request at a time ----
 
-// The worker makes a case and runs it. With no parent the case is generated afresh.
+// With no parent the case is generated afresh.
+struct Breeding {
+  std::string parent = {};
+  std::string partner = {};  // For a crossover.
+};
+
+// The worker makes the cases, and runs them as one pack.
 struct Mutate {
   std::string target;
   Mode mode = kDefaultMode;
-  std::string parent = {};
-  std::string partner = {};  // For a crossover.
+  std::vector<Breeding> cases = {{}};
 };
 
 struct Execute {
@@ -61,18 +67,21 @@ struct CaseFailed {
   bool reusable = false;
 };
 
-struct Transition {
+struct CounterOrigin {
   uint32_t counter = 0;
   Origin origin = {};
 };
 
 // Follows a case that passed, or a reusable failure.
 struct CaseEnded {
-  std::vector<Transition> transitions = {};
+  std::vector<CounterOrigin> transitions = {};
   std::vector<uint32_t> edges = {};
-  std::vector<uint32_t> skipped = {};  // Indexes of operations.
-  uint64_t lines = 0;                  // That ran.
-  uint64_t peak_memory = 0;            // Of the process, in bytes.
+  std::vector<CounterOrigin> rare_edges = {};  // Those that the process has seldom reached.
+  PackLayout layout = {};                      // Empty unless the case is a pack.
+  std::vector<uint32_t> runs = {};             // Of each opcode.
+  std::vector<uint32_t> skipped = {};          // Indexes of operations.
+  uint64_t lines = 0;                          // That ran.
+  uint64_t peak_memory = 0;                    // Of the process, in bytes.
   std::string reported_mode = {};
   bool is_last = false;  // The case passed, but the process must run no other.
 };

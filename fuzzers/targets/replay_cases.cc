@@ -17,6 +17,7 @@
 #include <utility>
 
 #include "fuzzers/case/parser.h"
+#include "fuzzers/case/repeats.h"
 #include "fuzzers/executor/executor.h"
 #include "fuzzers/targets/arguments.h"
 #include "fuzzers/targets/subject.h"
@@ -111,7 +112,7 @@ RunOptions NarratedRun(std::span<char*> stops, const Case& input, int& steps) {
               },
           .on_step = [&steps](const Step&) { ++steps; },
           .on_rerun = [&steps] { steps = 0; },
-          .stop_at = CallToStopAt(stops, input)};
+          .stop_at = CallToStopAt(stops, Expand(input).flat)};
 }
 
 void RunFiles(std::span<char*> arguments) {

@@ -1,11 +1,13 @@
 #include "supervisor/search/admission.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 #include <vector>
 
 #include "fuzzers/case/shrinker.h"
 #include "reports/report.h"
+#include "supervisor/search/pack_members.h"
 
 namespace bridgefuzz {
 namespace {
@@ -19,7 +21,11 @@ std::vector<Case> StartingPoints(const FeatureSet::Goal& goal) {
   const Reached& fresh = candidate.fresh;
   const Origin origin =
       fresh.origins.contains(goal.feature) ? fresh.origins.at(goal.feature) : Origin{};
-  std::vector<Case> starts = {LinesLeadingTo(plain, origin, fresh.skipped)};
+  Case once = plain;
+  std::ranges::fill(once.rounds, 1);
+  std::vector<Case> starts = {LinesLeadingTo(once, origin, fresh.skipped)};
+  AddOnce(starts, LinesLeadingTo(once, {.last_line = origin.last_line}, fresh.skipped));
+  AddOnce(starts, LinesLeadingTo(plain, origin, fresh.skipped));
   AddOnce(starts, LinesLeadingTo(plain, {.last_line = origin.last_line}, fresh.skipped));
   AddOnce(starts, plain);
   AddOnce(starts, candidate.input);
@@ -30,20 +36,29 @@ std::vector<Case> StartingPoints(const FeatureSet::Goal& goal) {
 
 std::optional<Case> Admit(const FeatureSet::Goal& goal, FeatureSet& features,
                           const Measure& measure, Clock::time_point deadline) {
-  Reached latest;  // Of the last run.
-  Reached best;    // Of the last run that had the goal.
+  Reached latest;          // Of the last run.
+  std::set<Feature> seen;  // In any run.
+  Reached best;            // Of the last run that had the goal.
   const auto reaches_goal = [&](const Case& input) {
     latest = measure(input);
+    for (const Feature feature : goal.candidate->fresh.features) {
+      if (latest.Has(feature)) seen.insert(feature);
+    }
     if (latest.Has(goal.feature)) best = latest;
     return latest.Has(goal.feature);
   };
 
-  const std::vector<Case> starts = StartingPoints(goal);
+  std::vector<Case> starts;
+  if (goal.candidate->layout.empty()) {
+    starts = StartingPoints(goal);
+  } else if (std::optional<Case> narrowed = NarrowPack(*goal.candidate, reaches_goal)) {
+    starts = {*std::move(narrowed)};
+  }
   const auto start = std::ranges::find_if(starts, reaches_goal);
   if (start == starts.end()) {
-    // That was a rerun of the whole candidate, so it speaks for its other features too.
+    // All of the candidate has run again, so that speaks for its other features too.
     for (const Feature feature : goal.candidate->fresh.features) {
-      if (!latest.Has(feature)) features.DidNotComeBack(feature);
+      if (feature == goal.feature || !seen.contains(feature)) features.DidNotComeBack(feature);
     }
     return std::nullopt;
   }

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "supervisor/search/operation_runs.h"
+
 namespace bridgefuzz {
 namespace {
 
@@ -35,8 +37,9 @@ constexpr double kLastAdmittingPerFuzzing = 1;
 constexpr double kAdmissionRampSeconds = 480;
 constexpr double kLongestTrimSeconds = 3;
 
-constexpr size_t kCrossOverOdds = 2;
-constexpr size_t kModeChangeOdds = 3;
+constexpr size_t kCrossOverOdds = 5;
+// Under --runs, or the first targets would use up all the cases.
+constexpr uint64_t kFewestPacksForEach = 8;
 
 }  // namespace
 
@@ -98,6 +101,7 @@ void Campaign::Run() {
     }
   });
   progress_.Finish(SecondsSince(started_at_));
+  ReportOperationRuns(session_, plan_.targets, plan_.configurations, progress_.runs());
   if (!first_failure_) workers_.Close();
   session_.Edit([this](Report& report) {
     report.corpus->loading_seconds = spent_.loading;
@@ -159,19 +163,19 @@ void Campaign::Load() {
 // ---- Fuzzing ----
 
 // However short the campaign, each mode of each choice gets a case.
-std::optional<Mode> Campaign::BeginCase(Choice& choice, std::optional<Mode> preferred,
-                                        bool has_time) {
+std::optional<Campaign::Request> Campaign::BeginPack(Choice& choice, bool has_time) {
   const auto least = std::ranges::min_element(choice.cases, {}, [](auto& x) { return x.second; });
   const bool owed = least->second == 0;
   if (MustStop() || (!owed && (!has_time || FractionDone() >= 1))) return std::nullopt;
-  // No mode falls below half of its part.
-  const bool keeps_mode = preferred && choice.cases.contains(*preferred) &&
-                          choice.cases[*preferred] < 2 * least->second;
-  const Mode mode = keeps_mode ? *preferred : least->first;
   cases_owed_ -= owed;
-  ++cases_;
-  ++choice.cases[mode];
-  return mode;
+  size_t size = owed ? 1 : choice.pack_size;
+  if (const std::optional<uint64_t> runs = session_.options().runs; runs && !owed) {
+    const uint64_t fair = std::max<uint64_t>(1, *runs / (kFewestPacksForEach * choices_.size()));
+    size = std::min<uint64_t>({size, fair, *runs - cases_ - cases_owed_});
+  }
+  cases_ += size;
+  least->second += size;
+  return Request{least->first, size};
 }
 
 bool Campaign::Fuzz(Random& random) {
@@ -190,36 +194,36 @@ bool Campaign::Fuzz(Random& random) {
 
   const Clock::time_point start = Clock::now();
   size_t finds = 0;
-  while (true) {
-    std::optional<Parents::Parent> parent;
-    if (!session_.options().blind && !DrawsFreshCase(*choice.target, random)) {
-      parent = corpus_.parents().Draw(*choice.target, random);
-    }
-    // A parent is interesting in its own mode.
-    const bool inherits = parent && !random.OneIn(kModeChangeOdds);
-    const std::optional<Mode> mode =
-        BeginCase(choice, inherits ? std::optional(parent->mode) : std::nullopt,
-                  SecondsSince(start) < planned);
-    if (!mode) break;
+  const size_t largest_pack = choice.variant.outside() != nullptr ? 1 : choice.target->pack_size;
+  while (const std::optional<Request> request = BeginPack(choice, SecondsSince(start) < planned)) {
     lock.unlock();
-    finds += FuzzOnce(choice, *mode, std::move(parent), random);
+    const Configuration configuration{request->mode, choice.variant};
+    const Execution execution = workers_.Mutate(configuration, *choice.target,
+                                                DrawParents(*choice.target, *request, random));
+    progress_.Count(configuration, *choice.target, request->cases, execution);
+    finds += corpus_.Consider(configuration, execution);
     lock.lock();
+    choice.pack_size = execution.failed ? 1 : std::min(2 * choice.pack_size, largest_pack);
   }
   spent_.fuzzing += SecondsSince(start);
   shares_.EndTurn(index, planned, SecondsSince(start), finds);
   return true;
 }
 
-bool Campaign::FuzzOnce(const Choice& choice, Mode mode, std::optional<Parents::Parent> parent,
-                        Random& random) {
-  const Configuration configuration{mode, choice.variant};
-  const std::optional<Parents::Parent> partner =
-      parent && random.OneIn(kCrossOverOdds) ? corpus_.parents().Draw(*choice.target, random)
-                                             : std::nullopt;
-  const Execution execution = workers_.Mutate(
-      configuration, *choice.target, parent ? parent->text : "", partner ? partner->text : "");
-  progress_.Count(configuration, *choice.target, execution);
-  return corpus_.Consider(configuration, execution);
+std::vector<protocol::Breeding> Campaign::DrawParents(const TargetSpec& target, Request request,
+                                                      Random& random) {
+  std::vector<protocol::Breeding> cases(request.cases);
+  if (session_.options().blind) return cases;
+  std::vector<std::string*> wanted;
+  for (protocol::Breeding& breeding : cases) {
+    if (DrawsFreshCase(target, random)) continue;
+    wanted.push_back(&breeding.parent);
+    if (random.OneIn(kCrossOverOdds)) wanted.push_back(&breeding.partner);
+  }
+  std::vector<std::string> texts =
+      corpus_.parents().Draw(target, request.mode, wanted.size(), random);
+  for (size_t i = 0; i < texts.size(); ++i) *wanted[i] = std::move(texts[i]);
+  return cases;
 }
 
 // ---- Admitting ----

@@ -43,6 +43,13 @@ class Campaign {
     const TargetSpec* target;
     Variant variant;
     std::map<Mode, uint64_t> cases = {};  // That were begun, for each mode of the build.
+    // It doubles with each pack that passes. A failure ends its pack, and so would keep the other
+    // members from running.
+    size_t pack_size = 1;
+  };
+  struct Request {
+    Mode mode;
+    size_t cases;
   };
 
   // In seconds of all jobs together, as is every budget.
@@ -59,9 +66,8 @@ class Campaign {
   void Load();
   // False if the campaign is over.
   bool Fuzz(Random& random);
-  // Returns whether the case was the first to reach some feature.
-  bool FuzzOnce(const Choice& choice, Mode mode, std::optional<Parents::Parent> parent,
-                Random& random);
+  std::vector<protocol::Breeding> DrawParents(const TargetSpec& target, Request request,
+                                              Random& random);
   void Admit();
 
   // These need `mutex_`.
@@ -69,7 +75,7 @@ class Campaign {
   double FractionDone() const;
   bool MayLoad() const;
   bool MayAdmit() const;
-  std::optional<Mode> BeginCase(Choice& choice, std::optional<Mode> preferred, bool has_time);
+  std::optional<Request> BeginPack(Choice& choice, bool has_time);
 
   Session& session_;
   const Plan plan_;

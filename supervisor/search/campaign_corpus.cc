@@ -1,10 +1,13 @@
 #include "supervisor/search/campaign_corpus.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "fuzzers/case/printer.h"
+#include "fuzzers/case/shrinker.h"
 #include "supervisor/search/admission.h"
+#include "supervisor/search/pack_members.h"
 #include "supervisor/workspace.h"
 
 namespace bridgefuzz {
@@ -100,18 +103,45 @@ bool CampaignCorpus::LoadNext() {
       tally_.set_aside += is_working;
       break;
     }
-    if (features_.Cover(Decisive(configuration, std::move(execution.reached))) > 0) {
-      parents_.Add(entry->input, configuration.mode);
-    }
+    const Reached reached = Decisive(configuration, std::move(execution.reached));
+    features_.Cover(reached);
+    parents_.CountRun(reached);
+    parents_.Add(entry->input, configuration.mode, reached.features);
   }
   return true;
 }
 
-bool CampaignCorpus::Consider(const Configuration& configuration, const Execution& execution) {
-  Reached fresh = features_.Wanted(Decisive(configuration, execution.reached));
-  if (fresh.features.empty() || session_.options().blind) return false;
-  return features_.Offer(
-      {ParseFromWorker(execution.text), configuration.variant.engine, std::move(fresh)});
+size_t CampaignCorpus::Consider(const Configuration& configuration, const Execution& execution) {
+  const Reached reached = Decisive(configuration, execution.reached);
+  if (session_.options().blind) return 0;
+  parents_.CountRun(reached);
+  Reached fresh = features_.Wanted(reached);
+  if (fresh.features.empty()) return 0;
+  size_t finds = 0;
+  for (Candidate& candidate :
+       SplitByMember({ParseFromWorker(execution.text), configuration.variant.engine,
+                      std::move(fresh), execution.layout})) {
+    if (candidate.layout.empty()) AddParents(candidate);
+    finds += features_.Offer(std::move(candidate));
+  }
+  return finds;
+}
+
+// Admission takes dozens of runs, and the lines that led to a feature will do until then.
+void CampaignCorpus::AddParents(const Candidate& candidate) {
+  std::map<std::pair<uint32_t, std::optional<NameId>>, std::vector<Feature>> by_origin;
+  for (const Feature feature : candidate.fresh.features) {
+    const auto found = candidate.fresh.origins.find(feature);
+    Origin origin = found == candidate.fresh.origins.end() ? Origin{} : found->second;
+    // An edge may depend on any other object.
+    if (feature.space != Feature::kModelSpace) origin.subject.reset();
+    by_origin[{origin.last_line, origin.subject}].push_back(feature);
+  }
+  for (const auto& [origin, features] : by_origin) {
+    parents_.Add(
+        LinesLeadingTo(candidate.input, {origin.second, origin.first}, candidate.fresh.skipped),
+        candidate.input.modes.at(0), features);
+  }
 }
 
 bool CampaignCorpus::AdmitNext(Clock::time_point deadline) {
@@ -122,16 +152,18 @@ bool CampaignCorpus::AdmitNext(Clock::time_point deadline) {
   std::erase_if(builds, [&candidate = *goal->candidate](const Configuration& each) {
     return each.mode != candidate.input.modes.at(0) || each.variant.engine != candidate.engine;
   });
+  Reached latest;
   const std::optional<Case> admitted = Admit(
       *goal, features_,
-      [&](const Case& input) { return workers_.Execute(builds.front(), input).reached; }, deadline);
+      [&](const Case& input) { return latest = workers_.Execute(builds.front(), input).reached; },
+      deadline);
   if (!admitted) return true;
 
   // What is new runs under every sanitizer.
   for (size_t i = 1; i < builds.size(); ++i) {
     if (workers_.Execute(builds[i], *admitted).failed) return true;
   }
-  parents_.Add(*admitted, builds.front().mode);
+  parents_.Add(*admitted, builds.front().mode, latest.features);
   Save(*admitted);
   return true;
 }

@@ -31,14 +31,14 @@ class CampaignCorpus {
   // Whether the features of all saved cases are known.
   bool knows_saved_features() const { return leads_loaded_; }
 
-  // Makes a generated case a candidate if it has a feature that is wanted. Returns whether it was
-  // the first to reach one.
-  bool Consider(const Configuration& configuration, const Execution& execution);
+  // Makes a generated case a candidate if it has a feature that is wanted. It is a parent at once.
+  // Returns how many of its members were the first to reach one.
+  size_t Consider(const Configuration& configuration, const Execution& execution);
 
   // Has one candidate admitted or turned away. False if none waits.
   bool AdmitNext(Clock::time_point deadline);
 
-  const Parents& parents() const { return parents_; }
+  Parents& parents() { return parents_; }
   const FeatureSet& features() const { return features_; }
   CorpusTally tally() const;
 
@@ -48,6 +48,7 @@ class CampaignCorpus {
   bool IsLead(const Configuration& configuration) const;
   // Covers the edges of a build that is no lead, only so that they are counted, and gives the rest.
   Reached Decisive(const Configuration& configuration, Reached reached);
+  void AddParents(const Candidate& candidate);
   void Save(const Case& admitted);
 
   Session& session_;

@@ -55,10 +55,12 @@ Reached FeatureSet::Wanted(const Reached& reached) const {
   for (const Feature feature : reached.features) {
     const Record record = RecordOf(feature);
     if (record.covered || record.absences >= kMostAbsences) continue;
+    const auto origin = reached.origins.find(feature);
+    const bool has_origin = origin != reached.origins.end();
+    const auto waiting = waiting_.find(feature);
+    if (waiting != waiting_.end() && (waiting->second->layout.empty() || !has_origin)) continue;
     wanted.features.push_back(feature);
-    if (const auto origin = reached.origins.find(feature); origin != reached.origins.end()) {
-      wanted.origins.insert(*origin);
-    }
+    if (has_origin) wanted.origins.insert(*origin);
   }
   return wanted;
 }
@@ -70,7 +72,7 @@ bool FeatureSet::Offer(Candidate candidate) {
   for (const Feature feature : offered->fresh.features) {
     if (RecordOf(feature).covered) continue;
     const auto [place, arrived] = waiting_.emplace(feature, offered);
-    if (arrived) arrivals_.push_back(feature);
+    if (arrived) arrivals_[feature.space == Feature::kModelSpace].push_back(feature);
     any_arrived |= arrived;
     if (offered->input.operations.size() < place->second->input.operations.size()) {
       place->second = offered;
@@ -81,10 +83,12 @@ bool FeatureSet::Offer(Candidate candidate) {
 
 std::optional<FeatureSet::Goal> FeatureSet::TakeGoal() {
   const std::scoped_lock lock(mutex_);
-  while (!arrivals_.empty()) {
-    const auto found = waiting_.find(arrivals_.back());
-    arrivals_.pop_back();
-    if (found != waiting_.end()) return Goal{found->first, found->second};
+  for (std::vector<Feature>& arrivals : arrivals_) {
+    while (!arrivals.empty()) {
+      const auto found = waiting_.find(arrivals.back());
+      arrivals.pop_back();
+      if (found != waiting_.end()) return Goal{found->first, found->second};
+    }
   }
   return std::nullopt;
 }

@@ -1,6 +1,7 @@
 #ifndef SUPERVISOR_SEARCH_FEATURES_H_
 #define SUPERVISOR_SEARCH_FEATURES_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "fuzzers/case/case.h"
+#include "fuzzers/case/case_pack.h"
 
 namespace bridgefuzz {
 
@@ -32,7 +34,7 @@ struct Reached {
   Reached SharedWith(const Reached& other) const;
 
   std::vector<Feature> features = {};      // Sorted.
-  std::map<Feature, Origin> origins = {};  // Of the transitions.
+  std::map<Feature, Origin> origins = {};  // Of the transitions, and of rare edges.
   std::vector<uint32_t> skipped = {};      // Indexes of the case's operations.
 };
 
@@ -40,12 +42,13 @@ struct Reached {
 struct Candidate {
   Case input;
   std::string engine;
-  Reached fresh;  // Just those features.
+  Reached fresh;           // Just those features.
+  PackLayout layout = {};  // If it is a pack, and nothing tells which member reached them.
 };
 
 // Every feature that a campaign has seen. Any thread may use it.
 //
-// A feature is *covered* once a kept case reaches it. Until then it *waits*, with the shortest
+// A feature is *covered* once a kept case reaches it. Until then it *waits*, with a
 // candidate that reached it. One that fails to come back a few times belongs to the past of a
 // process, such as a cache being filled, and makes no more candidates.
 class FeatureSet {
@@ -63,8 +66,8 @@ class FeatureSet {
   Reached Wanted(const Reached& reached) const;
   // Returns whether any of its features was not waiting yet.
   bool Offer(Candidate candidate);
-  // The waiting feature that was seen last. It is the rarest, and a case for it covers common ones
-  // on the way. The caller then covers it, or calls DidNotComeBack().
+  // The waiting edge that was seen last, or else such a transition. It is the rarest, and a case
+  // for it covers common ones on the way. The caller then covers it, or calls DidNotComeBack().
   std::optional<Goal> TakeGoal();
   // It stops waiting, until another case reaches it.
   void DidNotComeBack(Feature feature);
@@ -84,7 +87,7 @@ class FeatureSet {
   mutable std::mutex mutex_;
   std::vector<std::vector<Record>> records_;  // By space and index.
   std::map<Feature, std::shared_ptr<const Candidate>> waiting_;
-  std::vector<Feature> arrivals_;  // In order. Some no longer wait.
+  std::array<std::vector<Feature>, 2> arrivals_;  // Edges, and transitions. Some no longer wait.
 };
 
 }  // namespace bridgefuzz

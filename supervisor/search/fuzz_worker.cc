@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
@@ -47,7 +48,10 @@ FuzzWorker::FuzzWorker(Session& session, WorkerKind kind, uint64_t seed)
 
 FuzzWorker::Answer FuzzWorker::Run(const protocol::Message& request, size_t cases_per_process) {
   if (latest_failed_) history_.pop_back();
-  if (history_.size() == 2 * kCasesPerLeakCheck) history_.pop_front();
+  while (history_.size() >= 2 * kCasesPerLeakCheck ||
+         (history_.size() > 1 && seconds_ - history_[1].began > 2 * kSecondsPerLeakCheck)) {
+    history_.pop_front();
+  }
   if (cases_per_process > 0) budget_used_ += 1.0 / static_cast<double>(cases_per_process);
   const Clock::time_point start = Clock::now();
   worker_.ForgetLog();
@@ -60,7 +64,7 @@ FuzzWorker::Answer FuzzWorker::Run(const protocol::Message& request, size_t case
       const LoggedFailure death = AwaitDeath().front();
       answer.failure = {answer.failure ? answer.failure->failure : death.failure, death.log};
     } else if (auto* began = std::get_if<protocol::CaseBegan>(&*message)) {
-      answer.text = history_.emplace_back(std::move(began->text));
+      answer.text = history_.emplace_back(std::move(began->text), seconds_).text;
     } else if (auto* failed = std::get_if<protocol::CaseFailed>(&*message)) {
       answer.failure = {std::move(failed->failure), worker_.Log()};
     } else {
@@ -80,7 +84,7 @@ std::vector<LoggedFailure> FuzzWorker::CheckLeaks(bool last_chance) {
   const bool due =
       last_chance || unchecked_.size() >= kCasesPerLeakCheck || seconds_ >= leak_check_due_;
   if (!due || !CanCheckLeaks() || unchecked_.empty()) return {};
-  leak_check_due_ = 3 * seconds_;
+  leak_check_due_ = std::min(3 * seconds_, seconds_ + kSecondsPerLeakCheck);
   worker_.Send(protocol::CheckLeaks{});
   const std::optional<protocol::Message> answer = worker_.Receive();
   std::vector<LoggedFailure> failures;
@@ -105,12 +109,12 @@ std::vector<LoggedFailure> FuzzWorker::AwaitDeath() {
 
 FailedRun FuzzWorker::Blame(const LoggedFailure& failed) const {
   FailedRun run{{}, LatestConfiguration(), {}, failed.failure, WithoutFuzzerChatter(failed.log)};
-  for (const std::string& text : history_) run.history.push_back(ParseFromWorker(text));
+  for (const Earlier& each : history_) run.history.push_back(ParseFromWorker(each.text));
   return run;
 }
 
 Configuration FuzzWorker::LatestConfiguration() const {
-  return {ParseFromWorker(history_.back()).modes.at(0), kind_.variant};
+  return {ParseFromWorker(history_.back().text).modes.at(0), kind_.variant};
 }
 
 bool FuzzWorker::IsSpent() const {

@@ -22,6 +22,7 @@ struct WorkerKind {
 
 // A worker's history reaches back to the last leak check, so it holds the case that leaked.
 inline constexpr size_t kCasesPerLeakCheck = 400;
+inline constexpr double kSecondsPerLeakCheck = 10;
 
 // The text of a case that a worker has run.
 Case ParseFromWorker(const std::string& text);
@@ -55,13 +56,18 @@ class FuzzWorker {
   const WorkerKind& kind() const { return kind_; }
 
  private:
+  struct Earlier {
+    std::string text;
+    double began;  // In seconds of running cases.
+  };
+
   std::vector<LoggedFailure> AwaitDeath();
   // What a failed case abandons would be reported.
   bool CanCheckLeaks() const { return !dead_ && failures_ == 0; }
 
   const WorkerKind kind_;
   Worker worker_;
-  std::deque<std::string> history_;  // Cases that passed, and then the latest.
+  std::deque<Earlier> history_;  // Cases that passed, and then the latest.
   bool latest_failed_ = false;
   bool dead_ = false;
   uint64_t failures_ = 0;

@@ -15,20 +15,22 @@ constexpr double kMinute = 60;
 
 }  // namespace
 
-void Progress::Count(const Configuration& configuration, const TargetSpec& target,
+void Progress::Count(const Configuration& configuration, const TargetSpec& target, size_t cases,
                      const Execution& execution) {
   session_.AddRun({.suite = "fuzz",
                    .cell = configuration.cell(),
                    .target = std::string(target.name),
-                   .executions = 1,
+                   .executions = cases,
                    .seconds = execution.seconds,
                    .lines = execution.lines});
   const std::scoped_lock lock(mutex_);
   Build& build = builds_[configuration.variant];
   build.peak_memory = std::max(build.peak_memory, execution.peak_memory);
   build.seconds += execution.seconds;
-  ++build.cases;
-  ++cases_;
+  build.cases += cases;
+  cases_ += cases;
+  for (size_t opcode = 0; opcode < execution.runs.size(); ++opcode)
+    runs_[opcode] += execution.runs[opcode];
 }
 
 void Progress::Update(double seconds, double fraction) {

@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <vector>
 
 #include "supervisor/search/campaign_corpus.h"
 
@@ -16,13 +17,16 @@ class Progress {
   Progress(Session& session, const WorkerPool& workers, const CampaignCorpus& corpus)
       : session_(session), workers_(workers), corpus_(corpus) {}
 
-  // For each case that a target made.
-  void Count(const Configuration& configuration, const TargetSpec& target,
+  // For each pack of so many cases that a target made.
+  void Count(const Configuration& configuration, const TargetSpec& target, size_t cases,
              const Execution& execution);
 
   // `seconds` have passed on the clock, which is `fraction` of the campaign.
   void Update(double seconds, double fraction);
   void Finish(double seconds);
+
+  // Of each opcode, once the campaign has finished.
+  const std::vector<uint64_t>& runs() const { return runs_; }
 
  private:
   struct Build {
@@ -49,6 +53,7 @@ class Progress {
   std::mutex mutex_;
   std::map<Variant, Build> builds_;
   uint64_t cases_ = 0;
+  std::vector<uint64_t> runs_ = std::vector<uint64_t>(AllOperations().size());
   std::deque<Totals> last_minute_;
   double sampled_at_ = 0;
   double sample_interval_ = 1;

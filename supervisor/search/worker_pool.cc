@@ -54,11 +54,11 @@ Execution WorkerPool::Execute(const Configuration& configuration, Case input) {
 }
 
 Execution WorkerPool::Mutate(const Configuration& configuration, const TargetSpec& target,
-                             std::string parent, std::string partner) {
+                             std::vector<protocol::Breeding> cases) {
+  const size_t packs_per_process = target.cases_per_process / cases.size();
   return Run(configuration, target.options, &target,
-             protocol::Mutate{std::string(target.name), configuration.mode, std::move(parent),
-                              std::move(partner)},
-             target.cases_per_process);
+             protocol::Mutate{std::string(target.name), configuration.mode, std::move(cases)},
+             packs_per_process);
 }
 
 Execution WorkerPool::Run(const Configuration& configuration, OptionSet options,
@@ -70,6 +70,8 @@ Execution WorkerPool::Run(const Configuration& configuration, OptionSet options,
   auto [text, ended, failure] = worker->Run(request, cases_per_process);
   Execution execution{.text = std::move(text),
                       .failed = failure.has_value(),
+                      .layout = std::move(ended.layout),
+                      .runs = std::move(ended.runs),
                       .lines = ended.lines,
                       .seconds = SecondsSince(start),
                       .peak_memory = ended.peak_memory};
@@ -89,6 +91,7 @@ Execution WorkerPool::Run(const Configuration& configuration, OptionSet options,
     reached.skipped = std::move(ended.skipped);
     const uint32_t space = SpaceOf(variant);
     for (const uint32_t edge : ended.edges) reached.features.push_back({space, edge});
+    for (const auto& [edge, origin] : ended.rare_edges) reached.origins[{space, edge}] = origin;
   }
   CheckLeaks(*worker, worker->IsSpent());
   Release(std::move(worker));

@@ -16,11 +16,13 @@
 
 namespace bridgefuzz {
 
-// What came of one case.
+// What came of one case, or of one pack.
 struct Execution {
   std::string text;
   bool failed = false;
   Reached reached = {};  // Nothing if it failed.
+  PackLayout layout = {};
+  std::vector<uint32_t> runs = {};  // Of each opcode.
   uint64_t lines = 0;
   double seconds = 0;
   uint64_t peak_memory = 0;  // Of its worker.
@@ -36,9 +38,9 @@ class WorkerPool {
 
   // Runs a saved case.
   Execution Execute(const Configuration& configuration, Case input);
-  // Has a worker make a case for the target, and run it.
-  Execution Mutate(const Configuration& configuration, const TargetSpec& target, std::string parent,
-                   std::string partner);
+  // Has a worker make cases for the target, and run them as one.
+  Execution Mutate(const Configuration& configuration, const TargetSpec& target,
+                   std::vector<protocol::Breeding> cases);
 
   // Ends each process, after a last check for leaks.
   void Close();

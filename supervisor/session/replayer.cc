@@ -108,7 +108,7 @@ void Replayer::Conclude(const Case& input, protocol::Replayed& reply, Attempt& a
     throw HarnessError(fmt::format("{} was asked for {}, but ran in '{}'", variant_.Preset(), asked,
                                    outcome.reported_mode));
   }
-  attempt.lines = outcome.LinesRun(input.operations.size());
+  attempt.lines = outcome.lines;
   attempt.failure = std::move(outcome.failure);
   attempt.skipped = std::move(outcome.skipped);
   attempt.interleavings = std::move(outcome.interleavings);

@@ -54,6 +54,8 @@ class ProbeWriter {
         line += Name(arguments[i].name_kinds, i);
       } else if (arguments[i].kind == ArgumentKind::kNested) {
         line += "new n plain";
+      } else if (arguments[i].kind == ArgumentKind::kRunning) {
+        line += action.Running() != 0 ? "running new m plain" : "";
       } else {
         line += arguments[i].kind == ArgumentKind::kNumber ? "1" : "n";
       }
@@ -75,6 +77,11 @@ std::vector<Case> OperationProbes() {
     probes.push_back(ProbeWriter({spec.opcode}).Write(Thread::kMain));
     const std::span<const ArgumentSpec> arguments = spec.Arguments();
     for (size_t i = 0; i < arguments.size(); ++i) {
+      if (arguments[i].kind == ArgumentKind::kRunning) {
+        Action action{spec.opcode};
+        action.SetRunning(1);
+        probes.push_back(ProbeWriter(action).Write(Thread::kMain));
+      }
       for (int32_t word = 1; arguments[i].IsWord() && word < arguments[i].ChoiceCount(); ++word) {
         Action action{spec.opcode};
         action.arguments[i] = word;

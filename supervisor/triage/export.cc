@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "bridges/export/spec_writer.h"
+#include "fuzzers/case/repeats.h"
 #include "fuzzers/case/targets.h"
 #include "supervisor/session/case_files.h"
 #include "supervisor/session/replayer.h"
@@ -92,7 +93,7 @@ class Recorder {
     }
     RecordedRun& run = recorded.runs[configuration.mode];
     run.exchanges = ParseTranscript(ReadFile(transcript()));
-    recorded.input = std::move(input);
+    recorded.input = Expand(input).flat;
     if (attempt.failure) {
       run.failure = fmt::format("{}: {}", attempt.failure->check, attempt.failure->title);
       Note(fmt::format("{} fails in {} ({}), so its spec ends at that step", recorded.title, mode,

@@ -5,6 +5,7 @@
 #include <sstream>
 #include <utility>
 
+#include "fuzzers/case/repeats.h"
 #include "fuzzers/case/shrinker.h"
 
 namespace bridgefuzz {
@@ -21,7 +22,7 @@ int Tries(const Reproducer& reproducer) { return reproducer.flaky ? kFlakyTries 
 bool IsHang(const Failure& failure) { return failure.check == Check::kHang; }
 
 // Its lines cost more than its process does, and tracing would multiply that.
-bool IsLong(const Case& input) { return input.operations.size() > kLongestShortCase; }
+bool IsLong(const Case& input) { return ExpandedSize(input) > kLongestShortCase; }
 
 ShrinkHints HintsOf(const Case& failing, const Attempt& attempt) {
   ShrinkHints hints{.failing_line = attempt.failure->operation};
@@ -46,11 +47,12 @@ ShrinkHints HintsOf(const Case& failing, const Attempt& attempt) {
 
 void Reducer::NotePace(const Case& input, Clock::time_point start) {
   if (!IsLong(input)) return;
-  per_line_ = std::max(per_line_, (Clock::now() - start) / std::ssize(input.operations));
+  per_line_ =
+      std::max(per_line_, (Clock::now() - start) / static_cast<int64_t>(ExpandedSize(input)));
 }
 
 Clock::time_point Reducer::EndOf(const Case& input, Clock::time_point start) const {
-  return IsLong(input) ? start + per_line_ * std::ssize(input.operations) : start;
+  return IsLong(input) ? start + per_line_ * static_cast<int64_t>(ExpandedSize(input)) : start;
 }
 
 Attempt Reducer::RunAlone(const std::vector<Case>& cases, bool impatient) {

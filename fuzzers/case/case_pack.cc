@@ -1,0 +1,157 @@
+#include "fuzzers/case/case_pack.h"
+
+#include <algorithm>
+#include <iterator>
+#include <optional>
+#include <utility>
+
+#include "fuzzers/case/costs.h"
+#include "fuzzers/case/repeats.h"
+
+namespace bridgefuzz {
+namespace {
+
+bool IsBarrier(const Operation& line) {
+  return line.spec().traits.Has(Trait::kCollects) || line.spec().traits.Has(Trait::kTurns);
+}
+
+// A group or a `repeat` block with a barrier in it is a barrier as a whole, and serves one member.
+bool CanBeShared(const std::vector<Operation>& barrier) {
+  return barrier.size() == 1 && !barrier[0].repeat;
+}
+
+size_t CostOfBarriers(std::span<const std::vector<Operation>> barriers) {
+  size_t cost = 0;
+  for (const std::vector<Operation>& barrier : barriers) {
+    for (const Operation& line : barrier) cost += CostOf(line);
+  }
+  return cost;
+}
+
+}  // namespace
+
+void CasePack::Adopt(Case& member) {
+  const auto first_name = static_cast<NameId>(whole_.names.size());
+  for (Operation& line : member.operations) {
+    ForEachName(line, [&](NameId& id, bool) { id += first_name; });
+    if (line.group) *line.group += whole_.schedules.size();
+    if (line.repeat) *line.repeat += whole_.rounds.size();
+  }
+  whole_.options = member.options;
+  whole_.names.insert(whole_.names.end(), member.names.begin(), member.names.end());
+  whole_.schedules.insert(whole_.schedules.end(), member.schedules.begin(), member.schedules.end());
+  whole_.rounds.insert(whole_.rounds.end(), member.rounds.begin(), member.rounds.end());
+}
+
+void CasePack::Add(Case member) {
+  // Or nearly every pack would have such a line.
+  if (budget_ != kUnlimited && !members_.empty()) {
+    std::erase_if(member.operations,
+                  [](const Operation& line) { return line.spec().traits.Has(Trait::kLasting); });
+  }
+  Adopt(member);
+  Member added;
+  std::vector<Lines> barriers;
+  for (size_t next = 0; next < member.operations.size();) {
+    const std::span<const Operation> block = BlockAt(member, next);
+    next += block.size();
+    if (std::ranges::any_of(block, IsBarrier)) {
+      barriers.emplace_back(block.begin(), block.end());
+      added.segments.emplace_back();
+    } else {
+      std::ranges::copy(block, std::back_inserter(added.segments.back()));
+    }
+  }
+  added.first_barrier = Place(barriers);
+  members_.push_back(std::move(added));
+}
+
+// Gives the index of the pack's barrier that serves as the first of these.
+size_t CasePack::Place(const std::vector<Lines>& barriers) {
+  const size_t size = barriers_.size();
+  size_t overlap = size;  // From here to the end, the pack's barriers are the first of these.
+  std::optional<size_t> nearest;  // Of the places with room for them all.
+  size_t most_matches = 0;
+  for (size_t i = 0; i <= size; ++i) {
+    const size_t start = (i + members_.size()) % (size + 1);  // So that members spread out.
+    const std::span<const Lines> rest = std::span(barriers_).subspan(start);
+    const auto matches =
+        static_cast<size_t>(std::ranges::mismatch(barriers, rest).in1 - barriers.begin());
+    if (matches == barriers.size()) return start;
+    if (matches == rest.size()) overlap = std::min(overlap, start);
+    if (rest.size() >= barriers.size() && (!nearest || matches > most_matches) &&
+        std::ranges::all_of(rest.first(barriers.size()), CanBeShared)) {
+      nearest = start;
+      most_matches = matches;
+    }
+  }
+  const std::span<const Lines> further = std::span(barriers).subspan(size - overlap);
+  const size_t cost = cost_ + CostOfBarriers(further);
+  if (cost > budget_ && nearest && std::ranges::all_of(barriers, CanBeShared)) return *nearest;
+  barriers_.insert(barriers_.end(), further.begin(), further.end());
+  cost_ = cost;
+  return overlap;
+}
+
+// Changing threads costs more than a line does. So each thread runs what it can of every member.
+void CasePack::WriteGap(size_t gap, PackedCase& packed) const {
+  std::vector<std::pair<size_t, std::span<const Operation>>> waiting;
+  for (size_t i = 0; i < members_.size(); ++i) {
+    const Member& member = members_[i];
+    if (gap >= member.first_barrier && gap - member.first_barrier < member.segments.size())
+      waiting.emplace_back(i, member.segments[gap - member.first_barrier]);
+  }
+  std::vector<Operation>& written = packed.whole.operations;
+  const auto goes_on = [&written](const Operation& line) {
+    return (line.group && line.group == written.back().group) ||
+           (line.repeat && line.repeat == written.back().repeat);
+  };
+  while (true) {
+    std::erase_if(waiting, [](const auto& entry) { return entry.second.empty(); });
+    if (waiting.empty()) return;
+    const Thread thread = waiting[0].second[0].thread;
+    for (auto& [index, lines] : waiting) {
+      while (!lines.empty() && (lines[0].thread == thread || goes_on(lines[0]))) {
+        packed.layout[index].push_back(written.size());
+        written.push_back(lines[0]);
+        lines = lines.subspan(1);
+      }
+    }
+  }
+}
+
+PackedCase CasePack::Finish() && {
+  PackedCase packed = {std::move(whole_), PackLayout(members_.size())};
+  std::vector<Operation>& written = packed.whole.operations;
+  for (size_t index = 0; index < barriers_.size(); ++index) {
+    WriteGap(index, packed);
+    for (const Operation& line : barriers_[index]) {
+      for (size_t i = 0; i < members_.size(); ++i) {
+        const Member& member = members_[i];
+        if (index >= member.first_barrier &&
+            index + 1 < member.first_barrier + member.segments.size()) {
+          packed.layout[i].push_back(written.size());
+        }
+      }
+      written.push_back(line);
+    }
+  }
+  WriteGap(barriers_.size(), packed);
+  RemoveOrphans(packed.whole);
+  RenameCanonically(packed.whole);
+  return packed;
+}
+
+Case MemberOf(const Case& whole, std::span<const uint32_t> lines) {
+  Case member = {.bridge = whole.bridge,
+                 .modes = whole.modes,
+                 .options = whole.options,
+                 .names = whole.names,
+                 .schedules = whole.schedules,
+                 .rounds = whole.rounds};
+  for (const uint32_t line : lines) member.operations.push_back(whole.operations[line]);
+  RemoveOrphans(member);
+  return member;
+}
+
+}  // namespace bridgefuzz

@@ -1,0 +1,41 @@
+#include "supervisor/search/operation_runs.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include "fuzzers/case/line_generator.h"
+
+namespace bridgefuzz {
+namespace {
+
+// With fewer lines for each operation, a rare one may be missing by chance.
+constexpr uint64_t kLinesForEach = 1'000;
+
+}  // namespace
+
+void ReportOperationRuns(Session& session, std::span<const TargetSpec* const> targets,
+                         std::span<const Configuration> configurations,
+                         std::span<const uint64_t> runs) {
+  CaseSpace space = {.areas = {}, .capabilities = configurations.front().contract().capabilities};
+  for (const TargetSpec* target : targets) space.areas = space.areas | target->areas;
+  std::vector<OperationRuns> counts;
+  std::vector<std::string> missing;
+  for (const OperationSpec& spec : AllOperations()) {
+    if (!CanDraw(spec, space)) continue;
+    counts.push_back({Usage(spec), runs[static_cast<size_t>(spec.opcode)]});
+    if (counts.back().runs == 0) missing.push_back("`" + Usage(spec) + "`");
+  }
+  session.Edit([&](Report& report) {
+    for (const OperationRuns& count : counts) report.AddOperationRuns(count);
+  });
+  if (missing.empty() || std::reduce(runs.begin(), runs.end()) < kLinesForEach * counts.size())
+    return;
+  session.AddWarning(fmt::format("these operations never ran, so nothing is known of them: {}",
+                                 fmt::join(missing, ", ")));
+}
+
+}  // namespace bridgefuzz

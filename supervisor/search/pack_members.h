@@ -1,0 +1,24 @@
+#ifndef SUPERVISOR_SEARCH_PACK_MEMBERS_H_
+#define SUPERVISOR_SEARCH_PACK_MEMBERS_H_
+
+// Which member of a pack reached a feature.
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "supervisor/search/features.h"
+
+namespace bridgefuzz {
+
+// A candidate for each member that the origins point to. The pack itself stays one for the features
+// of its barriers and its closing.
+std::vector<Candidate> SplitByMember(Candidate pack);
+
+// Halves the pack for as long as one half has the feature, and gives that half.
+std::optional<Case> NarrowPack(const Candidate& pack,
+                               const std::function<bool(const Case&)>& has_it);
+
+}  // namespace bridgefuzz
+
+#endif  // SUPERVISOR_SEARCH_PACK_MEMBERS_H_
