@@ -26,6 +26,7 @@ bridgefuzz_test(cli_test
           ../supervisor/build/matrix_test.cc ../supervisor/build/platform_probes_test.cc
           ../supervisor/search/admission_test.cc
           ../supervisor/search/corpus_test.cc ../supervisor/search/features_test.cc
+          ../supervisor/search/pack_members_test.cc
           ../supervisor/search/parents_test.cc ../supervisor/search/shares_test.cc
           ../supervisor/session/sanitizer_options_test.cc
           ../supervisor/suites/patched_functions_test.cc ../supervisor/values_test.cc

@@ -30,7 +30,10 @@ class BuiltinBridge final : public Bridge {
   Contract ContractOf(Mode mode) const override { return BuiltinContract(mode); }
 
   std::unique_ptr<BridgeRun> Begin(RunSetup setup) override {
-    WarmRuntime& warm = runtimes_[setup.mode];
+    // The classes that exercises bind stay on the heap, and every later collection would pay for
+    // them.
+    const bool has_surface = AreasOf(setup.world.input).Has(Area::kSurface);
+    WarmRuntime& warm = runtimes_[{setup.mode, has_surface}];
     if (warm.driver == nullptr) {
       warm.driver = Driver::Start(kFirstRuntime, setup.mode);
       warm.reported_mode = ReportedMode(warm.driver->runtime());
@@ -41,7 +44,7 @@ class BuiltinBridge final : public Bridge {
   void EndRuntimes() override { runtimes_.clear(); }
 
  private:
-  std::map<Mode, WarmRuntime> runtimes_;
+  std::map<std::pair<Mode, bool>, WarmRuntime> runtimes_;
   int runs_begun_ = 0;
 };
 

@@ -8,6 +8,7 @@ bridgefuzz_library(case_format
   LINK fmt::fmt)
 
 bridgefuzz_test(case_test
-  SOURCES generator_test.cc groups_test.cc mutator_test.cc neighbours_test.cc
-          operation_table_test.cc parser_test.cc project_lines_test.cc shrinker_test.cc targets_test.cc
+  SOURCES case_pack_test.cc generator_test.cc groups_test.cc mutator_test.cc neighbours_test.cc
+          operation_table_test.cc parser_test.cc project_lines_test.cc repeats_test.cc
+          shrinker_test.cc targets_test.cc
   LINK case_format)

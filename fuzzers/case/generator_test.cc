@@ -1,5 +1,6 @@
 #include "fuzzers/case/generator.h"
 
+#include <array>
 #include <set>
 
 #include "fuzzers/case/mutator.h"
@@ -46,6 +47,25 @@ TEST(GeneratorTest, DrawsOnlyWhatTheCapabilitiesAllow) {
   for (const char* present : {"bg1   retain", "main  gc", " function", "main  use", " plain"}) {
     EXPECT_NE(all.find(present), std::string::npos) << present;
   }
+}
+
+TEST(GeneratorTest, TheWordsOfAConstructionCombineFreely) {
+  std::set<std::array<int32_t, 3>> triples;  // Of a pair of positions, and their two words.
+  for (uint64_t seed = 0; seed < 1500; ++seed) {
+    for (const Operation& line : GenerateCase({.areas = {Area::kObjects}}, seed).operations) {
+      for (int32_t i = 1; line.opcode == Opcode::kConstruct && i <= 5; ++i) {
+        for (int32_t j = 1; j < i; ++j)
+          triples.insert({10 * i + j, line.arguments[i], line.arguments[j]});
+      }
+    }
+  }
+  const auto& arguments = SpecOf(Opcode::kConstruct).arguments;
+  size_t pairs = 0;
+  for (size_t i = 1; i <= 5; ++i) {
+    for (size_t j = 1; j < i; ++j)
+      pairs += static_cast<size_t>(arguments[i].ChoiceCount()) * arguments[j].ChoiceCount();
+  }
+  EXPECT_EQ(triples.size(), pairs);
 }
 
 TEST(GeneratorTest, TheSeedDecidesTheCase) {

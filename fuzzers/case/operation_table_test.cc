@@ -20,7 +20,8 @@ TEST(OperationTableTest, RowsKeepTheRulesThatOtherCodeReliesOn) {
       const bool nests = argument.kind == ArgumentKind::kNested;
       EXPECT_FALSE(nests && spec.traits.Has(Trait::kNestable));
       EXPECT_TRUE(&argument == &spec.Arguments().back() ||
-                  (!nests && argument.kind != ArgumentKind::kOptional));
+                  (!nests && argument.kind != ArgumentKind::kOptional &&
+                   argument.kind != ArgumentKind::kRunning));
     }
   }
 }

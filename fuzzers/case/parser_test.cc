@@ -189,5 +189,19 @@ TEST(BridgeLineTest, NamesABridgeAndAVersionButNoFolder) {
   }
 }
 
+TEST(ParserTest, RunningTakesTheRestOfTheLineAsOneOperation) {
+  const Case parsed = Parsed("main new running plain Running wrap running\nmain call running");
+  EXPECT_EQ(parsed.operations[0].nested, (Action{Opcode::kWrap, {0}}));
+  EXPECT_FALSE(parsed.operations[1].nested);
+  EXPECT_TRUE(RoundTrips(parsed));
+  for (const auto& [line, message] :
+       {std::pair("main call a running turn", "'call' cannot run 'turn'"),
+        std::pair("main call a running call a running gc",
+                  "a nested operation cannot be running another")}) {
+    EXPECT_EQ(ParseCase(std::string("bridgefuzz 1\n") + line, Strictness::kLenient).error.message,
+              message);
+  }
+}
+
 }  // namespace
 }  // namespace bridgefuzz

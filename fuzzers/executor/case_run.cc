@@ -326,6 +326,8 @@ Action CaseRun::AddHook(const Operation& operation) {
   const HookKey key = action.Running() != 0 ? --last_key_ : action.arguments[0];
   action.SetRunning(key);
   hooks_[key] = {*operation.nested, Thread::kMain, operation.runtime};
+  // Settings are the first runtime's to change, whichever runtime the line is in.
+  if (operation.nested->spec().traits.Has(Trait::kReachesScript)) hooks_[key].runtime.reset();
   return action;
 }
 

@@ -3,11 +3,13 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <set>
 #include <string>
 
 #include "bridges/builtin/builtin_bridge.h"
 #include "fuzzers/case/parser.h"
 #include "fuzzers/executor/transitions.h"
+#include "fuzzers/fixtures/ledger.h"
 #include "fuzzers/fixtures/threads.h"
 #include "fuzzers/scheduling/watchdog.h"
 
@@ -42,6 +44,64 @@ TEST_F(ExecutorTest, TracesThreadsCountsAndSkips) {
   EXPECT_EQ(outcome.timeline[3].ledger.back().kind, LedgerEntry::Kind::kDeallocated);
   ASSERT_EQ(outcome.skipped.size(), 1);
   EXPECT_EQ(outcome.skipped[0].reason, "a is dead");
+}
+
+TEST_F(ExecutorTest, ARepeatedLineIsReportedByItsPlaceInTheCase) {
+  const Outcome outcome =
+      Execute("repeat 3\nmain create a\nend\nrepeat 4\nmain release a\nend\nmain expect a alive");
+  EXPECT_EQ(outcome.failure.value().operation, 2);
+  EXPECT_NE(outcome.failure.value().title.find("a.1"), std::string::npos);
+  EXPECT_EQ(outcome.runs[static_cast<size_t>(Opcode::kRelease)], 3);
+  ASSERT_EQ(outcome.skipped.size(), 1);
+  EXPECT_EQ(outcome.skipped[0].operation, 1);
+  EXPECT_TRUE(outcome.skipped[0].ran_too);
+}
+
+TEST_F(ExecutorTest, EveryKindOfCallbackRunsItsNestedAction) {
+  for (const std::string lines :
+       {"main new a plain running %",
+        "main construct a class-new usual super subclass mixed running %",
+        "main create a\nbg1 release a running %", "main new a plain\nmain call a running %",
+        "main new a plain\nmain pass a running %", "main new a extended\nbg1 send a running %",
+        "main value v function\nmain give v\nbg1 use v running %",
+        "main value v array getter\nmain give v\nbg1 use v running %",
+        "main value v object getter\nmain give v\nmain use v running %",
+        "main new a plain\nmain register a running %\nmain drop a\nmain settle",
+        "main new a plain\nmain timer a timeout running %\nmain turn",
+        "main new a extended\ntogether\nbg1 send a running %\nmain gc\nschedule bg1:3 main\nend"}) {
+    std::string text = lines;
+    text.replace(text.find('%'), 1, "create made");
+    const Outcome outcome = Execute(text + "\nmain expect made alive");
+    EXPECT_FALSE(outcome.failure) << text << "\n" << outcome.failure->title;
+    EXPECT_TRUE(outcome.skipped.empty()) << text;
+  }
+}
+
+TEST_F(ExecutorTest, AWorkerThatClosesInAGroupFollowsItsSchedule) {
+  const Outcome outcome = Execute(
+      "main start-worker w\nworker@w value f function\nworker@w give f\n"
+      "together\nbg4 teardown w inside\nbg1 use f\nschedule bg4:6/e2 bg1 bg4\nend");
+  ASSERT_FALSE(outcome.failure) << outcome.failure->title;
+  ASSERT_TRUE(outcome.skipped.empty()) << outcome.skipped[0].reason;
+  const Interleaving& time_slices = outcome.interleavings.at(0);
+  EXPECT_EQ(time_slices.at(0).thread, Thread::kWorker);
+  EXPECT_EQ(time_slices.at(0).end, TimeSlice::End::kPreempted);
+  EXPECT_EQ(time_slices.at(1).thread, Thread::kBg1);
+}
+
+TEST_F(ExecutorTest, ReusedAddressesComeBackAtOnce) {
+  for (const std::string kind : {"plain", "extended"}) {
+    std::set<void*> addresses;
+    const auto note = [&](const Origin& line) {
+      if (void* address = Ledger::Get().AddressOf(line.subject.value_or(kNil)))
+        addresses.insert(address);
+    };
+    const Outcome outcome = Execute(
+        "main reuse-addresses\nrepeat 5\nmain new a " + kind + "\nmain drop a\nmain gc\nend",
+        {.on_line = note});
+    EXPECT_FALSE(outcome.failure);
+    EXPECT_EQ(addresses.size(), 1) << kind;
+  }
 }
 
 // An order that followed addresses would make a race with teardown replay only now and then.

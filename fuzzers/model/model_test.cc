@@ -31,6 +31,35 @@ TEST_F(ModelTest, EarlyDeallocUnderAWrapperOrAnOwner) {
   EXPECT_EQ(Play({Made(kA), Died(kA)}), "early-dealloc");
 }
 
+TEST_F(ModelTest, NoReleaseAsksForTheLocker) {
+  for (const bool asks : {false, true}) {
+    Start(Mode::kRootedAll, "main create a\nbg1 release a");
+    counts_[kA] = 1;
+    Play({Made(kA)});
+    EXPECT_EQ(asks ? Play({LockerWanted{}, Died(kA)}) : Play({Died(kA)}),
+              asks ? "locker-wait" : "");
+  }
+}
+
+TEST_F(ModelTest, NewThrowsExactlyIfItsInitializerFails) {
+  for (const Status status : {Status::kReturned, Status::kError}) {
+    Start(Mode::kRootedAll, "main construct a constructor failing native plain none");
+    EXPECT_EQ(Play({Made(kA), Died(kA), Reply{status}}), status == Status::kError ? "" : "result");
+    Start(Mode::kRootedAll, "main construct a alloc-init failing native plain none");
+    EXPECT_EQ(Play({Made(kA), Died(kA), Reply{status}}), status == Status::kError ? "result" : "");
+  }
+}
+
+TEST_F(ModelTest, ADiscardedReceiverMayHaveAWrapperUntilAFullCollection) {
+  for (const int wrappers : {1, 2}) {
+    Start(Mode::kRootedAll, "main construct a constructor swapping super extended none\nmain gc");
+    holdings_.wrappers = 1;
+    ASSERT_EQ(PlayNew(kA), "");
+    holdings_.wrappers = wrappers;
+    EXPECT_EQ(Play({kFull, kDone}), wrappers == 1 ? "" : "leak");
+  }
+}
+
 TEST_F(ModelTest, FullCollectionMustFindGarbageAndYoungOneMay) {
   StartDropped(Mode::kRootedExtended, "main gc");
   EXPECT_EQ(Play({kFull, kDone}), "leak");

@@ -30,9 +30,9 @@ constexpr uint64_t kCasesPerEarlyAdmission = 10;
 
 constexpr uint64_t kFewestAdmissions = 8;
 constexpr double kUsualAdmissionSeconds = 1;
-// While nearly everything is new, fresh cases find bugs sooner than the corpus does. So admission
+// Breeding does not wait for admission, which mostly serves later campaigns. So admission
 // starts with a small share. The last must be enough for a slow machine to catch up too.
-constexpr double kFirstAdmittingPerFuzzing = 0.2;
+constexpr double kFirstAdmittingPerFuzzing = 0.1;
 constexpr double kLastAdmittingPerFuzzing = 1;
 constexpr double kAdmissionRampSeconds = 480;
 constexpr double kLongestTrimSeconds = 3;
@@ -235,8 +235,8 @@ bool Campaign::MayAdmit() const {
   }
   // A few come after the end, so that even the shortest campaign learns something.
   if (FractionDone() >= 1) return admissions_ < kFewestAdmissions;
-  const double share = std::lerp(kFirstAdmittingPerFuzzing, kLastAdmittingPerFuzzing,
-                                 std::min(1.0, SecondsSince(started_at_) / kAdmissionRampSeconds));
+  const double age = std::min(1.0, SecondsSince(started_at_) / kAdmissionRampSeconds);
+  const double share = std::lerp(kFirstAdmittingPerFuzzing, kLastAdmittingPerFuzzing, age * age);
   return spent_.admitting + kUsualAdmissionSeconds < share * spent_.fuzzing;
 }
 

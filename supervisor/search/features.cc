@@ -83,7 +83,9 @@ bool FeatureSet::Offer(Candidate candidate) {
 
 std::optional<FeatureSet::Goal> FeatureSet::TakeGoal() {
   const std::scoped_lock lock(mutex_);
-  for (std::vector<Feature>& arrivals : arrivals_) {
+  ++goals_taken_;
+  for (size_t i = 0; i < arrivals_.size(); ++i) {
+    std::vector<Feature>& arrivals = arrivals_[(goals_taken_ + i) % arrivals_.size()];
     while (!arrivals.empty()) {
       const auto found = waiting_.find(arrivals.back());
       arrivals.pop_back();

@@ -66,8 +66,9 @@ class FeatureSet {
   Reached Wanted(const Reached& reached) const;
   // Returns whether any of its features was not waiting yet.
   bool Offer(Candidate candidate);
-  // The waiting edge that was seen last, or else such a transition. It is the rarest, and a case
-  // for it covers common ones on the way. The caller then covers it, or calls DidNotComeBack().
+  // The waiting transition that was seen last, and such an edge, in turn. It is the rarest, and a
+  // case for it covers common ones on the way. The caller then covers it, or calls
+  // DidNotComeBack().
   std::optional<Goal> TakeGoal();
   // It stops waiting, until another case reaches it.
   void DidNotComeBack(Feature feature);
@@ -88,6 +89,7 @@ class FeatureSet {
   std::vector<std::vector<Record>> records_;  // By space and index.
   std::map<Feature, std::shared_ptr<const Candidate>> waiting_;
   std::array<std::vector<Feature>, 2> arrivals_;  // Edges, and transitions. Some no longer wait.
+  size_t goals_taken_ = 0;
 };
 
 }  // namespace bridgefuzz

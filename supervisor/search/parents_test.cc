@@ -1,22 +1,54 @@
 #include "supervisor/search/parents.h"
 
+#include <algorithm>
+
 #include "fuzzers/case/test_support.h"
 
 namespace bridgefuzz {
 namespace {
 
-TEST(ParentsTest, ACaseServesEveryTargetThatHasItsAreas) {
-  const Case race = Parsed("main new a plain\ntogether\nmain drop a\nbg1 gc\nend");
-  Parents parents;
-  parents.Add(race, Mode::kRootedAll);
-  Random random(1);
-  for (const char* name : {"threads", "races", "runtimes", "runtime-races", "cold"}) {
-    const std::optional<Parents::Parent> parent = parents.Draw(*FindTarget(name), random);
-    ASSERT_TRUE(parent) << name;
-    EXPECT_EQ(parent->text, PrintCase(race));
-    EXPECT_EQ(parent->mode, Mode::kRootedAll);
+constexpr Feature kEdge = {1, 7};
+constexpr Feature kOtherEdge = {1, 8};
+
+class ParentsTest : public testing::Test {
+ protected:
+  void Add(const Case& input, Feature feature) {
+    parents_.Add(input, Mode::kRootedAll, {&feature, 1});
   }
-  EXPECT_FALSE(parents.Draw(*FindTarget("core"), random));
+  // Out of a hundred.
+  ptrdiff_t Draws(const Case& input, const char* target = "core") {
+    return std::ranges::count(parents_.Draw(*FindTarget(target), Mode::kRootedAll, 100, random_),
+                              PrintCase(input));
+  }
+
+  Parents parents_;
+  Random random_{1};
+};
+
+TEST_F(ParentsTest, ACaseServesEveryTargetThatHasItsAreas) {
+  const Case race = Parsed("main new a plain\ntogether\nmain drop a\nbg1 gc\nend");
+  Add(race, kEdge);
+  for (const char* name : {"threads", "races", "runtimes", "runtime-races", "cold"})
+    EXPECT_EQ(Draws(race, name), 100) << name;
+  EXPECT_EQ(Draws(race, "core"), 0);
+}
+
+TEST_F(ParentsTest, TheCheapestCaseStandsForAFeature) {
+  const Case cheap = Parsed("main new a plain");
+  Add(Parsed("main new a plain\nmain gc"), kEdge);
+  Add(cheap, kEdge);
+  Add(Parsed("main new a plain\nmain drop a"), kEdge);
+  EXPECT_EQ(Draws(cheap), 100);
+}
+
+TEST_F(ParentsTest, ARareFeatureGetsMostDrawsUntilItHasHadItsTurn) {
+  const Case rare = Parsed("main create a");
+  Add(Parsed("main new a plain"), kOtherEdge);
+  for (int i = 0; i < 40; ++i) parents_.CountRun({{kOtherEdge}});
+  Add(rare, kEdge);
+  EXPECT_GT(Draws(rare), 95);
+  for (int i = 0; i < 5; ++i) Draws(rare);
+  EXPECT_LT(Draws(rare), 70);
 }
 
 }  // namespace

@@ -1,0 +1,46 @@
+#include "supervisor/search/pack_members.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "fuzzers/case/test_support.h"
+
+namespace bridgefuzz {
+namespace {
+
+// Its lines are: create a, new b, retain b, new c, gc, release b.
+Candidate ThreeMembers() {
+  CasePack pack;
+  pack.Add(Parsed("main create a\nmain gc"));
+  pack.Add(Parsed("main new a plain\nmain retain a\nmain gc\nmain release a"));
+  pack.Add(Parsed("main new a extended\nmain gc"));
+  PackedCase packed = std::move(pack).Finish();
+  return {.input = std::move(packed.whole), .layout = std::move(packed.layout)};
+}
+
+TEST(PackMembersTest, AFeatureGoesToTheMemberOfItsSubjectOrElseStaysWithThePack) {
+  Candidate pack = ThreeMembers();
+  const Feature of_b = {0, 1};
+  const Feature of_barrier = {1, 1};
+  pack.fresh = {{of_b, of_barrier}, {{of_b, {1, 4}}, {of_barrier, {.last_line = 4}}}, {2, 3}};
+  const std::vector<Candidate> split = SplitByMember(pack);
+  ASSERT_EQ(split.size(), 2);
+  EXPECT_EQ(split[0].input, Parsed("main new b plain\nmain retain b\nmain gc\nmain release b"));
+  EXPECT_EQ(split[0].fresh.origins.at(of_b).subject, 0);
+  EXPECT_EQ(split[0].fresh.origins.at(of_b).last_line, 2);
+  EXPECT_EQ(split[0].fresh.skipped, std::vector<uint32_t>{1});
+  EXPECT_EQ(split[1].layout, pack.layout);
+  EXPECT_EQ(split[1].fresh.features, std::vector{of_barrier});
+}
+
+TEST(PackMembersTest, HalvingFindsTheMemberThatHasAFeature) {
+  const auto retains = [](const Case& input) {
+    return std::ranges::count(input.operations, Opcode::kRetain, &Action::opcode) > 0;
+  };
+  EXPECT_EQ(NarrowPack(ThreeMembers(), retains),
+            Parsed("main new b plain\nmain retain b\nmain gc\nmain release b"));
+  EXPECT_FALSE(NarrowPack(ThreeMembers(), [](const Case&) { return false; }));
+}
+
+}  // namespace
+}  // namespace bridgefuzz
