@@ -211,7 +211,7 @@ function fuzzAgent({ vocabulary, adapter: given, capabilities, workerScript, onQ
   }
 
   function connect() {
-    if (holdsLoop || has("dealloc-hooks")) link.connect(enter);
+    if (holdsLoop || has("dealloc-hooks") || has("reentry")) link.connect(enter);
     // The link's task on the main queue is nothing that a runtime waits for.
     if (holdsLoop) keepAlive = setInterval(() => {}, 2 ** 30);
   }

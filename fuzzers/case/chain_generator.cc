@@ -43,7 +43,9 @@ void LineGenerator::PutChain() {
   if (rows.empty()) return;
   chain_runtime_.reset();
   if (areas_.Has(Area::kRuntimes) && random_.OneIn(2)) MoveToAnotherRuntime();
-  const std::optional<Operation> line = Build(*random_.Pick(rows));
+  const bool catches_up = !neglected_.empty() && random_.OneIn(2);
+  const std::optional<Operation> line =
+      Build(catches_up ? SpecOf(random_.Pick(neglected_)) : *random_.Pick(rows));
   // What a line has done mostly shows only once something else happens to its object.
   if (line && line->spec().arguments[0].IsName())
     Continue(position_, line->arguments[0], random_.Below(4));

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "fuzzers/case/case.h"
 
@@ -19,6 +20,7 @@ struct CaseSpace {
   size_t max_cost = 20'000;  // In the units of costs.h.
   size_t max_bytes = 4096;   // Of the printed case. With no room for a line, the case is empty.
   CapabilitySet capabilities = CapabilitySet::All();  // Of the bridge that will run the cases.
+  std::span<const Opcode> neglected = {};  // Those that have run least. Half the chains are theirs.
 };
 
 // Whether every case gets `repeat` blocks. A target with all areas only keeps those of a parent.

@@ -1,5 +1,6 @@
 #include "fuzzers/case/generator.h"
 
+#include <algorithm>
 #include <array>
 #include <set>
 
@@ -66,6 +67,18 @@ TEST(GeneratorTest, TheWordsOfAConstructionCombineFreely) {
       pairs += static_cast<size_t>(arguments[i].ChoiceCount()) * arguments[j].ChoiceCount();
   }
   EXPECT_EQ(triples.size(), pairs);
+}
+
+TEST(GeneratorTest, ANeglectedOperationGetsChains) {
+  const auto count = [](std::span<const Opcode> neglected) {
+    ptrdiff_t lines = 0;
+    for (uint64_t seed = 0; seed < 200; ++seed) {
+      const Case generated = GenerateCase({.areas = AreaSet::All(), .neglected = neglected}, seed);
+      lines += std::ranges::count(generated.operations, Opcode::kGiveBack, &Action::opcode);
+    }
+    return lines;
+  };
+  EXPECT_GT(count(std::array{Opcode::kGiveBack}), 20 + 5 * count({}));
 }
 
 TEST(GeneratorTest, TheSeedDecidesTheCase) {

@@ -50,6 +50,10 @@ bool StartsRuntime(const OperationSpec& spec) {
   return spec.area == Area::kRuntimes && (spec.CreatesName() || spec.opcode == Opcode::kSpawn);
 }
 
+bool HasCalls(const CaseSpace& space) {
+  return space.areas.Has(Area::kProject) && !TheCatalog().empty();
+}
+
 bool MayRun(const CaseSpace& space) {
   return space.areas.Has(Area::kReentry) && space.capabilities.Has(Capability::kReentry);
 }
@@ -97,11 +101,12 @@ LineGenerator::LineGenerator(Case& edited, const CaseSpace& space, Random& rando
       random_(random),
       areas_(space.areas),
       capabilities_(space.capabilities),
+      neglected_(space.neglected),
       wanted_names_(1 + random.Below(4) + (space.areas.Has(Area::kProject) ? 1 : 0)),
       background_threads_(random.OneIn(4) ? kBackgroundThreadCount : 1 + random.Below(2)),
       background_odds_(2 + random.Below(4)),
       group_odds_(HasGroups(space) ? 2 + random.Below(6) : 0),
-      chain_odds_(random.OneIn(2) || space.areas.Has(Area::kProject) ? 0 : 3 + random.Below(6)),
+      chain_odds_(random.OneIn(2) || HasCalls(space) ? 0 : 3 + random.Below(6)),
       running_odds_(MayRun(space) ? 2 + random.Below(10) : 0) {
   // Leaving operations out lets the others meet in ways that the full mix makes rare. The common
   // ones are left out less often, as few bugs need none of them.
@@ -109,6 +114,7 @@ LineGenerator::LineGenerator(Case& edited, const CaseSpace& space, Random& rando
   bool can_start = false;
   for (const OperationSpec& spec : AllOperations()) {
     const bool enabled = bridgefuzz::CanDraw(spec, space);
+    drawable_.push_back(enabled);
     // Without a way to make an object, nothing else applies.
     const bool essential = enabled && !can_start && spec.CreatesName();
     can_start = can_start || essential;
@@ -346,10 +352,6 @@ const OperationSpec* LineGenerator::DrawRow(const LineFilter& filter) {
     rest -= weight_of(spec);
   }
   return nullptr;
-}
-
-bool LineGenerator::CanDraw(const OperationSpec& spec) const {
-  return areas_.Has(spec.area) && spec.weight > 0 && capabilities_.HasAll(spec.needs);
 }
 
 bool LineGenerator::Fits(const OperationSpec& spec, const LineFilter& filter) const {

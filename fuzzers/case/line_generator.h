@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "fuzzers/case/case.h"
@@ -64,7 +65,9 @@ class LineGenerator {
   std::optional<Action> DrawAction(const LineFilter& filter);
   bool FitWords(Action& action);
   const OperationSpec* DrawRow(const LineFilter& filter);
-  bool CanDraw(const OperationSpec& spec) const;
+  bool CanDraw(const OperationSpec& spec) const {
+    return drawable_[static_cast<size_t>(spec.opcode)];
+  }
   bool Fits(const OperationSpec& spec, const LineFilter& filter) const;
   bool CopyEarlierNames(Opcode earlier, std::optional<NameId> subject, Action& action);
   std::optional<int32_t> DrawArgument(const ArgumentSpec& spec);
@@ -99,7 +102,9 @@ class LineGenerator {
   Random& random_;
   const AreaSet areas_;
   const CapabilitySet capabilities_;
-  std::vector<uint32_t> weights_;  // By opcode.
+  const std::span<const Opcode> neglected_;
+  std::vector<uint8_t> drawable_;  // By opcode, as is the next.
+  std::vector<uint32_t> weights_;
   size_t wanted_names_;
   size_t background_threads_;
   size_t background_odds_;

@@ -86,7 +86,7 @@ TEST(ParserTest, SaysWhereAndWhatIsWrong) {
       {"mian gc", "3:1: unknown thread 'mian'; did you mean 'main'?"},
       {"gc", "3:1: a line starts with its thread"},
       {"main", "3:5: expected an operation"},
-      {"main new b", "3:11: missing argument; write 'new X plain|extended'"},
+      {"main new b", "3:11: missing argument; write 'new X plain|extended [running OPERATION]'"},
       {"main new b extnded", "3:12: unexpected 'extnded'; did you mean 'extended'?"},
       {"main drop a a", "3:13: unexpected 'a'; write 'drop X'"},
       {"main drop <b>", "3:11: '<b>' is not a name"},

@@ -57,9 +57,9 @@ inline constexpr auto kTargets = std::to_array<TargetSpec>({
     {.name = "surface",
      .help = "conversions, and the parts of the JS API that have no state in the model",
      .areas = {Area::kCore, Area::kSurface},
-     .pack_size = 8,
-     .cases_per_process = 600,
-     .weight = 6,
+     .pack_size = 4,
+     .cases_per_process = 300,
+     .weight = 14,
      .needs = {Capability::kExercises}},
     {.name = "apps",
      .help = "promises across threads, observers, delegates, and targets of the run loop",
@@ -124,7 +124,7 @@ inline constexpr auto kTargets = std::to_array<TargetSpec>({
     {.name = kProjectTarget,
      .help = "the classes and scripts of the project file, among the core operations",
      .areas = {Area::kCore, Area::kDeallocs, Area::kProject},
-     .weight = 63,
+     .weight = 71,
      .needs = {Capability::kCensus}},
 });
 

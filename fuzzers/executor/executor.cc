@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "fuzzers/case/targets.h"
 #include "fuzzers/executor/case_run.h"
 
 namespace bridgefuzz {
@@ -48,8 +49,9 @@ Outcome Executor::Run(const Case& input, Mode mode, const RunOptions& options) {
   const auto asserts = [](const Operation& line) {
     return line.spec().traits.Has(Trait::kAssertion);
   };
+  const bool is_large = !(AreasOf(input) & AreaSet{Area::kScale, Area::kSurface}).empty();
   const bool reruns =
-      options.reruns && (input.rounds.empty() || std::ranges::any_of(input.operations, asserts));
+      options.reruns && (!is_large || std::ranges::any_of(input.operations, asserts));
   for (int attempt = 1;; ++attempt) {
     bridge_->Prepare(mode);
     watchdog_.Watch("start", std::nullopt);

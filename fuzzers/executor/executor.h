@@ -31,7 +31,8 @@ struct RunOptions {
   // counters. Retain counts are still checked after each.
   bool batched = false;
   // Whether a case starts again if it meets a collection that it did not ask for. One with `repeat`
-  // blocks does so only for the sake of its assertions.
+  // blocks or exercises may allocate too much to avoid that, and does so only for the sake of its
+  // assertions.
   bool reruns = true;
   // Called after each line, with what it was about. The closing has no line.
   std::function<void(const Origin&)> on_line = {};

@@ -80,6 +80,7 @@ std::string CaseFuzzer::NextInput(std::string_view input, std::string_view other
 
   CaseSpace space = SpaceOf(*FindTarget(request.target));
   space.options = target_.options;
+  space.neglected = request.neglected;
   space.capabilities = executor_.bridge().ContractOf(request.mode).capabilities;
   space.max_bytes = std::min(space.max_bytes, max_bytes - std::min(max_bytes, kModeLineBytes));
   // Each line costs several times as much where it goes to another process.

@@ -34,7 +34,7 @@ namespace protocol {
 
 FIELDS(Hello, x.engine_version, x.sanitizer, x.modes)
 FIELDS(Breeding, x.parent, x.partner)
-FIELDS(Mutate, x.target, x.mode, x.cases)
+FIELDS(Mutate, x.target, x.mode, x.cases, x.neglected)
 FIELDS(Refusal, x.reason, x.is_ours)
 FIELDS(Execute, x.text)
 FIELDS(CaseBegan, x.text)

@@ -46,6 +46,7 @@ struct Mutate {
   std::string target;
   Mode mode = kDefaultMode;
   std::vector<Breeding> cases = {{}};
+  std::vector<Opcode> neglected = {};  // For CaseSpace.
 };
 
 struct Execute {

@@ -198,8 +198,10 @@ bool Campaign::Fuzz(Random& random) {
   while (const std::optional<Request> request = BeginPack(choice, SecondsSince(start) < planned)) {
     lock.unlock();
     const Configuration configuration{request->mode, choice.variant};
-    const Execution execution = workers_.Mutate(configuration, *choice.target,
-                                                DrawParents(*choice.target, *request, random));
+    const Execution execution = workers_.Mutate(
+        configuration, *choice.target, DrawParents(*choice.target, *request, random),
+        session_.options().blind ? std::vector<Opcode>()
+                                 : LeastRun(*choice.target, configuration, progress_.runs()));
     progress_.Count(configuration, *choice.target, request->cases, execution);
     finds += corpus_.Consider(configuration, execution);
     lock.lock();

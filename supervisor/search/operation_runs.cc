@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -15,7 +16,24 @@ namespace {
 // With fewer lines for each operation, a rare one may be missing by chance.
 constexpr uint64_t kLinesForEach = 1'000;
 
+constexpr size_t kMostNeglected = 8;
+
 }  // namespace
+
+std::vector<Opcode> LeastRun(const TargetSpec& target, const Configuration& configuration,
+                             std::span<const uint64_t> runs) {
+  const CaseSpace space = {.areas = target.areas,
+                           .capabilities = configuration.contract().capabilities};
+  std::vector<Opcode> opcodes;
+  for (const OperationSpec& spec : AllOperations()) {
+    // A chain cannot make the arguments of a project's method.
+    if (CanDraw(spec, space) && spec.area != Area::kProject) opcodes.push_back(spec.opcode);
+  }
+  std::ranges::stable_sort(opcodes, {},
+                           [&](Opcode opcode) { return runs[static_cast<size_t>(opcode)]; });
+  opcodes.resize(std::min(opcodes.size(), kMostNeglected));
+  return opcodes;
+}
 
 void ReportOperationRuns(Session& session, std::span<const TargetSpec* const> targets,
                          std::span<const Configuration> configurations,

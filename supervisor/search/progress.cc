@@ -33,6 +33,11 @@ void Progress::Count(const Configuration& configuration, const TargetSpec& targe
     runs_[opcode] += execution.runs[opcode];
 }
 
+std::vector<uint64_t> Progress::runs() {
+  const std::scoped_lock lock(mutex_);
+  return runs_;
+}
+
 void Progress::Update(double seconds, double fraction) {
   const std::scoped_lock lock(mutex_);
   const CorpusTally tally = PublishTally(seconds);

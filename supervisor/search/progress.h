@@ -25,8 +25,8 @@ class Progress {
   void Update(double seconds, double fraction);
   void Finish(double seconds);
 
-  // Of each opcode, once the campaign has finished.
-  const std::vector<uint64_t>& runs() const { return runs_; }
+  // Of each opcode so far.
+  std::vector<uint64_t> runs();
 
  private:
   struct Build {

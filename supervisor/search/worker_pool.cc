@@ -54,10 +54,11 @@ Execution WorkerPool::Execute(const Configuration& configuration, Case input) {
 }
 
 Execution WorkerPool::Mutate(const Configuration& configuration, const TargetSpec& target,
-                             std::vector<protocol::Breeding> cases) {
+                             std::vector<protocol::Breeding> cases, std::vector<Opcode> neglected) {
   const size_t packs_per_process = target.cases_per_process / cases.size();
   return Run(configuration, target.options, &target,
-             protocol::Mutate{std::string(target.name), configuration.mode, std::move(cases)},
+             protocol::Mutate{std::string(target.name), configuration.mode, std::move(cases),
+                              std::move(neglected)},
              packs_per_process);
 }
 

@@ -40,7 +40,7 @@ class WorkerPool {
   Execution Execute(const Configuration& configuration, Case input);
   // Has a worker make cases for the target, and run them as one.
   Execution Mutate(const Configuration& configuration, const TargetSpec& target,
-                   std::vector<protocol::Breeding> cases);
+                   std::vector<protocol::Breeding> cases, std::vector<Opcode> neglected);
 
   // Ends each process, after a last check for leaks.
   void Close();
