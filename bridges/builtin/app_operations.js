@@ -7,7 +7,8 @@
  * @returns {Record<string, Function>} Operations, by opcode, and what the driver needs of them.
  */
 globalThis.fuzzAppOperations = ({ isWorker, sight, hand, held, shapeOf, report, nextTask }) => {
-  const { property } = fuzzChecks;
+  /** @type {(object: any, name: string) => any} What is an accessor on one surface, and a call on the other. */
+  const property = (object, name) => (typeof object[name] === "function" ? object[name]() : object[name]);
   const observeWays = fuzzVocabulary.operations.find(({ name }) => name === "kObserve").choices[2];
 
   /** @type {{name: number, resolve: Function, reject: Function}[]} */

@@ -10,7 +10,9 @@
 #include "bridges/builtin/app_owners.h"
 #include "bridges/builtin/builtin_run.h"
 #include "bridges/builtin/contracts.h"
+#include "bridges/builtin/embedder_api.h"
 #include "bridges/builtin/lifetime.h"
+#include "bridges/builtin/native_code_api.h"
 #include "bridges/builtin/reflection.h"
 #include "bridges/builtin/scheduler_adapter.h"
 #include "bridges/builtin/script_api.h"
@@ -57,7 +59,8 @@ std::unique_ptr<Bridge> StartBuiltinBridge(OptionSet options) {
   InstalledScheduler();
   SetFixtureHooks({.reach = [](std::string_view point) { InstalledScheduler().Reach(point); }});
   NativeSide::Prepare();
-  for (const bridge::Metadata& metadata : {ScriptApi(), AppOwnersApi(), DefineSinks()}) {
+  for (const bridge::Metadata& metadata :
+       {ScriptApi(), AppOwnersApi(), DefineSinks(), EmbedderApi(), NativeCodeApi()}) {
     const std::optional<std::string> error = bridge::Declare(metadata);
     if (!error) continue;
     fmt::print(stderr, "the bridge refused the fixtures' declarations: {}\n", *error);

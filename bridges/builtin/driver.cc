@@ -8,6 +8,7 @@
 #include <mutex>
 #include <utility>
 
+#include "bridges/builtin/exercise_modules.h"
 #include "bridges/builtin/lifetime.h"
 #include "fuzzers/fixtures/ledger.h"
 #include "project/loader.h"
@@ -30,8 +31,8 @@ std::span<const Script> Scripts() {
 #include "bridges/builtin/app_operations.js.inc"
       },
       {
-          "offers.js",
-#include "bridges/builtin/offers.js.inc"
+          "exercise_operations.js",
+#include "bridges/builtin/exercise_operations.js.inc"
       },
       {
           "start.js",
@@ -99,7 +100,7 @@ Driver& Driver::Of(RuntimeId id) {
 int Driver::BlocksHeld() { return blocks_held; }
 
 const std::filesystem::path& Driver::Folder() {
-  static const ScriptFolder folder(Scripts());
+  static const ScriptFolder folder(Scripts(), ExerciseModules());
   return folder.path();
 }
 

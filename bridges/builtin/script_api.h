@@ -5,7 +5,7 @@
 
 namespace bridgefuzz {
 
-// The fixtures' methods and the `fuzz...` functions, which driver.js and exercises.js call.
+// The fixtures' methods and the `fuzz...` functions, which driver.js and the exercises call.
 bridge::Metadata ScriptApi();
 
 bridge::FunctionDeclaration Declared(const char* name, const char* types, auto* function,

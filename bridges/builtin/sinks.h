@@ -7,7 +7,7 @@ namespace bridgefuzz {
 
 // Defines the native code to which offers.js offers values: for each OfferType, functions and
 // methods of the class FuzzSink whose names end in its number. Each records what it gets as a
-// Delivery. Call it once.
+// Delivery, or, between fuzzBeginOffer and fuzzEndOffer, for the latter to judge. Call it once.
 bridge::Metadata DefineSinks();
 
 }  // namespace bridgefuzz

@@ -8,12 +8,34 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "bridges/builtin/script_api.h"
 #include "fuzzers/fixtures/ledger.h"
 #include "fuzzers/model/offers.h"
+#include "fuzzers/model/rules.h"
+
+namespace bridgefuzz {
+namespace {
+
+// An offer of `exercise offers`. It is no line of the case, so the model does not hear of it.
+struct UnlistedOffer {
+  Action action;
+  id object;  // It stands for the line's X.
+  std::vector<std::string> deliveries;
+};
+thread_local UnlistedOffer* unlisted = nullptr;
+
+void Deliver(std::string text) {
+  if (unlisted != nullptr) return unlisted->deliveries.push_back(std::move(text));
+  Ledger::Get().Record(Delivery{std::move(text)});
+}
+
+}  // namespace
+}  // namespace bridgefuzz
 
 @interface FuzzSink : NSObject
 @end
@@ -21,8 +43,7 @@
 @implementation FuzzSink
 
 + (id)allocWithZone:(NSZone*)zone {
-  bridgefuzz::Ledger::Get().Record(
-      bridgefuzz::Delivery{std::string(bridgefuzz::offers::kAllocation)});
+  bridgefuzz::Deliver(std::string(bridgefuzz::offers::kAllocation));
   return [super allocWithZone:zone];
 }
 
@@ -60,6 +81,7 @@ std::string Describe(id object) {
     return fmt::format("class({})", class_getName(object));
   if (object_getClass(object) == objc_lookUpClass("Protocol"))
     return fmt::format("protocol({})", protocol_getName(object));
+  if (unlisted != nullptr && object == unlisted->object) return "object(0)";
   if (const NameId name = Ledger::Get().NameOf(object); name != kStranger)
     return fmt::format("object({})", name);
   if ([object isKindOfClass:[NSString class]]) return fmt::format("\"{}\"", [object UTF8String]);
@@ -100,7 +122,7 @@ std::string DescribeValue(T value) {
 
 template <typename T>
 struct Sink {
-  static void Record(T value) { Ledger::Get().Record(Delivery{DescribeValue(value)}); }
+  static void Record(T value) { Deliver(DescribeValue(value)); }
 
   // What comes before the value has been converted by the time that it is refused.
   static void Function(id /*object*/, id /*array*/, Block /*block*/, T value) { Record(value); }
@@ -133,7 +155,7 @@ struct Sink {
       if (&cell == &cells[1]) {
         Record(cell);
       } else {
-        Ledger::Get().Record(Delivery{"a write to another element"});
+        Deliver("a write to another element");
       }
     }
   }
@@ -170,12 +192,34 @@ void AddSinks(OfferType type, const std::string& encoding, bridge::Metadata& met
 
 void RecordFirst(NSArray* array) { Sink<id>::Record([array objectAtIndex:0]); }
 
+// False if `offer` skips such a line.
+bool BeginOffer(id object, int kind, int type, int way, int n) {
+  const Action action = {.opcode = Opcode::kOffer, .arguments = {0, kind, type, way, n}};
+  if (!WhyNotOffered(action).empty()) return false;
+  unlisted = new UnlistedOffer{action, object, {}};
+  return true;
+}
+
+// `refusal` is the message of the exception, if there was one. Returns nil, or what was wrong.
+NSString* EndOffer(NSString* refusal, bool shares_properties) {
+  const std::unique_ptr<UnlistedOffer> offer(std::exchange(unlisted, nullptr));
+  const Reply reply = {.status = refusal == nil ? Reply::Status::kReturned : Reply::Status::kError,
+                       .number = shares_properties ? 1 : 0,
+                       .text = refusal == nil ? "" : [refusal UTF8String]};
+  const auto mismatch = offers::Judge(offer->action, reply, offer->deliveries);
+  if (!mismatch) return nil;
+  return [NSString
+      stringWithUTF8String:fmt::format("{}; expected: {}", mismatch->found, mismatch->expected)
+                               .c_str()];
+}
+
 }  // namespace
 
 bridge::Metadata DefineSinks() {
   using enum OfferType;
-  bridge::Metadata metadata = {
-      .functions = {{"fuzzRecordFirst", "v@", reinterpret_cast<void*>(RecordFirst)}}};
+  bridge::Metadata metadata = {.functions = {Declared("fuzzRecordFirst", "v@", RecordFirst),
+                                             Declared("fuzzBeginOffer", "B@iiii", BeginOffer),
+                                             Declared("fuzzEndOffer", "@@B", EndOffer)}};
   AddSinks<bool>(kBool, "B", metadata);
   AddSinks<int8_t>(kInt8, "c", metadata);
   AddSinks<uint8_t>(kUint8, "C", metadata);

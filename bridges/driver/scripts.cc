@@ -80,14 +80,6 @@ std::vector<Script> DriverScripts(std::vector<Script> last) {
       {"vocabulary.js", "globalThis.fuzzVocabulary = " + Vocabulary(ProjectVocabulary())},
       {"adapter.js", std::string(NativeScriptAdapter())},
       {
-          "exercises.js",
-#include "bridges/driver/exercises.js.inc"
-      },
-      {
-          "app_exercises.js",
-#include "bridges/driver/app_exercises.js.inc"
-      },
-      {
           "project_driver.js",
 #include "bridges/driver/project_driver.js.inc"
       },
@@ -125,7 +117,12 @@ std::string ScriptString(std::string_view text) {
                      fmt::join(std::vector<uint8_t>(text.begin(), text.end()), "%"));
 }
 
-ScriptFolder::ScriptFolder(std::span<const Script> scripts) {
+void WriteScript(const std::filesystem::path& path, std::string_view bytes) {
+  std::filesystem::create_directories(path.parent_path());
+  std::ofstream(path, std::ios::binary) << bytes;
+}
+
+ScriptFolder::ScriptFolder(std::span<const Script> scripts, std::span<const Script> modules) {
   std::string pattern = std::filesystem::temp_directory_path() / "bridgefuzz-scripts-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) {
     fmt::print(stderr, "cannot make {}: {}\n", pattern, std::generic_category().message(errno));
@@ -134,13 +131,8 @@ ScriptFolder::ScriptFolder(std::span<const Script> scripts) {
   path_ = pattern;
   std::string driver_worker;
   for (const Script& script : scripts) driver_worker += script.source + ";\n";
-  std::ofstream(path_ / "driver_worker.js") << driver_worker;
-  std::ofstream(path_ / "echo_worker.js") <<
-#include "bridges/driver/echo_worker.js.inc"
-      ;
-  std::ofstream(path_ / "module.js") << "exports.id = module.id; exports.twice = (n) => 2 * n;";
-  std::ofstream(path_ / "data.json") << R"({"answer": 42})";
-  std::ofstream(path_ / "malformed.js") << "function (";
+  WriteScript(path_ / "driver_worker.js", driver_worker);
+  for (const Script& module : modules) WriteScript(path_ / module.file, module.source);
 }
 
 ScriptFolder::~ScriptFolder() {

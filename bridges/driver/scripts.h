@@ -29,10 +29,14 @@ std::string AgentBody(CapabilitySet capabilities);
 // `text` as a JavaScript expression, whatever its bytes are.
 std::string ScriptString(std::string_view text);
 
+// Makes the folders that it needs.
+void WriteScript(const std::filesystem::path& path, std::string_view bytes);
+
 // Workers and `require` need files. This keeps them in a private temporary folder.
 class ScriptFolder {
  public:
-  explicit ScriptFolder(std::span<const Script> scripts);
+  // `scripts` become one file, driver_worker.js. Each of `modules` is a file of its own.
+  ScriptFolder(std::span<const Script> scripts, std::span<const Script> modules);
   ScriptFolder(const ScriptFolder&) = delete;
   ScriptFolder& operator=(const ScriptFolder&) = delete;
   ~ScriptFolder();

@@ -1,7 +1,7 @@
 #ifndef FUZZERS_CASE_EXERCISE_TOPICS_H_
 #define FUZZERS_CASE_EXERCISE_TOPICS_H_
 
-// The topics of `exercise` and of `await`. Each is a function of the scripts in bridges/driver.
+// The topics of `exercise` and of `await`. Each is a file of bridges/builtin/exercises.
 
 #include <string_view>
 
@@ -9,7 +9,9 @@ namespace bridgefuzz {
 
 inline constexpr std::string_view kExerciseTopics =
     "conversions|collections|exceptions|structs|pointers|classes|blocks|config|events|modules|weak|"
-    "misuse|jobs|constructors|foundation";
+    "misuse|jobs|constructors|foundation|offers|globals|metadata|reflection|signatures|adapters|"
+    "subclasses|decorators|console|released|population|holders|teardown|embedding|event-loop|"
+    "libdispatch|messages";
 inline constexpr std::string_view kAwaitTopics =
     "timers|queues|promises|workers|run-loop|engine|dispatch";
 

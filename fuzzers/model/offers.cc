@@ -1,5 +1,5 @@
 // What native code must get from an `offer`, by the table of conversions in docs/scripts.md.
-// bridges/builtin/offers.js makes the values.
+// bridges/builtin/exercises/support/offers.js makes the values.
 
 #include "fuzzers/model/offers.h"
 
@@ -312,35 +312,43 @@ std::string_view WhyNotOffered(const Action& offer) {
   return way == OfferWay::kEcho && is_pointer ? "the memory may not outlast the call" : "";
 }
 
-void CheckOffer(World& world, const Frame& frame, const Reply& reply) {
-  const Offer::Expected expected = Offer(frame.action).Expect();
+std::optional<offers::Mismatch> offers::Judge(const Action& offer, const Reply& reply,
+                                              std::span<const std::string> deliveries) {
+  const Offer::Expected expected = Offer(offer).Expect();
   const auto word = [&](size_t i) {
-    return frame.action.spec().arguments[i].ChoiceWord(frame.action.arguments[i]);
+    return offer.spec().arguments[i].ChoiceWord(offer.arguments[i]);
   };
-  const auto fail = [&](std::string_view rule, const std::string& what, std::string wanted) {
-    world.Fail({Check::kResult, rule,
-                fmt::format("{} as {}, by {}, {}", word(1), word(2), word(3), what), std::nullopt,
-                std::move(wanted)});
+  const auto mismatch = [&](std::string_view rule, const std::string& what, std::string wanted) {
+    return Mismatch{rule, fmt::format("{} as {}, by {}, {}", word(1), word(2), word(3), what),
+                    std::move(wanted)};
   };
-  const auto listed = [](const std::vector<std::string>& deliveries) {
-    return deliveries.empty() ? "nothing" : fmt::to_string(fmt::join(deliveries, ", then "));
+  const auto listed = [](std::span<const std::string> texts) {
+    return texts.empty() ? "nothing" : fmt::to_string(fmt::join(texts, ", then "));
   };
   const bool was_refused = reply.status != Reply::Status::kReturned;
   const auto matches = [](const std::string& found, const std::string& wanted) {
     return found == wanted || (wanted == kAnything && found != "nil");
   };
   if (reply.number != 0) {
-    fail("two values share properties", "has a property of another such value", "no property");
-  } else if (was_refused != expected.is_refused) {
-    fail(was_refused ? "a valid value was refused" : "an invalid value was accepted",
-         was_refused ? "was refused: " + reply.text : "was not refused",
-         was_refused ? "no exception" : "an exception");
-  } else if (!std::ranges::equal(frame.deliveries, expected.deliveries, matches)) {
-    fail(
-        was_refused ? "a refused value reached native code" : "native code got another value",
-        fmt::format("{} native code got {}", was_refused ? "was refused, yet" : "was accepted, and",
-                    listed(frame.deliveries)),
-        listed(expected.deliveries));
+    return mismatch("two values share properties", "has a property of another such value",
+                    "no property");
+  }
+  if (was_refused != expected.is_refused) {
+    return mismatch(was_refused ? "a valid value was refused" : "an invalid value was accepted",
+                    was_refused ? "was refused: " + reply.text : "was not refused",
+                    was_refused ? "no exception" : "an exception");
+  }
+  if (std::ranges::equal(deliveries, expected.deliveries, matches)) return std::nullopt;
+  return mismatch(
+      was_refused ? "a refused value reached native code" : "native code got another value",
+      fmt::format("{} native code got {}", was_refused ? "was refused, yet" : "was accepted, and",
+                  listed(deliveries)),
+      listed(expected.deliveries));
+}
+
+void CheckOffer(World& world, const Frame& frame, const Reply& reply) {
+  if (const auto mismatch = offers::Judge(frame.action, reply, frame.deliveries)) {
+    world.Fail({Check::kResult, mismatch->rule, mismatch->found, std::nullopt, mismatch->expected});
   }
 }
 

@@ -11,7 +11,13 @@
 //   a CGPoint            (7, 1)             nil and NSNull        nil  null
 
 #include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
 #include <string_view>
+
+#include "fuzzers/case/case.h"
+#include "fuzzers/model/observations.h"
 
 namespace bridgefuzz::offers {
 
@@ -20,6 +26,16 @@ inline constexpr std::string_view kAllocation = "alloc";
 
 // Each byte of the memory behind a Reference, until something is written there.
 inline constexpr uint8_t kUnwritten = 0x55;
+
+struct Mismatch {
+  std::string_view rule;
+  std::string found;
+  std::string expected;
+};
+
+// Compares what came of an `offer` line with the table of conversions.
+std::optional<Mismatch> Judge(const Action& offer, const Reply& reply,
+                              std::span<const std::string> deliveries);
 
 }  // namespace bridgefuzz::offers
 

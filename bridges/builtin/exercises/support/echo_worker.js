@@ -1,4 +1,4 @@
-// The worker of `await workers`.
+// The worker of `await workers` and `exercise messages`.
 "use strict";
 
 globalThis.onclose = () => postMessage("closed");
@@ -7,6 +7,7 @@ globalThis.onclose = () => postMessage("closed");
 globalThis.onmessage = ({ data: { order, content } }) => {
   if (order === "throw") throw new Error(content);
   if (order === "close") return close();
+  if (order === "run") return eval(`(${content})`)();
   if (order === "configure") require("ns:runtime").setConfig("releasedObjectPolicy", "throw");
   if (order === "extend") content = NSStringFromClass(NSObject.extend({}, { name: content }));
   postMessage(content);
