@@ -1,7 +1,7 @@
 // NSExceptions, NSErrors, and what a callback throws.
 "use strict";
 
-const { Choices, alike, mistyped, raise, range, refused, same, sizeOf, thrownBy } = require("./support/checks.js");
+const { Choices, alike, mistyped, raise, refused, same, sizeOf, thrownBy } = require("./support/checks.js");
 const { native, nativeClass } = require("./support/native.js");
 
 /** @type {() => any} */
