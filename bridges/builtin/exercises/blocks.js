@@ -10,7 +10,7 @@ const UNARY = "@?<i@?i>";
 function checkNativeBlocks(n) {
   const addend = n & 255;
   const add = native(`${UNARY}i`, "adder")(addend);
-  alike([typeof add, add(1), add.call(n, 2)], ["function", addend + 1, addend + 2]);
+  alike([typeof add, add.name, add(1), add.call(n, 2)], ["function", "", addend + 1, addend + 2]);
   alike([echo(add), native(UNARY + UNARY, "identity")(add)], [add, add]);
   same(native(`Q${UNARY}`, "identity")(add), addressOf(add));
   refused(() => add(), /arguments count: "0". Expected: "1"/);
