@@ -6,7 +6,8 @@ import fs from "node:fs";
 import path from "node:path";
 
 const root = path.join(import.meta.dirname, "../..");
-const isProduct = (/** @type {string} */ file) => /\.(cc|mm|h|js)$/.test(file) && !/_test\.|test_support\.|^runtime\/specs\//.test(file);
+const isProduct = (/** @type {string} */ file) =>
+  /\.(cc|mm|h|js)$/.test(file) && !/_test\.|test_support\.|^runtime\/specs\//.test(file);
 
 /**
  * @typedef {object} Line
@@ -20,7 +21,9 @@ const isProduct = (/** @type {string} */ file) => /\.(cc|mm|h|js)$/.test(file) &
 
 /** @type {(line: Line, pattern: RegExp, replace: (found: string) => string) => string[]} One for each match. */
 const replacing = ({ text, code }, pattern, replace) =>
-  [...code.matchAll(pattern)].map(({ 0: found, index }) => text.slice(0, index) + replace(found) + text.slice(index + found.length));
+  [...code.matchAll(pattern)].map(
+    ({ 0: found, index }) => text.slice(0, index) + replace(found) + text.slice(index + found.length),
+  );
 
 /** @type {(code: string, start: number) => number} Where the bracket before `start` closes, or -1. */
 function closing(code, start) {
@@ -62,13 +65,20 @@ const operators = {
   "moved-threshold": (line) => replacing(line, /(?<=\S )[<>]=?(?= |$)/g, (sign) => (sign.length === 1 ? `${sign}=` : sign[0])),
   "flipped-equality": (line) => replacing(line, /(?<= )[=!](?===?( |$)|=( |$))/g, (sign) => (sign === "=" ? "!" : "=")),
   "swapped-connective": (line) => replacing(line, /(?<=\S )(&&|\|\|)(?= [^{]|$)/g, (sign) => (sign === "&&" ? "||" : "&&")),
-  "swapped-sign": (line) => replacing(line, /(?<=\S )[+-](?==? )/g, (sign) => (sign === "+" ? "-" : "+")).filter(() => line.isScript || !oneWayArithmetic.test(line.code)),
+  "swapped-sign": (line) =>
+    replacing(line, /(?<=\S )[+-](?==? )/g, (sign) => (sign === "+" ? "-" : "+")).filter(
+      () => line.isScript || !oneWayArithmetic.test(line.code),
+    ),
   "flipped-boolean": (line) => replacing(line, /\b(true|false)\b/g, (word) => `${word !== "true"}`),
-  "off-by-one": (line) => replacing(line, /(?<![\w.<'])\d+(?![\w.'>])/g, (digits) => `${Number(digits) + 1}`).filter(() => !/\) const = 0;|virtual /.test(line.code)),
+  "off-by-one": (line) =>
+    replacing(line, /(?<![\w.<'])\d+(?![\w.'>])/g, (digits) => `${Number(digits) + 1}`).filter(
+      () => !/\) const = 0;|virtual /.test(line.code),
+    ),
 };
 
 // These have no effect on a run that is correct, or the compiler decides on them.
-const inert = /^\s*(#|template\b|static_assert|assert\(|using\b|namespace\b)|constexpr \(|\bconsteval\b|\bconstexpr \w+\(|SchedulePoint\(|sanitizers::|\boperator\b/;
+const inert =
+  /^\s*(#|template\b|static_assert|assert\(|using\b|namespace\b)|constexpr \(|\bconsteval\b|\bconstexpr \w+\(|SchedulePoint\(|sanitizers::|\boperator\b/;
 
 /** @type {(source: string) => string} */
 const blankedOut = (source) =>
@@ -80,17 +90,27 @@ const blankedOut = (source) =>
 function mutantsOf(file) {
   const source = fs.readFileSync(path.join(root, file), "utf8");
   const texts = source.trimEnd().split("\n");
-  const codes = blankedOut(source).split("\n").map((code) => code.trimEnd());
+  const codes = blankedOut(source)
+    .split("\n")
+    .map((code) => code.trimEnd());
   const classes = [...source.matchAll(/\b(?:class|struct) (\w+)/g)].map(([, name]) => name);
   const lines = texts.map((text, index) => {
     if (inert.test(codes[index])) return [];
-    const [previous, next] = [codes.slice(0, index).findLast(Boolean), codes.slice(index + 1).find(Boolean)].map((code) => code?.trim() ?? "");
+    const [previous, next] = [codes.slice(0, index).findLast(Boolean), codes.slice(index + 1).find(Boolean)].map(
+      (code) => code?.trim() ?? "",
+    );
     const line = { text, code: codes[index], previous, next, classes, isScript: file.endsWith(".js") };
     const [before, after] = [texts.slice(Math.max(index - 1, 0), index), texts.slice(index + 1, index + 2)];
     const span = `${index + 1 - before.length},${before.length + 1 + after.length}`;
     return Object.entries(operators).flatMap(([operator, mutate]) =>
       mutate(line).map((changed) => {
-        const hunk = [`@@ -${span} +${span} @@`, ...before.map((each) => ` ${each}`), `-${text}`, `+${changed}`, ...after.map((each) => ` ${each}`)];
+        const hunk = [
+          `@@ -${span} +${span} @@`,
+          ...before.map((each) => ` ${each}`),
+          `-${text}`,
+          `+${changed}`,
+          ...after.map((each) => ` ${each}`),
+        ];
         return {
           name: `${file.replace("runtime/", "").replace(/[/.]/g, "-")}-${index + 1}-${operator}`,
           patch: `diff --git a/${file} b/${file}\n--- a/${file}\n+++ b/${file}\n${hunk.join("\n")}\n`,
@@ -110,7 +130,12 @@ if (!folder || !/^[1-9]\d*$/.test(count)) {
 /** @type {<T>(items: T[], keyOf: (item: T) => string) => T[]} */
 const shuffled = (items, keyOf) =>
   items
-    .map((item) => ({ item, rank: createHash("sha256").update(`${seed} ${keyOf(item)}`).digest("hex") }))
+    .map((item) => ({
+      item,
+      rank: createHash("sha256")
+        .update(`${seed} ${keyOf(item)}`)
+        .digest("hex"),
+    }))
     .sort((left, right) => (left.rank < right.rank ? -1 : 1))
     .map(({ item }) => item);
 

@@ -11,7 +11,11 @@ const lookUp = (value, key) => send("@@:@", value, "objectForKey:", key);
 /** @type {(value: unknown, selector: string) => any[]} */
 const enumerated = (value, selector) => [...send("@@:", value, selector).allObjects];
 /** @type {(value: unknown) => string} */
-const kindOf = (value) => [NSArray, NSDictionary, NSData].filter((Class) => send("B@:#", value, "isKindOfClass:", Class)).map(({ name }) => name).join();
+const kindOf = (value) =>
+  [NSArray, NSDictionary, NSData]
+    .filter((Class) => send("B@:#", value, "isKindOfClass:", Class))
+    .map(({ name }) => name)
+    .join();
 
 /** @param {number} n */
 function checkArrays(n) {
@@ -29,8 +33,14 @@ function checkArrays(n) {
   alike([...NSArray.arrayWithArray(Float64Array.of(0, n, 0.5).subarray(1))], [n, 0.5]);
 
   const failure = new Error(`a getter of ${n}`);
-  same(thrownBy(() => elementOf(Object.defineProperty([], 0, { get: () => raise(failure) }), 0)), failure);
-  same(thrownBy(() => countOf(new Proxy([], { get: () => raise(failure) }))), failure);
+  same(
+    thrownBy(() => elementOf(Object.defineProperty([], 0, { get: () => raise(failure) }), 0)),
+    failure,
+  );
+  same(
+    thrownBy(() => countOf(new Proxy([], { get: () => raise(failure) }))),
+    failure,
+  );
   mistyped(() => elementOf([Symbol()], 0));
 
   // The adapter is live, and its caller's pool keeps an element.
@@ -54,7 +64,10 @@ function checkDictionaries(n) {
     alike([...send("@@:", value, "allKeys")], keys);
     alike(enumerated(value, "keyEnumerator"), keys);
     alike(enumerated(value, "objectEnumerator"), range(size));
-    alike([keys.at(-1), "inherited", "toString", null, n].map((key) => lookUp(value, key)), [size - 1, null, null, null, null]);
+    alike(
+      [keys.at(-1), "inherited", "toString", null, n].map((key) => lookUp(value, key)),
+      [size - 1, null, null, null, null],
+    );
     same(echo(value), value);
   }
   alike([...send("@@:", { 7: n }, "allKeys")], ["7"]);
@@ -63,9 +76,22 @@ function checkDictionaries(n) {
   same(native("Q@", "enumerate")({}), 0);
 
   const member = NSObject.new();
-  const makeKeys = () => ["text", 0.5, new Date(n), 2n ** 40n, Object("boxed"), [n], NSString.alloc().initWithString("wrapped"), member, true];
+  const makeKeys = () => [
+    "text",
+    0.5,
+    new Date(n),
+    2n ** 40n,
+    Object("boxed"),
+    [n],
+    NSString.alloc().initWithString("wrapped"),
+    member,
+    true,
+  ];
   const map = new Map([[Symbol(), -1], ...makeKeys().map((key, index) => [key, index])]);
-  alike(makeKeys().map((key) => lookUp(map, key)), range(9));
+  alike(
+    makeKeys().map((key) => lookUp(map, key)),
+    range(9),
+  );
   same(lookUp(map, new Date(n + 1)), null);
 }
 
@@ -76,7 +102,13 @@ function checkData(n) {
   const bytes = Uint8Array.from(content);
   const shared = new Uint8Array(new SharedArrayBuffer(content.length));
   shared.set(bytes);
-  const windows = [[bytes.buffer, 0], [shared.buffer, 0], [bytes.subarray(3), 3], [shared.subarray(1), 1], [new DataView(bytes.buffer, 2), 2]];
+  const windows = [
+    [bytes.buffer, 0],
+    [shared.buffer, 0],
+    [bytes.subarray(3), 3],
+    [shared.subarray(1), 1],
+    [new DataView(bytes.buffer, 2), 2],
+  ];
   for (const [value, offset] of windows) {
     alike([kindOf(value), send("Q@:", value, "length")], ["NSData", content.length - offset]);
     alike([...new Uint8Array(bytesAt(send("^v@:", value, "bytes"), content.length - offset))], content.slice(offset));

@@ -31,7 +31,10 @@ function checkReuse(n) {
   const functions = range(sizeOf(n, 1025), (i) => () => i);
   const blocks = functions.map((each) => blockOf(each));
   same(new Set(blocks).size, functions.length);
-  alike(functions.map((each) => blockOf(each)), blocks);
+  alike(
+    functions.map((each) => blockOf(each)),
+    blocks,
+  );
   alike(blocks.map(objectAt), functions);
   same(native("Q@?<v@?>", "identity")(functions[0]) === blocks[0], false);
   mistyped(() => NSArray.new().enumerateObjectsUsingBlock(null), /needs a function/);
@@ -49,9 +52,7 @@ exports.run = (n) => {
     stop.value = ++visits === 2;
   });
   same(visits, 2);
-  NSDictionary.dictionaryWithDictionary({ n }).enumerateKeysAndObjectsUsingBlock((key, value) =>
-    same(`${key}${value}`, `n${n}`),
-  );
+  NSDictionary.dictionaryWithDictionary({ n }).enumerateKeysAndObjectsUsingBlock((key, value) => same(`${key}${value}`, `n${n}`));
   checkNativeBlocks(n);
   checkReuse(n);
 };

@@ -22,10 +22,7 @@ exports.run = (n) => {
     {
       name: "FuzzExposing",
       protocols: [NSCopying],
-      exposedMethods: {
-        "twice:": { returns: int32, params: [int32] },
-        "echo:": { returns: id, params: [id] },
-      },
+      exposedMethods: { "twice:": { returns: int32, params: [int32] }, "echo:": { returns: id, params: [id] } },
     },
   );
   const instance = Exposing.new();

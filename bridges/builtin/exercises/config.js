@@ -4,8 +4,18 @@
 const { alike, mistyped, refused, same } = require("./support/checks.js");
 
 const COUNTERS = [
-  "resurrections", "collected", "releasedExplicitly", "releasedAccesses", "stateLostCandidates", "stateLostConfirmed",
-  "promotions", "demotions", "queuedReleases", "canaryStates", "canaryNativeDeaths", "canaryInterceptedWrites",
+  "resurrections",
+  "collected",
+  "releasedExplicitly",
+  "releasedAccesses",
+  "stateLostCandidates",
+  "stateLostConfirmed",
+  "promotions",
+  "demotions",
+  "queuedReleases",
+  "canaryStates",
+  "canaryNativeDeaths",
+  "canaryInterceptedWrites",
 ];
 
 /** @param {number} n */

@@ -6,9 +6,23 @@ const { nativeClass } = require("./support/native.js");
 
 /** @type {() => Record<string, unknown>} */
 const makeValues = () => ({
-  null: null, boolean: true, integer: 1, fraction: 0.5, bigint: 1n, string: "text", boxed: Object("text"), date: new Date(0),
-  array: [], bytes: new Uint8Array(8), buffer: new ArrayBuffer(8), object: {}, function: NSObject, wrapper: NSMutableArray.new(),
-  pointer: interop.handleof(NSObject), reference: new interop.Reference(interop.types.int64), struct: new CGPoint(),
+  null: null,
+  boolean: true,
+  integer: 1,
+  fraction: 0.5,
+  bigint: 1n,
+  string: "text",
+  boxed: Object("text"),
+  date: new Date(0),
+  array: [],
+  bytes: new Uint8Array(8),
+  buffer: new ArrayBuffer(8),
+  object: {},
+  function: NSObject,
+  wrapper: NSMutableArray.new(),
+  pointer: interop.handleof(NSObject),
+  reference: new interop.Reference(interop.types.int64),
+  struct: new CGPoint(),
   queue: dispatch_get_main_queue(),
 });
 
@@ -74,7 +88,10 @@ function checkNames(n) {
     ["-initWithG:h:i:j:k:error:", "@@:iiiii^@", "initialize"],
     ["-initWithFailure:", "@@:i", "give-up"],
   ]);
-  const Derived = nativeClass("FuzzNamedDerived", Base, () => [["-initWithA:b:c:", "@@:iii", "initialize"], ["-init", "@@:", "give-up"]]);
+  const Derived = nativeClass("FuzzNamedDerived", Base, () => [
+    ["-initWithA:b:c:", "@@:iii", "initialize"],
+    ["-init", "@@:", "give-up"],
+  ]);
   for (const Class of [Base, Derived]) {
     const choices = [
       [[{ URL: n }], "initWithURL:"],
@@ -89,7 +106,10 @@ function checkNames(n) {
       [[n, "text", n], /^No initializer of FuzzNamed/],
       [[{ failure: n }], /^-\[FuzzNamed\w+ initWithFailure:\] returned nil/],
     ];
-    alike(choices.map(([values]) => chosenBy(() => new Class(...values))), choices.map(([, expected]) => expected));
+    alike(
+      choices.map(([values]) => chosenBy(() => new Class(...values))),
+      choices.map(([, expected]) => expected),
+    );
     same(new Class({ URL: n }).retainCount(), 1);
   }
   refused(() => new Derived(), /^-\[FuzzNamedDerived init\] returned nil/);
@@ -97,7 +117,10 @@ function checkNames(n) {
   const Unallocated = nativeClass("FuzzUnallocated", Base, () => [["+alloc", "@@:", "kept"]]);
   refused(() => new Unallocated(), /returned nil/);
   same(Unallocated.alloc().initWithURL(n), null);
-  same(thrownBy(() => new Base(Object.defineProperty({}, "URL", { enumerable: true, get: () => raise(n) }))), n);
+  same(
+    thrownBy(() => new Base(Object.defineProperty({}, "URL", { enumerable: true, get: () => raise(n) }))),
+    n,
+  );
 
   const early = Base.alloc();
   const marks = range(sizeOf(n, 513), (i) => [`mark${i}`, i]);

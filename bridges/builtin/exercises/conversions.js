@@ -30,12 +30,34 @@ function checkNumbers(n) {
   same(send("C@:", 2n ** 53n + 1n, "longLongValue"), 1);
 
   // Only the bits of the result's type count, whatever else its register holds.
-  const ones = { B: true, c: -1, C: 255, s: -1, S: 65535, i: -1, I: 2 ** 32 - 1, l: -1, L: 2 ** 32 - 1, q: -1, Q: 2 ** 64, v: undefined };
+  const ones = {
+    B: true,
+    c: -1,
+    C: 255,
+    s: -1,
+    S: 65535,
+    i: -1,
+    I: 2 ** 32 - 1,
+    l: -1,
+    L: 2 ** 32 - 1,
+    q: -1,
+    Q: 2 ** 64,
+    v: undefined,
+  };
   const types = Object.keys(ones);
-  const Ones = nativeClass("FuzzOnes", NSObject, () => types.map((type) => [`-ones_${type}`, "Q@:", "all-ones", { types: `${type}@:` }]));
+  const Ones = nativeClass("FuzzOnes", NSObject, () =>
+    types.map((type) => [`-ones_${type}`, "Q@:", "all-ones", { types: `${type}@:` }]),
+  );
   const object = Ones.new();
-  for (const receiver of [object, new Proxy(object, {})]) alike(types.map((type) => receiver[`ones_${type}`]()), Object.values(ones));
-  alike(types.map((type) => native(type, "all-ones")()), Object.values(ones));
+  for (const receiver of [object, new Proxy(object, {})])
+    alike(
+      types.map((type) => receiver[`ones_${type}`]()),
+      Object.values(ones),
+    );
+  alike(
+    types.map((type) => native(type, "all-ones")()),
+    Object.values(ones),
+  );
   for (const large of [2 ** 31 - 1, 2 ** 31, 2 ** 32 + (n >>> 0), -(2 ** 31) - 1]) {
     same(NSNumber.alloc().initWithLongLong(large).integerValue, large);
   }
@@ -48,12 +70,18 @@ function checkObjects(n) {
   alike([dateAt(n + 0.4).getTime(), dateAt(n + 0.6).getTime()], [n, n + 1]);
   same(send("d@:", new Date(1500), "timeIntervalSince1970"), 1.5);
   for (const Class of [NSMutableString, NSDate]) {
-    alike([Class.new(), new Class(), Class.alloc().init()].map((made) => made instanceof Class), [true, true, true]);
+    alike(
+      [Class.new(), new Class(), Class.alloc().init()].map((made) => made instanceof Class),
+      [true, true, true],
+    );
   }
   same(NSMutableString.alloc().initWithString(`${n}`).copy(), `${n}`);
   same(echo(NSCopying), NSCopying);
   same(native("#@", "class-of")(NSArray), NSArray);
-  alike(["@", "#", ":", "*", "^v", "^i", "@?<v@?>"].map((type) => native(`${type}Q`, "identity")(0)), range(7, () => null));
+  alike(
+    ["@", "#", ":", "*", "^v", "^i", "@?<v@?>"].map((type) => native(`${type}Q`, "identity")(0)),
+    range(7, () => null),
+  );
 }
 
 /** @param {number} n */

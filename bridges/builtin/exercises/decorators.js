@@ -11,7 +11,12 @@ function checkHelpers(n) {
   function Child() {}
   __extends(Child, Object.assign(Parent, { inherited: n }));
   alike([Child.inherited, new Child() instanceof Parent], [n, true]);
-  alike(Object.getOwnPropertyDescriptor(Child.prototype, "constructor"), { value: Child, writable: true, enumerable: false, configurable: true });
+  alike(Object.getOwnPropertyDescriptor(Child.prototype, "constructor"), {
+    value: Child,
+    writable: true,
+    enumerable: false,
+    configurable: true,
+  });
   __extends(Parent, null);
   alike([Parent.prototype, Parent].map(Object.getPrototypeOf), [null, Function.prototype]);
   for (const pair of [[{}, Parent], [Child, {}], [Child]]) mistyped(() => __extends(...pair), /two constructors/);
@@ -25,7 +30,14 @@ function checkHelpers(n) {
   const target = { method: n };
   const doubling = (_, key, { value }) => ({ value: 2 * value });
   alike([__decorate([doubling, () => {}, doubling], target, "method", null), target.method], [{ value: 4 * n }, 4 * n]);
-  alike([__decorate([doubling], target, "method", { value: 1 }).value, __decorate([() => {}], target, "field", undefined), "field" in target], [2, undefined, false]);
+  alike(
+    [
+      __decorate([doubling], target, "method", { value: 1 }).value,
+      __decorate([() => {}], target, "field", undefined),
+      "field" in target,
+    ],
+    [2, undefined, false],
+  );
   let given;
   alike([__param(n, (...values) => (given = values))(target, "key"), given], [undefined, [target, "key", n]]);
 
@@ -57,7 +69,11 @@ function checkDeclarations(n) {
   decorate(Child, "bare", ObjC());
   decorate(Child, "toString", ObjC("toString", int32));
   alike(Object.entries(Parent.ObjCExposedMethods), [["add:to:", { returns: int32, params: [int32, id] }]]);
-  alike(Object.entries(Child.ObjCExposedMethods), [["unnamed", { returns: id }], ["bare", { returns: undefined }], ["toString", { returns: int32 }]]);
+  alike(Object.entries(Child.ObjCExposedMethods), [
+    ["unnamed", { returns: id }],
+    ["bare", { returns: undefined }],
+    ["toString", { returns: int32 }],
+  ]);
   const child = new Child();
   alike([child["add:to:"](n, 1), Object.getOwnPropertyNames(Child.prototype)], [[child, n + 1], ["constructor"]]);
   mistyped(() => __decorate([ObjCMethod()], Parent, "name", null), /is static/);

@@ -6,7 +6,11 @@ const { send } = require("./support/native.js");
 const { Where, mode, withScratch } = require("./support/scratch.js");
 
 /** @type {(file: string, text: string) => string} Gives the whole path. */
-const write = (file, text) => fuzzWriteFile(`written/${file}`, Uint8Array.from(text, (letter) => letter.charCodeAt(0)));
+const write = (file, text) =>
+  fuzzWriteFile(
+    `written/${file}`,
+    Uint8Array.from(text, (letter) => letter.charCodeAt(0)),
+  );
 
 /** @returns {{runtimes: number, threadCaches: number}} */
 const processCensus = () => JSON.parse(fuzzProcessCensus());
@@ -31,7 +35,14 @@ function checkAppConfig() {
   ];
   for (const [text, settings, problem = ""] of readings) {
     const script = write("app/package.json", text).replace(/package\.json$/, "main.js");
-    alike([false, true].map((onlyLifetime) => fuzzReadConfig(script, onlyLifetime).split("\x1f")), [[settings, problem], [settings.replace(/.$/, "1"), problem]], text);
+    alike(
+      [false, true].map((onlyLifetime) => fuzzReadConfig(script, onlyLifetime).split("\x1f")),
+      [
+        [settings, problem],
+        [settings.replace(/.$/, "1"), problem],
+      ],
+      text,
+    );
   }
   same(fuzzReadConfig(__filename, false), `${unchanged}\x1f`);
 }
@@ -40,20 +51,29 @@ function checkAppConfig() {
 function checkJobs(runtime, n) {
   for (const where of [Where.itsThread, Where.anotherThread]) {
     const values = { [`"é" + ${n}`]: `é${n}`, "": "undefined", "Symbol()": "Symbol()", "[1, 2]": "1,2" };
-    alike(Object.keys(values).map((source) => runtime.evaluate(source, where)), Object.values(values));
+    alike(
+      Object.keys(values).map((source) => runtime.evaluate(source, where)),
+      Object.values(values),
+    );
     // Microtasks run as the job ends, on its thread.
     runtime.evaluate("var threads = [fuzzThreadNumber()]; queueMicrotask(() => threads.push(fuzzThreadNumber()))", where);
     same(runtime.evaluate("threads[0] === threads[1]"), "true");
+    same(runtime.evaluate("threads = [1]; queueMicrotask(() => threads.push(2)); threads", where), "1");
     same(fuzzRunModule(runtime.handle, where, write(`main${where}.js`, `globalThis.ran = typeof module + ${n};`)), true);
     same(runtime.evaluate("ran"), `object${n}`);
   }
   same(fuzzRunModule(runtime.handle, Where.itsThread, write("failing.js", "\nthrow 1;")), false);
   same(fuzzRunModule(runtime.handle, Where.itsThread, `${__dirname}/absent.js`), false);
-  alike(runtime.takeOutput(), [["uncaught", "1", /failing\.js$/, "2", ""], ["uncaught", /Cannot find module/, "", "0", /./]]);
+  alike(runtime.takeOutput(), [
+    ["uncaught", "1", /failing\.js$/, "2", ""],
+    ["uncaught", /Cannot find module/, "", "0", /./],
+  ]);
 
   // RunReadyTasks runs what its tasks post, and waits for nothing.
   const size = sizeOf(n, 513);
-  runtime.evaluate(`var steps = 0, distant = setTimeout(() => steps--, 1e9); (function step() { if (++steps <= ${size}) setTimeout(step); })()`);
+  runtime.evaluate(
+    `var steps = 0, distant = setTimeout(() => steps--, 1e9); (function step() { if (++steps <= ${size}) setTimeout(step); })()`,
+  );
   same(runtime.evaluate("steps"), "1");
   runtime.runReadyTasks();
   same(runtime.evaluate("clearTimeout(distant), steps"), `${size + 1}`);
@@ -62,21 +82,37 @@ function checkJobs(runtime, n) {
 exports.inside = {
   /** @param {any} runtime */
   collections(runtime) {
-    for (const [options, kind] of [[undefined, "full"], [{ type: "major" }, "full"], [{ type: "minor" }, "young"]]) {
+    for (const [options, kind] of [
+      [undefined, "full"],
+      [{ type: "major" }, "full"],
+      [{ type: "minor" }, "young"],
+    ]) {
       const before = runtime.census();
       gc(options);
       const { young, full } = runtime.census();
       if (fuzzIsStressed()) same(young + full > before.young + before.full, true);
       else alike([full - before.full, kind === "full" || young > before.young], [Number(kind === "full"), true]);
     }
-    same(thrownBy(() => gc({ get type() { throw 1; } })), 1);
+    same(
+      thrownBy(() =>
+        gc({
+          get type() {
+            throw 1;
+          },
+        }),
+      ),
+      1,
+    );
   },
 
   weakObjects() {
     const object = NSObject.new();
     const weak = fuzzMakeWeak(object);
     try {
-      alike([fuzzLoadWeak(weak), object.retainCount(), fuzzCountRetainsOn(object), fuzzCountRetainsOn("text")], [object, 1, 1, 0]);
+      alike(
+        [fuzzLoadWeak(weak), object.retainCount(), fuzzCountRetainsOn(object), fuzzCountRetainsOn("text")],
+        [object, 1, 1, 0],
+      );
       __releaseNativeCounterpart(object);
       same(fuzzLoadWeak(weak), null);
     } finally {

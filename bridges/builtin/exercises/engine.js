@@ -12,7 +12,10 @@ exports.run = async (n) => {
   // These are due at once, so nothing need keep the event loop running.
   const woken = range(sizeOf(n, 257), () => Atomics.waitAsync(cell, 0, 0, n & 1 ? 1e15 : Infinity).value);
   Atomics.notify(cell, 0);
-  alike(await Promise.all(woken), woken.map(() => "ok"));
+  alike(
+    await Promise.all(woken),
+    woken.map(() => "ok"),
+  );
   same((await WebAssembly.compile(Uint8Array.from(EMPTY_MODULE))) instanceof WebAssembly.Module, true);
 
   const running = setTimeout(() => {}, 1e9);

@@ -40,7 +40,10 @@ exports.inside = {
 
   forgotten() {
     collect();
-    alike(forgotten.flatMap(([way, reference]) => (reference.deref() ? way : [])), []);
+    alike(
+      forgotten.flatMap(([way, reference]) => (reference.deref() ? way : [])),
+      [],
+    );
   },
 
   // Neither of these keeps the loop from going idle.

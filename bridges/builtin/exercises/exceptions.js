@@ -22,24 +22,59 @@ const makeThrower = () =>
 function checkExceptions(n) {
   const thrower = makeThrower();
   const exception = NSException.exceptionWithNameReasonUserInfo(`Name${n}`, `reason é${n}`, null);
-  alike(refused(() => thrower.raise(exception)), { name: `Name${n}`, message: `reason é${n}`, nativeException: exception, code: undefined });
+  alike(
+    refused(() => thrower.raise(exception)),
+    { name: `Name${n}`, message: `reason é${n}`, nativeException: exception, code: undefined },
+  );
   const object = NSObject.new();
-  alike(refused(() => thrower.raise(object)), { name: "Error", message: object.description, nativeException: object });
-  alike(refused(() => native("v@:@", "raise")(null, null, `text${n}`)), { message: `text${n}` });
+  alike(
+    refused(() => thrower.raise(object)),
+    { name: "Error", message: object.description, nativeException: object },
+  );
+  alike(
+    refused(() => native("v@:@", "raise")(null, null, `text${n}`)),
+    { message: `text${n}` },
+  );
 
   // Native code goes on with a zero, and what it raises then gives way.
   const thrown = new Choices(n).among([n, undefined, null, new Error("thrown"), { n }]);
   let wentOn = false;
   for (const raised of [null, exception]) {
-    same(thrownBy(() => thrower.firstSecondRaise(() => raise(thrown), () => (wentOn = true), raised)), thrown);
+    same(
+      thrownBy(() =>
+        thrower.firstSecondRaise(
+          () => raise(thrown),
+          () => (wentOn = true),
+          raised,
+        ),
+      ),
+      thrown,
+    );
     alike([thrower.kept(), wentOn], [0, true]);
   }
-  mistyped(() => thrower.firstSecondRaise(() => "no number", () => 0, null));
+  mistyped(() =>
+    thrower.firstSecondRaise(
+      () => "no number",
+      () => 0,
+      null,
+    ),
+  );
 
   const depth = sizeOf(n, 12);
-  const descend = (level) => (level === depth ? thrower.raise(exception) : thrower.firstSecondRaise(() => descend(level + 1), () => 0, null));
+  const descend = (level) =>
+    level === depth
+      ? thrower.raise(exception)
+      : thrower.firstSecondRaise(
+          () => descend(level + 1),
+          () => 0,
+          null,
+        );
   same(refused(() => descend(0)).nativeException, exception);
-  thrower.firstSecondRaise(() => (thrownBy(() => descend(depth - 1)), n), () => 0, null);
+  thrower.firstSecondRaise(
+    () => (thrownBy(() => descend(depth - 1)), n),
+    () => 0,
+    null,
+  );
   same(thrower.kept(), n);
 }
 

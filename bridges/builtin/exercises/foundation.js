@@ -18,7 +18,10 @@ exports.run = (n) => {
   same(NSComparisonResult[NSComparisonResult.OrderedAscending], "OrderedAscending");
   same(NSOrderedDescending, 1);
   same(NSScanner.scannerWithString(`${n}`).scanStringIntoString(`${n}`, null), true);
-  same(NSArray.arrayWithArray([n, "s"]).indexOfObjectPassingTest((element) => element === "s"), 1);
+  same(
+    NSArray.arrayWithArray([n, "s"]).indexOfObjectPassingTest((element) => element === "s"),
+    1,
+  );
   const numbers = new interop.Reference(interop.types.int32, interop.alloc(8));
   numbers[1] = n;
   same(numbers[1], n);

@@ -43,7 +43,10 @@ exports.inside = {
     values = range(sizeOf(n, 1025) + 5, valueFor);
     values.forEach((value, i) => give(runtime, value, i));
     // The first use of a native function declares it, through adapters that the census would count.
-    alike(range(5, (i) => consult(i, i)), range(5));
+    alike(
+      range(5, (i) => consult(i, i)),
+      range(5),
+    );
     native(`v@:${BLOCK}`, "send");
     // Only the functions stay in reach.
     values = values.map((value) => (typeof value === "function" ? value : null));
@@ -54,7 +57,10 @@ exports.inside = {
     const size = values.length;
     collect();
     alike([runtime.census(), runtime.takeDead()], [{ references: size, unsweptReferences: 0 }, []]);
-    alike(range(size, (i) => consult(i, i % 5)), range(size));
+    alike(
+      range(size, (i) => consult(i, i % 5)),
+      range(size),
+    );
     owner.removeObjectsInRange({ location: 1, length: size - 1 });
   },
 
@@ -62,11 +68,17 @@ exports.inside = {
   /** @param {any} runtime */
   replaceValues(runtime) {
     const size = values.length;
-    alike([runtime.census(), runtime.takeDead()], [{ references: 1, unsweptReferences: size - 1 }, range(size - 1, (i) => i + 1)]);
+    alike(
+      [runtime.census(), runtime.takeDead()],
+      [{ references: 1, unsweptReferences: size - 1 }, range(size - 1, (i) => i + 1)],
+    );
     const functions = [...range(size, (i) => () => -i), ...values.filter(Boolean)];
     for (const each of functions) send(`v@:${BLOCK}`, owner, "addObject:", each);
     alike(runtime.census(), { references: functions.length, unsweptReferences: 0 });
-    alike(functions.map((_, i) => consult(i + 1, 0)), functions.map((each) => each() | 0));
+    alike(
+      functions.map((_, i) => consult(i + 1, 0)),
+      functions.map((each) => each() | 0),
+    );
     owner.removeAllObjects();
   },
 
@@ -97,7 +109,13 @@ exports.inside = {
   async useNative(runtime) {
     collect();
     await after(0);
-    const readers = [(add, i) => add(1000 - (i % 1000)) + i, (view) => view[0], ({ value }) => value, ({ width }) => width, (queue) => +dispatch_queue_get_label(queue)];
+    const readers = [
+      (add, i) => add(1000 - (i % 1000)) + i,
+      (view) => view[0],
+      ({ value }) => value,
+      ({ width }) => width,
+      (queue) => +dispatch_queue_get_label(queue),
+    ];
     alike([kept.map((each, i) => readers[i % 5](each, i)), runtime.takeDead()], [range(kept.length), []]);
     kept.fill(null);
   },

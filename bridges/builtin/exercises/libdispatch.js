@@ -24,22 +24,42 @@ exports.inside = {
   refusals(_, n) {
     const [queue, group] = [dispatch_queue_create(null, undefined), dispatch_group_create()];
     const takers = {
-      dispatch_async: [], dispatch_sync: [], dispatch_after: [0], dispatch_group_async: [group], dispatch_group_notify: [group],
+      dispatch_async: [],
+      dispatch_sync: [],
+      dispatch_after: [0],
+      dispatch_group_async: [group],
+      dispatch_group_notify: [group],
     };
     for (const [name, leading] of Object.entries(takers)) {
-      for (const rest of [[{}, nothing], [queue, n], [interop.handleof(queue), nothing]]) {
+      for (const rest of [
+        [{}, nothing],
+        [queue, n],
+        [interop.handleof(queue), nothing],
+      ]) {
         mistyped(() => globalThis[name](...leading, ...rest), new RegExp(`^${name} expects a queue and a function`));
       }
     }
     const miscounted = [
-      () => dispatch_async(queue, nothing, n), () => dispatch_sync(queue, nothing, n), () => dispatch_after(0, queue, nothing, n),
-      () => dispatch_get_main_queue(n), () => dispatch_get_current_queue(n), () => dispatch_get_global_queue(0), () => dispatch_queue_create(""),
+      () => dispatch_async(queue, nothing, n),
+      () => dispatch_sync(queue, nothing, n),
+      () => dispatch_after(0, queue, nothing, n),
+      () => dispatch_get_main_queue(n),
+      () => dispatch_get_current_queue(n),
+      () => dispatch_get_global_queue(0),
+      () => dispatch_queue_create(""),
     ];
     for (const misuse of miscounted) refused(misuse, /^Actual arguments count/);
     const misuses = [
-      () => dispatch_get_global_queue(1, 0), () => dispatch_get_global_queue("0", 0), () => dispatch_get_global_queue(0, null),
-      () => dispatch_queue_create(n, null), () => dispatch_queue_create("", {}), () => dispatch_queue_get_label({}), () => dispatch_queue_get_label(),
-      () => dispatch_time(0), () => dispatch_after(NaN, queue, nothing), () => dispatch_after("0", queue, nothing),
+      () => dispatch_get_global_queue(1, 0),
+      () => dispatch_get_global_queue("0", 0),
+      () => dispatch_get_global_queue(0, null),
+      () => dispatch_queue_create(n, null),
+      () => dispatch_queue_create("", {}),
+      () => dispatch_queue_get_label({}),
+      () => dispatch_queue_get_label(),
+      () => dispatch_time(0),
+      () => dispatch_after(NaN, queue, nothing),
+      () => dispatch_after("0", queue, nothing),
     ];
     for (const misuse of misuses) mistyped(misuse, /^dispatch_\w+ expects/);
     for (const use of [dispatch_group_enter, dispatch_group_leave]) mistyped(() => use({}), /dispatch_group_create/);
@@ -52,19 +72,34 @@ exports.inside = {
     const choices = new Choices(n);
     const [queue, other] = [`é${n}`, "other"].map((label) => dispatch_queue_create(label, null));
     const shared = dispatch_get_global_queue(choices.among(Object.values(qos_class_t)), 0);
-    alike([dispatch_queue_get_label(queue), dispatch_get_global_queue(2, 0) === dispatch_get_global_queue(-2, 0)], [`é${n}`, false]);
+    alike(
+      [dispatch_queue_get_label(queue), dispatch_get_global_queue(2, 0) === dispatch_get_global_queue(-2, 0)],
+      [`é${n}`, false],
+    );
     const order = [];
     for (const i of range(sizeOf(n, 1025))) choices.among([dispatch_async, dispatch_barrier_async])(queue, () => order.push(i));
     refused(() => dispatch_sync(queue, nothing), deadlock);
-    alike(await on(queue, () => [dispatch_get_current_queue(), dispatch_queue_get_label(null), order]), [queue, `é${n}`, range(sizeOf(n, 1025))]);
+    alike(await on(queue, () => [dispatch_get_current_queue(), dispatch_queue_get_label(null), order]), [
+      queue,
+      `é${n}`,
+      range(sizeOf(n, 1025)),
+    ]);
 
     // Once its functions have finished, in whatever way, a queue can be waited for.
     dispatch_async(queue, () => raise("from a queue"));
     await on(queue);
-    alike(runtime.takeOutput().map(([, message]) => message), ["from a queue"]);
-    same(thrownBy(() => dispatch_sync(queue, () => raise(n))), n);
+    alike(
+      runtime.takeOutput().map(([, message]) => message),
+      ["from a queue"],
+    );
+    same(
+      thrownBy(() => dispatch_sync(queue, () => raise(n))),
+      n,
+    );
     let calls = 0;
-    dispatch_barrier_sync(queue, () => dispatch_sync(other, () => (++calls, refused(() => dispatch_sync(queue, nothing), deadlock))));
+    dispatch_barrier_sync(queue, () =>
+      dispatch_sync(other, () => (++calls, refused(() => dispatch_sync(queue, nothing), deadlock))),
+    );
     dispatch_async(shared, nothing);
     dispatch_sync(shared, () => dispatch_sync(shared, () => ++calls));
     same(calls, 2);
@@ -90,7 +125,10 @@ exports.inside = {
       dispatch_group_async(group, queue, () => steps.push("work") && raise("from a group"));
       dispatch_group_leave(group);
       await new Promise((resolve) => dispatch_group_notify(group, queue, resolve));
-      alike([steps.splice(0), runtime.takeOutput().map(([, message]) => message)], [["work", "first", "second"], ["from a group"]]);
+      alike(
+        [steps.splice(0), runtime.takeOutput().map(([, message]) => message)],
+        [["work", "first", "second"], ["from a group"]],
+      );
     }
     await new Promise((resolve) => dispatch_group_notify(group, queue, resolve));
   },
@@ -99,8 +137,14 @@ exports.inside = {
   async times(_, n) {
     const queue = dispatch_queue_create("times", null);
     const now = dispatch_time(DISPATCH_TIME_NOW, 0);
-    alike([dispatch_time(now, 0), dispatch_time(now, NSEC_PER_SEC) > now, dispatch_time(BigInt(now), -1000n) < now], [now, true, true]);
-    alike([dispatch_time(now, -1e30), dispatch_time(now, 1e30), dispatch_time(DISPATCH_TIME_FOREVER, -1e18)], [1, DISPATCH_TIME_FOREVER, DISPATCH_TIME_FOREVER]);
+    alike(
+      [dispatch_time(now, 0), dispatch_time(now, NSEC_PER_SEC) > now, dispatch_time(BigInt(now), -1000n) < now],
+      [now, true, true],
+    );
+    alike(
+      [dispatch_time(now, -1e30), dispatch_time(now, 1e30), dispatch_time(DISPATCH_TIME_FOREVER, -1e18)],
+      [1, DISPATCH_TIME_FOREVER, DISPATCH_TIME_FOREVER],
+    );
 
     dispatch_after(DISPATCH_TIME_FOREVER, queue, () => raise("for ever has passed"));
     const order = [];
@@ -109,7 +153,9 @@ exports.inside = {
 
     const [start, delay] = [fuzzMilliseconds(), 1.5 + (n & 1)];
     const found = await new Promise((resolve) =>
-      dispatch_after(dispatch_time(DISPATCH_TIME_NOW, delay * NSEC_PER_MSEC), queue, () => resolve([dispatch_get_current_queue(), fuzzMilliseconds() - start > delay - 0.1])),
+      dispatch_after(dispatch_time(DISPATCH_TIME_NOW, delay * NSEC_PER_MSEC), queue, () =>
+        resolve([dispatch_get_current_queue(), fuzzMilliseconds() - start > delay - 0.1]),
+      ),
     );
     alike(found, [queue, true]);
   },

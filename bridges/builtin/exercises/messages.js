@@ -33,13 +33,22 @@ exports.inside = {
   async look(runtime, n) {
     fullCollections = runtime.census().full;
     const clone = heard.pop();
-    alike([heard.splice(0), clone.cycle === clone, clone.text, +clone.date, clone.big], [range(sizeOf(n, 1025)), true, "é".repeat(sizeOf(n)), n, BigInt(n)]);
+    alike(
+      [heard.splice(0), clone.cycle === clone, clone.text, +clone.date, clone.big],
+      [range(sizeOf(n, 1025)), true, "é".repeat(sizeOf(n)), n, BigInt(n)],
+    );
     runInWorker(() => {
       const { getConfig } = require("ns:runtime");
       addEventListener("message", ({ type, data }) => postMessage([type, data.order]), { once: true });
       console.warn("from a worker");
       gc();
-      postMessage([self === globalThis, globalThis.onerror, getConfig("wrapperLifetimeMode"), getConfig("wrapperLifetimeScope"), typeof NSOperationQueue.new().name]);
+      postMessage([
+        self === globalThis,
+        globalThis.onerror,
+        getConfig("wrapperLifetimeMode"),
+        getConfig("wrapperLifetimeScope"),
+        typeof NSOperationQueue.new().name,
+      ]);
       try {
         postMessage();
       } catch ({ name }) {
@@ -74,7 +83,10 @@ exports.inside = {
   /** @type {(runtime: any, n: number) => Promise<void>} */
   async end(runtime, n) {
     const first = { message: "Error: passed on", filename: /echo_worker\.js$/, lineno: 8, stackTrace: /^Error: passed on\n/ };
-    alike([heard.splice(0), runtime.takeOutput()], [[first, { message: "Error: rethrown" }, { message: "Error: from the handler" }], []]);
+    alike(
+      [heard.splice(0), runtime.takeOutput()],
+      [[first, { message: "Error: rethrown" }, { message: "Error: from the handler" }], []],
+    );
     runInWorker(() => {
       globalThis.kept = NSObject.new();
       setTimeout(() => postMessage("an hour has passed"), 3600 * 1000);
@@ -85,9 +97,23 @@ exports.inside = {
 
     const [ending, expected] = new Choices(n).among([
       [() => [close(), close(), postMessage("last"), setTimeout(() => postMessage("too late"))], ["closed", "last"]],
-      [() => { for (postMessage("terminate"), postMessage("dropped"); ; ); }, ["terminate"]],
+      [
+        () => {
+          for (postMessage("terminate"), postMessage("dropped"); ;);
+        },
+        ["terminate"],
+      ],
       [() => [postMessage("terminate"), Promise.reject(new Error("dropped")), (globalThis.onmessage = null)], ["terminate"]],
-      [() => [postMessage("terminate"), postMessage("dropped"), Promise.resolve().then(() => { for (;;); })], ["terminate"]],
+      [
+        () => [
+          postMessage("terminate"),
+          postMessage("dropped"),
+          Promise.resolve().then(() => {
+            for (;;);
+          }),
+        ],
+        ["terminate"],
+      ],
     ]);
     const reference = new WeakRef(worker);
     worker.onmessage = function ({ data }) {

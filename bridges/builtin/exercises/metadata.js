@@ -74,10 +74,16 @@ exports.inside = {
   /** @type {(runtime: object, n: number) => void} */
   types(_, n) {
     const [base, derived] = specimens().map((Class) => Class.new());
-    alike([base.isSet(200), base.isSet(0), derived.isSet(200), base.hasPrefix(n), base.isKindOfClass(n)], [true, false, -56, true, n]);
+    alike(
+      [base.isSet(200), base.isSet(0), derived.isSet(200), base.hasPrefix(n), base.isKindOfClass(n)],
+      [true, false, -56, true, n],
+    );
     for (const object of [base, derived]) {
       let visits = 0;
-      alike([object.visit(() => void ++visits), object.mayVisit(() => void ++visits), object.mayVisit(null), visits], [true, true, false, 2]);
+      alike(
+        [object.visit(() => void ++visits), object.mayVisit(() => void ++visits), object.mayVisit(null), visits],
+        [true, true, false, 2],
+      );
       mistyped(() => object.visit(null), /^visit: needs a function/);
       for (const name of ["log", "overlay", "miscounted"]) mistyped(() => object[name](n), variadic);
     }
@@ -91,7 +97,10 @@ exports.inside = {
     else [queue.setName(`${n}`), queue.setSuspended(true)];
     alike([typeof queue.name === "string", property(queue, "name"), queue.isSuspended()], [isNativeScript, `${n}`, true]);
     const made = [NSMutableString.string(), NSDate.date(), NSDecimalNumber.decimalNumberWithString("1")];
-    alike(made.map((each) => each instanceof NSObject), range(3, () => isNativeScript));
+    alike(
+      made.map((each) => each instanceof NSObject),
+      range(3, () => isNativeScript),
+    );
     // What a row leaves unsaid comes from Foundation's headers.
     const Listing = nativeClass("FuzzListing", NSArray, () => [["-enumerateObjectsUsingBlock:", "v@:^v", "call", {}]]);
     mistyped(() => Listing.alloc().enumerateObjectsUsingBlock(null), /needs a function/);
@@ -116,15 +125,27 @@ exports.inside = {
       [NSProcessInfo.processInfo, "processName environment arguments"],
     ];
     const isAccessor = (object, name) => name === "superclass" || !["function", "undefined"].includes(typeof object[name]);
-    alike(accessors.flatMap(([object, names]) => names.split(" ").filter((name) => !isAccessor(object, name))), []);
+    alike(
+      accessors.flatMap(([object, names]) => names.split(" ").filter((name) => !isAccessor(object, name))),
+      [],
+    );
   },
 
   /** @type {(runtime: object, n: number) => void} */
   globals(_, n) {
     const address = fuzzAddressOfConstant();
-    const members = { FuzzURLErrorCodeLost: -1, FuzzURLErrorTimedOut: 2 ** 40, FuzzURLErrorCoded: 0, FuzzURLErrorCodeGone: -1, Stray: 5 };
+    const members = {
+      FuzzURLErrorCodeLost: -1,
+      FuzzURLErrorTimedOut: 2 ** 40,
+      FuzzURLErrorCoded: 0,
+      FuzzURLErrorCodeGone: -1,
+      Stray: 5,
+    };
     declare({
-      constants: [{ name: "FuzzByte", type: "C", address }, { name: "FuzzPairConstant", type: "{FuzzPair=ii}", address }],
+      constants: [
+        { name: "FuzzByte", type: "C", address },
+        { name: "FuzzPairConstant", type: "{FuzzPair=ii}", address },
+      ],
       structs: [{ name: "FuzzPair", type: "{FuzzPair=ii}", fields: ["left", "right"] }],
       enums: [
         { name: "FuzzURLErrorCode", members: Object.entries(members).map(([name, value]) => ({ name, value })) },
@@ -132,11 +153,34 @@ exports.inside = {
       ],
     });
     // The first row for a name stands.
-    declare({ constants: [{ name: "FuzzByte", type: "c", address }], enums: [{ members: [{ name: "FuzzNameless", value: n }] }] });
-    alike([FuzzByte, FuzzPairConstant, FuzzPairConstant.constructor, FuzzNameless, FuzzURLErrorTimedOut], [254, { left: -2, right: 7 }, FuzzPair, 9, 2 ** 40]);
-    const listed = { 0: "Coded", 5: "Stray", Lost: -1, "-1": "Lost", TimedOut: 2 ** 40, [2 ** 40]: "TimedOut", Coded: 0, Gone: -1, Stray: 5 };
+    declare({
+      constants: [{ name: "FuzzByte", type: "c", address }],
+      enums: [{ members: [{ name: "FuzzNameless", value: n }] }],
+    });
+    alike(
+      [FuzzByte, FuzzPairConstant, FuzzPairConstant.constructor, FuzzNameless, FuzzURLErrorTimedOut],
+      [254, { left: -2, right: 7 }, FuzzPair, 9, 2 ** 40],
+    );
+    const listed = {
+      0: "Coded",
+      5: "Stray",
+      Lost: -1,
+      "-1": "Lost",
+      TimedOut: 2 ** 40,
+      [2 ** 40]: "TimedOut",
+      Coded: 0,
+      Gone: -1,
+      Stray: 5,
+    };
     alike(Object.entries(FuzzURLErrorCode).sort(), Object.entries(listed).sort());
-    alike(FuzzURLErrorCode, { CodeLost: -1, ErrorCodeLost: -1, URLErrorCodeLost: -1, FuzzURLErrorCodeLost: -1, RLErrorCodeLost: undefined, ost: undefined });
+    alike(FuzzURLErrorCode, {
+      CodeLost: -1,
+      ErrorCodeLost: -1,
+      URLErrorCodeLost: -1,
+      FuzzURLErrorCodeLost: -1,
+      RLErrorCodeLost: undefined,
+      ost: undefined,
+    });
     alike([Object.isFrozen(FuzzURLErrorCode), globalThis[""]], [true, undefined]);
   },
 
@@ -145,8 +189,34 @@ exports.inside = {
     const address = fuzzAddressOfConstant();
     const method = (row) => ({ methods: [{ className: "FuzzNowhere", selector: "-take:", ...row }] });
     const typed = (types) => ({ functions: [{ name: "fuzzNowhere", types, address }] });
-    const malformed = ["", "x", "v^", "v{Open=i", "v[2i", 'v@"Open', "v@?<v>", "v@?<v@?", "vb", "v![16,16i", `v${"^".repeat(33)}i`, "i".repeat(16385)];
-    const unsupported = ["D", "vv", "v?", "v(Either=if)", "v{Opaque=}", "v{Bits=b3}", "v{Holder=v}", "vjd", "v![16,16i]", "v[0i]", "v{Big=[65537c]}", "v{Big=[65536c]c}"];
+    const malformed = [
+      "",
+      "x",
+      "v^",
+      "v{Open=i",
+      "v[2i",
+      'v@"Open',
+      "v@?<v>",
+      "v@?<v@?",
+      "vb",
+      "v![16,16i",
+      `v${"^".repeat(33)}i`,
+      "i".repeat(16385),
+    ];
+    const unsupported = [
+      "D",
+      "vv",
+      "v?",
+      "v(Either=if)",
+      "v{Opaque=}",
+      "v{Bits=b3}",
+      "v{Holder=v}",
+      "vjd",
+      "v![16,16i]",
+      "v[0i]",
+      "v{Big=[65537c]}",
+      "v{Big=[65536c]c}",
+    ];
     const refusals = [
       [method({ selector: "take:" }), /starts with \+ or -/],
       [method({ accessor: true }), /takes no argument/],
@@ -155,17 +225,39 @@ exports.inside = {
       [{ functions: [{ name: "fuzzNowhere", types: "v" }] }, /no address/],
       [{ constants: [{ name: "FuzzNowhere", type: "i" }] }, /no address/],
       [{ constants: [{ name: "FuzzNowhere", type: "ii", address }] }, /not one supported type/],
-      ...["{Two=ii}", "[1i]", "{"].map((type) => [{ structs: [{ name: "FuzzNowhere", type, fields: ["one"] }] }, /not a struct of 1/]),
+      ...["{Two=ii}", "[1i]", "{"].map((type) => [
+        { structs: [{ name: "FuzzNowhere", type, fields: ["one"] }] },
+        /not a struct of 1/,
+      ]),
       ...[...malformed, ...unsupported].map((types) => [typed(types), /malformed or unsupported/]),
     ];
     const enums = [{ members: [{ name: "FuzzRefused", value: n }] }];
-    alike(refusals.map(([rows]) => fuzzDeclare({ ...rows, enums })), refusals.map(([, reason]) => reason));
+    alike(
+      refusals.map(([rows]) => fuzzDeclare({ ...rows, enums })),
+      refusals.map(([, reason]) => reason),
+    );
     same(globalThis.FuzzRefused, undefined);
 
-    const sound = [`v${"^".repeat(32)}i`, "v^(Either=if)", "v^{Opaque}", "v^{Bits=b3}", "v^?", "v^jd", "v^![16,16i]", "v^[65536c]", "v+8i-4"];
-    alike(sound.map((types) => fuzzDeclare({ functions: [{ name: "fuzzUnused", types, address }] })), sound.map(() => null));
+    const sound = [
+      `v${"^".repeat(32)}i`,
+      "v^(Either=if)",
+      "v^{Opaque}",
+      "v^{Bits=b3}",
+      "v^?",
+      "v^jd",
+      "v^![16,16i]",
+      "v^[65536c]",
+      "v+8i-4",
+    ];
+    alike(
+      sound.map((types) => fuzzDeclare({ functions: [{ name: "fuzzUnused", types, address }] })),
+      sound.map(() => null),
+    );
     // What cannot be read comes as a Pointer, and an array is passed as one.
-    alike(sound.slice(1, 7).map((types) => native(`${types.slice(1)}Q`, "identity")(16) instanceof interop.Pointer), range(6, () => true));
+    alike(
+      sound.slice(1, 7).map((types) => native(`${types.slice(1)}Q`, "identity")(16) instanceof interop.Pointer),
+      range(6, () => true),
+    );
     same(native("Q[2i]", "identity")(new interop.Pointer(address)), address);
   },
 };

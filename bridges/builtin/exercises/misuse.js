@@ -16,8 +16,12 @@ function checkPerforming(n) {
     () => NSArray.performSelectorWithObject("arrayWithObjects:", n),
   ];
   for (const refusal of refusals) mistyped(refusal, /cannot be performed/);
-  alike([array.performSelector("count"), array.performSelector("class"), NSArray.performSelector("class")], [null, array.class(), NSArray]);
+  alike(
+    [array.performSelector("count"), array.performSelector("class"), NSArray.performSelector("class")],
+    [null, array.class(), NSArray],
+  );
   same(array.performSelectorWithObjectWithObject("arrayByAddingObject:", n, n).count, 2);
+  same(NSObject.performSelector("class"), NSObject);
   same(array.performSelector("mutableCopy").retainCount(), 1);
   same(refused(() => array.performSelector("fuzzAbsent")).name, NSInvalidArgumentException);
 }

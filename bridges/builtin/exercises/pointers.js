@@ -8,9 +8,23 @@ const { Pointer, Reference, types } = interop;
 
 /** For each of `interop.types`, its size, and a value that only such a type holds. */
 const samples = {
-  bool: [1, true], int8: [1, -128], uint8: [1, 255], int16: [2, -32768], uint16: [2, 65535], unichar: [2, 65535],
-  int32: [4, -(2 ** 31)], uint32: [4, 2 ** 32 - 1], int64: [8, -(2 ** 63)], uint64: [8, 2 ** 63 + 2048], float: [4, 0.5],
-  double: [8, 0.1], id: [8, 0.25], protocol: [8, NSCopying], class: [8, NSArray], UTF8CString: [8, "é"], selector: [8, "count"],
+  bool: [1, true],
+  int8: [1, -128],
+  uint8: [1, 255],
+  int16: [2, -32768],
+  uint16: [2, 65535],
+  unichar: [2, 65535],
+  int32: [4, -(2 ** 31)],
+  uint32: [4, 2 ** 32 - 1],
+  int64: [8, -(2 ** 63)],
+  uint64: [8, 2 ** 63 + 2048],
+  float: [4, 0.5],
+  double: [8, 0.1],
+  id: [8, 0.25],
+  protocol: [8, NSCopying],
+  class: [8, NSArray],
+  UTF8CString: [8, "é"],
+  selector: [8, "count"],
   pointer: [8, null],
 };
 
@@ -20,7 +34,11 @@ function checkReferences(n) {
     const cells = new Reference(types[name], interop.alloc(3 * bytes - 1));
     cells[1] = value;
     alike([interop.sizeof(types[name]), cells[1], new Reference(types[name], value).value], [bytes, value, value], name);
-    alike([...new Uint8Array(bytesAt(cells, bytes))], range(bytes, () => 0), name);
+    alike(
+      [...new Uint8Array(bytesAt(cells, bytes))],
+      range(bytes, () => 0),
+      name,
+    );
     refused(() => cells[2], /no element 2/, RangeError);
     refused(() => Reflect.set(cells, 2, value), /no element 2/, RangeError);
   }
@@ -28,7 +46,10 @@ function checkReferences(n) {
   const memory = interop.alloc(4 * size);
   const numbers = new Reference(types.int32, memory);
   for (let i = 0; i < size; i++) numbers[i] = n ^ i;
-  alike([...new Int32Array(bytesAt(memory, 4 * size))], range(size, (i) => n ^ i));
+  alike(
+    [...new Int32Array(bytesAt(memory, 4 * size))],
+    range(size, (i) => n ^ i),
+  );
   same(new Reference(types.int32, memory.add(4 * size - 2).subtract(2))[0], n ^ (size - 1));
   alike([interop.handleof(numbers), native("^i^v", "identity")(memory)[size - 1]], [memory, n ^ (size - 1)]);
   same(new Reference(types.int32).value, 0);
@@ -59,8 +80,12 @@ function checkPointers(n) {
   alike([new Pointer(address), pointer.add(n).subtract(n), native("^vQ", "identity")(address)], [pointer, pointer, pointer]);
   alike([pointer.add(n).toNumber(), new Pointer().toNumber(), new Pointer(-1).toNumber()], [address + n, 0, -1]);
   alike([`${pointer}`, pointer instanceof Pointer, pointer[0]], [`<Pointer: 0x${address.toString(16)}>`, true, undefined]);
-  alike([Pointer.name, Reference.name, interop.sizeof(pointer), interop.sizeof(NSObject), interop.sizeof(types.void)], ["Pointer", "Reference", 8, 8, 0]);
-  for (const misuse of [() => new Pointer("1"), () => pointer.add("1"), () => interop.alloc("1")]) mistyped(misuse, /Expected a number/);
+  alike(
+    [Pointer.name, Reference.name, interop.sizeof(pointer), interop.sizeof(NSObject), interop.sizeof(types.void)],
+    ["Pointer", "Reference", 8, 8, 0],
+  );
+  for (const misuse of [() => new Pointer("1"), () => pointer.add("1"), () => interop.alloc("1")])
+    mistyped(misuse, /Expected a number/);
   for (const name of ["add", "toNumber", "toString"]) mistyped(() => pointer[name].call({}, 1), /Expected a Pointer/);
   mistyped(() => interop.adopt({}), /Expected a Pointer/);
   mistyped(() => new NSObject(new Pointer()), /null/);
@@ -73,7 +98,10 @@ function checkPointers(n) {
   const buffer = new ArrayBuffer(8);
   same(addressOf(new Uint8Array(buffer, 3)) - addressOf(buffer), 3);
   alike([null, undefined].map(interop.handleof), [null, null]);
-  alike([NSArray, NSCopying].map((value) => objectAt(addressOf(value))), [NSArray, NSCopying]);
+  alike(
+    [NSArray, NSCopying].map((value) => objectAt(addressOf(value))),
+    [NSArray, NSCopying],
+  );
   const text = NSMutableString.new();
   alike([new NSObject(interop.handleof(text)), text.retainCount()], [text, 1]);
 }

@@ -36,35 +36,66 @@ exports.inside = {
   plan(_, n) {
     const choices = new Choices(n);
     // A trait is either mixed or the rule, so that one kind of object can reach the full size.
-    const traits = ["isExtended", "isOwned", "isHeld", "isMarked"].map((name) => [name, choices.flag() ? () => choices.flag() : () => name !== "isHeld"]);
+    const traits = ["isExtended", "isOwned", "isHeld", "isMarked"].map((name) => [
+      name,
+      choices.flag() ? () => choices.flag() : () => name !== "isHeld",
+    ]);
     const extra = range(16, (bits) => Object.fromEntries(traits.map(([name], i) => [name, Boolean((bits >> i) & 1)])));
-    plans = [...range(sizeOf(n), () => Object.fromEntries(traits.map(([name, choose]) => [name, choose()]))), ...extra].map((plan, index) => ({ ...plan, index }));
-    [Extended, owner, held, references, map, set, finalized] = [NSObject.extend({}), NSMutableArray.new(), new Map(), new Map(), new WeakMap(), new WeakSet(), []];
+    plans = [...range(sizeOf(n), () => Object.fromEntries(traits.map(([name, choose]) => [name, choose()]))), ...extra].map(
+      (plan, index) => ({ ...plan, index }),
+    );
+    [Extended, owner, held, references, map, set, finalized] = [
+      NSObject.extend({}),
+      NSMutableArray.new(),
+      new Map(),
+      new Map(),
+      new WeakMap(),
+      new WeakSet(),
+      [],
+    ];
     registry = new FinalizationRegistry((index) => finalized.push(index));
     moved = watchCounters();
   },
 
   /** @param {any} runtime */
-  fill: (runtime) => configured({ wrapperLifetimeWarnings: true }, async () => {
-    for (const plan of plans) make(runtime, plan);
-    await after(0); // A new WeakRef keeps its target until the job ends.
-    collect();
-    alike(runtime.takeDead(), those((plan) => !isAlive(plan)));
-    await after(0);
-  }),
+  fill: (runtime) =>
+    configured({ wrapperLifetimeWarnings: true }, async () => {
+      for (const plan of plans) make(runtime, plan);
+      await after(0); // A new WeakRef keeps its target until the job ends.
+      collect();
+      alike(
+        runtime.takeDead(),
+        those((plan) => !isAlive(plan)),
+      );
+      await after(0);
+    }),
 
   /** @param {any} runtime */
   count(runtime) {
     const states = (test) => (isCanary ? those((plan) => plan.isMarked && isInScope(plan) && test(plan)).length : 0);
-    alike(runtime.census(), { wrappers: 1 + those(keepsWrapper).length, pending: 0, states: states(isAlive), unsweptStates: 0, references: 0 });
+    alike(runtime.census(), {
+      wrappers: 1 + those(keepsWrapper).length,
+      pending: 0,
+      states: states(isAlive),
+      unsweptStates: 0,
+      references: 0,
+    });
     const lost = isResurrecting ? those((plan) => plan.isMarked && plan.isOwned && !keepsState(plan)).length : 0;
     alike(moved(), {
-      collected: those((plan) => !keepsWrapper(plan)).length, releasedExplicitly: 0, queuedReleases: 0, stateLostCandidates: lost, stateLostConfirmed: lost,
-      canaryStates: states(() => true), canaryNativeDeaths: states((plan) => !isAlive(plan)),
+      collected: those((plan) => !keepsWrapper(plan)).length,
+      releasedExplicitly: 0,
+      queuedReleases: 0,
+      stateLostCandidates: lost,
+      stateLostConfirmed: lost,
+      canaryStates: states(() => true),
+      canaryNativeDeaths: states((plan) => !isAlive(plan)),
     });
     same(moved().resurrections >= those((plan) => !plan.isHeld && keepsState(plan)).length, isResurrecting);
     alike(runtime.takeOutput(), isResurrecting ? [["warning", /properties of a NSObject were lost/]] : []);
-    alike(finalized.splice(0).sort((left, right) => left - right), those((plan) => plan.isMarked && !keepsState(plan)));
+    alike(
+      finalized.splice(0).sort((left, right) => left - right),
+      those((plan) => plan.isMarked && !keepsState(plan)),
+    );
   },
 
   look() {
@@ -73,8 +104,16 @@ exports.inside = {
       const object = owner[i];
       return [object.mark, map.get(object), set.has(object), references.get(index)?.deref() === object, object.retainCount()];
     });
-    alike(found, owned.map((plan) => (plan.isMarked && keepsState(plan) ? [plan.index, plan.index, true, true, 2] : [undefined, undefined, false, false, 2])));
-    alike(those((plan) => !keepsState(plan) && references.get(plan.index)?.deref() !== undefined), []);
+    alike(
+      found,
+      owned.map((plan) =>
+        plan.isMarked && keepsState(plan) ? [plan.index, plan.index, true, true, 2] : [undefined, undefined, false, false, 2],
+      ),
+    );
+    alike(
+      those((plan) => !keepsState(plan) && references.get(plan.index)?.deref() !== undefined),
+      [],
+    );
   },
 
   // Each living object is left with a wrapper that was made on the runtime's thread, and no owner.
@@ -107,7 +146,13 @@ exports.inside = {
     const keys = [...range(size, (i) => `key${i}`), Symbol()];
     const edits = [
       (target, key, i) => Reflect.set(target, key, i),
-      (target, key, i) => Reflect.defineProperty(target, key, { value: i, writable: i % 2 === 0, enumerable: i % 3 === 0, configurable: i % 5 > 0 }),
+      (target, key, i) =>
+        Reflect.defineProperty(target, key, {
+          value: i,
+          writable: i % 2 === 0,
+          enumerable: i % 3 === 0,
+          configurable: i % 5 > 0,
+        }),
       (target, key) => Reflect.defineProperty(target, key, { get: Date.now, set: undefined, configurable: true }),
       (target, key) => Reflect.deleteProperty(target, key),
     ];
@@ -129,7 +174,10 @@ exports.inside = {
     const describe = (target) => Reflect.ownKeys(target).map((key) => [key, Object.getOwnPropertyDescriptor(target, key)]);
     const object = owner[0];
     alike(describe(object), describe(twin));
-    alike(maps.map((each) => each.get(object)), range(maps.length));
+    alike(
+      maps.map((each) => each.get(object)),
+      range(maps.length),
+    );
     __releaseNativeCounterpart(object);
     owner[0] = runtime.watch(Extended.new(), -2);
     // One object is wrapped and released again and again.
@@ -147,6 +195,9 @@ exports.run = (n) =>
     const [living, address] = runtime.call("disown");
     runtime.callAt(Where.anotherThread, "queue", living, address);
     runtime.runReadyTasks();
-    alike(runtime.takeDeaths().map(([, wasOnItsThread]) => wasOnItsThread), range(living - 1, () => true));
+    alike(
+      runtime.takeDeaths().map(([, wasOnItsThread]) => wasOnItsThread),
+      range(living - 1, () => true),
+    );
     for (const name of ["overload", "revisit"]) runtime.call(name, n);
   });

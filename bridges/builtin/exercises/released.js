@@ -42,12 +42,28 @@ async function checkUses(runtime, policy, repeats) {
     const moved = watchCounters();
     const throws = throwing.includes(policy);
     if (throws) same(refused(() => use(released), /./, ReferenceError).message, message);
-    else alike(range(repeats, () => use(released)), range(repeats, () => result), operation);
+    else
+      alike(
+        range(repeats, () => use(released)),
+        range(repeats, () => result),
+        operation,
+      );
     alike([events, moved().releasedAccesses >= (throws ? 1 : repeats)], [[], true], operation);
     await null;
     const isReported = !throws && operation !== "toString";
-    const event = { type: EVENT, target: globalThis, cancelable: true, defaultPrevented: false, operation, error: { name: "ReferenceError", message } };
-    alike([events.splice(0), runtime.takeOutput()], isReported ? [[event], [["warning", /^ReferenceError: The native object/]]] : [[], []], operation);
+    const event = {
+      type: EVENT,
+      target: globalThis,
+      cancelable: true,
+      defaultPrevented: false,
+      operation,
+      error: { name: "ReferenceError", message },
+    };
+    alike(
+      [events.splice(0), runtime.takeOutput()],
+      isReported ? [[event], [["warning", /^ReferenceError: The native object/]]] : [[], []],
+      operation,
+    );
   }
   removeEventListener(EVENT, listener);
 }
@@ -60,8 +76,12 @@ async function sendEvent() {
 exports.inside = {
   /** @type {(runtime: object, n: number) => Promise<void>} */
   async uses(runtime, n) {
-    for (const policy of ["throw", "report"]) await configured({ releasedObjectPolicy: policy }, () => checkUses(runtime, policy, sizeOf(n, 257)));
-    refused(() => __releaseNativeCounterpart(releasedWrapper()), /^\[released NSObject\] is an object which is not a native wrapper/);
+    for (const policy of ["throw", "report"])
+      await configured({ releasedObjectPolicy: policy }, () => checkUses(runtime, policy, sizeOf(n, 257)));
+    refused(
+      () => __releaseNativeCounterpart(releasedWrapper()),
+      /^\[released NSObject\] is an object which is not a native wrapper/,
+    );
   },
 
   /** @type {(runtime: any, n: number) => Promise<void>} */
@@ -81,14 +101,21 @@ exports.inside = {
       }
       addEventListener(EVENT, first, { once: true });
       // Adding a listener again changes nothing.
-      for (const isAgain of [false, true]) listeners.forEach((each, i) => addEventListener(EVENT, each, { once: (fates[i] === "once") !== isAgain }));
+      for (const isAgain of [false, true])
+        listeners.forEach((each, i) => addEventListener(EVENT, each, { once: (fates[i] === "once") !== isAgain }));
       for (const i of having("removed")) removeEventListener(EVENT, listeners[i]);
       for (const i of having("stays")) removeEventListener("other", listeners[i]);
       addEventListener("other", () => heard.push("other"));
 
       await sendEvent();
       alike(heard.splice(0), having("stays", "once"));
-      alike(runtime.takeOutput().map(([level, text]) => [level, text]), [["uncaught", "from a listener"], ["warning", /released/]]);
+      alike(
+        runtime.takeOutput().map(([level, text]) => [level, text]),
+        [
+          ["uncaught", "from a listener"],
+          ["warning", /released/],
+        ],
+      );
       addEventListener(EVENT, (event) => event.preventDefault());
       addEventListener(EVENT, (event) => heard.push(event.defaultPrevented));
       await sendEvent();
@@ -118,7 +145,14 @@ exports.inside = {
         alike(runtime.takeDead(), []);
         return result;
       };
-    const members = { init() { return this; }, count: releasing(0), description: releasing(""), addObject: releasing() };
+    const members = {
+      init() {
+        return this;
+      },
+      count: releasing(0),
+      description: releasing(""),
+      addObject: releasing(),
+    };
     const Releasing = NSMutableArray.extend(members);
     ways.forEach((use, i) => {
       use(runtime.watch(Releasing.new(), i));

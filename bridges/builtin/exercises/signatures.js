@@ -16,7 +16,14 @@ const { bytesAt, native, nativeClass } = require("./support/native.js");
  */
 
 /** @type {(encoding: string, size: number, getter: string, make: Type["make"]) => Type} */
-const number = (encoding, size, getter, make) => ({ encoding, size, alignment: size, make, zero: 0, read: (view, at) => Number(view[getter](at, true)) });
+const number = (encoding, size, getter, make) => ({
+  encoding,
+  size,
+  alignment: size,
+  make,
+  zero: 0,
+  read: (view, at) => Number(view[getter](at, true)),
+});
 
 /** @type {(encoding: string, bits: number, isSigned: boolean) => Type} */
 function integer(encoding, bits, isSigned) {
@@ -25,14 +32,26 @@ function integer(encoding, bits, isSigned) {
   const steps = 2 ** bits / step;
   const getter = `get${bits === 64 ? "Big" : ""}${isSigned ? "Int" : "Uint"}${bits}`;
   // Only odd multiples are drawn, as 2^63 stands for NSNotFound, which is one less.
-  return number(encoding, bits / 8, getter, (choices) => least + step * choices.among([0, steps - 1, 2 * choices.below(steps / 2) + 1]));
+  return number(
+    encoding,
+    bits / 8,
+    getter,
+    (choices) => least + step * choices.among([0, steps - 1, 2 * choices.below(steps / 2) + 1]),
+  );
 }
 
 const NUMBERS = [
   ...[..."csiq"].flatMap((code, i) => [integer(code, 8 << i, true), integer(code.toUpperCase(), 8 << i, false)]),
   number("f", 4, "getFloat32", (choices) => choices.below(4096) / 8 - 99),
   number("d", 8, "getFloat64", (choices) => choices.below(2 ** 32) / 7),
-  { encoding: "B", size: 1, alignment: 1, make: (choices) => choices.flag(), zero: false, read: (view, at) => view.getUint8(at) === 1 },
+  {
+    encoding: "B",
+    size: 1,
+    alignment: 1,
+    make: (choices) => choices.flag(),
+    zero: false,
+    read: (view, at) => view.getUint8(at) === 1,
+  },
 ];
 
 const ADDRESSES = Object.entries({
@@ -77,11 +96,16 @@ function structOf(fields) {
 /** @type {(choices: Choices, depth?: number) => Type} */
 function anyStruct(choices, depth = 0) {
   const anyField = () => (depth < 2 && choices.below(5) === 0 ? anyStruct(choices, depth + 1) : choices.among(NUMBERS));
-  return structOf(range(1 + choices.below(4), () => (choices.below(5) === 0 ? arrayOf(anyField(), 1 + choices.below(12 >> depth)) : anyField())));
+  return structOf(
+    range(1 + choices.below(4), () =>
+      choices.below(5) === 0 ? arrayOf(anyField(), 1 + choices.below(12 >> depth)) : anyField(),
+    ),
+  );
 }
 
 /** @type {(choices: Choices) => Type} */
-const anyType = (choices) => (choices.below(6) === 0 ? anyStruct(choices) : choices.among(choices.below(3) === 0 ? ADDRESSES : NUMBERS));
+const anyType = (choices) =>
+  choices.below(6) === 0 ? anyStruct(choices) : choices.among(choices.below(3) === 0 ? ADDRESSES : NUMBERS);
 
 /** @type {(result: string, parameters: string[], body: Function) => Function} */
 function throughNativeCode(result, parameters, body) {
@@ -120,23 +144,45 @@ function checkOutParameters(choices, types) {
   const isEmpty = types.map(() => choices.flag());
   const references = before.map((value, i) => (isEmpty[i] ? new interop.Reference() : new interop.Reference(value)));
   const call = throughNativeCode("v", [...types.map(({ encoding }) => `^${encoding}`), "i"], (...cells) => {
-    alike(types.map((_, i) => cells[i].value), before.map((value, i) => (isEmpty[i] ? types[i].zero : value)));
+    alike(
+      types.map((_, i) => cells[i].value),
+      before.map((value, i) => (isEmpty[i] ? types[i].zero : value)),
+    );
     afterwards.forEach((value, i) => (cells[i].value = value));
   });
   call(...references, 0);
-  alike(references.map(({ value }) => value), afterwards);
+  alike(
+    references.map(({ value }) => value),
+    afterwards,
+  );
 }
 
 // A compiler has the last word on how values are passed.
 /** @param {number} n */
 function checkCompiled(n) {
   const [SMALL, LARGE] = ["{FuzzSmall=f[3c]}", "{FuzzLarge=Cd{FuzzSmall=f[3c]}}"];
-  const Maker = nativeClass("FuzzStructMaker", NSObject, () => [["-small:", `${SMALL}@:c`, "make-small"], ["-large:", `${LARGE}@:c`, "make-large"]]);
+  const Maker = nativeClass("FuzzStructMaker", NSObject, () => [
+    ["-small:", `${SMALL}@:c`, "make-small"],
+    ["-large:", `${LARGE}@:c`, "make-large"],
+  ]);
   const [maker, byte] = [Maker.new(), (n << 24) >> 24];
   const [small, large] = [maker.small(byte), maker.large(byte)];
   const expected = { field0: 0.5, field1: [1, 2, byte] };
   alike([small, large, small.constructor.name], [expected, { field0: 200, field1: 1.5, field2: expected }, "FuzzSmall"]);
-  const described = native(`@cdSf${SMALL}q${LARGE}sICiB`, "describe")(-1, 0.25, 65535, 2.5, small, -(2 ** 40), large, -2, 2 ** 32 - 1, 255, n, true);
+  const described = native(`@cdSf${SMALL}q${LARGE}sICiB`, "describe")(
+    -1,
+    0.25,
+    65535,
+    2.5,
+    small,
+    -(2 ** 40),
+    large,
+    -2,
+    2 ** 32 - 1,
+    255,
+    n,
+    true,
+  );
   same(described, `-1 0.25 65535 2.5 0.5 ${byte} ${-(2 ** 40)} 1.5 2 -2 4294967295 255 ${n} true`);
   for (const bytes of [[1, 2], [1, 2, 3, 4], Int8Array.of(1, 2, 3), [1, 2, "text"]]) mistyped(() => (small.field1 = bytes));
   alike(small, expected);
@@ -154,14 +200,26 @@ function checkCompiled(n) {
 exports.run = (n) => {
   const choices = new Choices(n);
   for (const count of [choices.below(4), 4 + choices.below(10), sizeOf(n, 65)]) {
-    checkCall(choices, anyType(choices), range(count, () => anyType(choices)));
+    checkCall(
+      choices,
+      anyType(choices),
+      range(count, () => anyType(choices)),
+    );
   }
   // Around the number that the registers hold.
   const words = [...NUMBERS.slice(0, 8), ...ADDRESSES];
-  for (const count of [4, 5, 6]) checkCall(choices, choices.among(words), range(count, () => choices.among(words)));
+  for (const count of [4, 5, 6])
+    checkCall(
+      choices,
+      choices.among(words),
+      range(count, () => choices.among(words)),
+    );
   checkCall(choices, anyStruct(choices), [anyStruct(choices)]);
   checkLayout(choices, anyStruct(choices));
   checkLayout(choices, structOf([choices.among(NUMBERS), arrayOf(choices.among(NUMBERS), sizeOf(n, 1025))]));
-  checkOutParameters(choices, range(sizeOf(n, 9), () => anyType(choices)));
+  checkOutParameters(
+    choices,
+    range(sizeOf(n, 9), () => anyType(choices)),
+  );
   checkCompiled(n);
 };

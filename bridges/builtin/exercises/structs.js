@@ -8,8 +8,17 @@ const { addressOf } = require("./support/native.js");
 function checkViews(n) {
   const rect = CGRectMake(1, 2, 3, n);
   alike(rect, { origin: { x: 1, y: 2 }, size: { width: 3, height: n } });
-  alike([rect instanceof CGRect, rect.origin instanceof CGPoint, CGRect.name, interop.sizeof(rect.size)], [true, true, "CGRect", 16]);
-  alike([NSValue.valueWithSize(rect.size).sizeValue, NSRangeMake(2, 3)], [{ width: 3, height: n }, { location: 2, length: 3 }]);
+  alike(
+    [rect instanceof CGRect, rect.origin instanceof CGPoint, CGRect.name, interop.sizeof(rect.size)],
+    [true, true, "CGRect", 16],
+  );
+  alike(
+    [NSValue.valueWithSize(rect.size).sizeValue, NSRangeMake(2, 3)],
+    [
+      { width: 3, height: n },
+      { location: 2, length: 3 },
+    ],
+  );
   same(NSValue.valueWithPoint(rect.origin).pointValue.constructor, CGPoint);
   same(addressOf(rect.size) - addressOf(rect), 16);
   const fields = [];

@@ -85,7 +85,9 @@ function overridesFor(Parent, level, usesAlias) {
 function checkHierarchy(runtime, choices, depth) {
   const classes = [nativeBase()];
   const levels = range(depth, (level) => {
-    const all = Object.entries(Object.getOwnPropertyDescriptors(overridesFor(classes.at(-1), level, depth === 1 && choices.flag())));
+    const all = Object.entries(
+      Object.getOwnPropertyDescriptors(overridesFor(classes.at(-1), level, depth === 1 && choices.flag())),
+    );
     const own = all.filter(() => choices.below(3) > 0);
     const way = choices.among(Object.keys(makers));
     classes.push(makers[way](classes.at(-1), Object.defineProperties({}, Object.fromEntries(own)), level));
@@ -93,11 +95,17 @@ function checkHierarchy(runtime, choices, depth) {
   });
   const Class = classes.at(-1);
   const subject = levels.map(({ way }) => way).join(" < ");
-  const passing = (name) => levels.filter(({ names }) => names.includes(name)).map(({ level }) => `${name} ${level}`).reverse();
+  const passing = (name) =>
+    levels
+      .filter(({ names }) => names.includes(name))
+      .map(({ level }) => `${name} ${level}`)
+      .reverse();
   const expect = (action, result, steps) => alike([((trail = []), action()), trail], [result, steps], subject);
 
   // A class that `extend` made runs no constructor, not even an inherited one.
-  const constructors = levels.slice(levels.findLastIndex(({ way }) => way === "extend") + 1).map(({ level }) => `constructor ${level}`);
+  const constructors = levels
+    .slice(levels.findLastIndex(({ way }) => way === "extend") + 1)
+    .map(({ level }) => `constructor ${level}`);
   let object;
   const births = [
     () => expect(() => (object = new Class({ tag: 1 })).retainCount(), 1, [...passing("initWithTag"), ...constructors]),
@@ -107,7 +115,11 @@ function checkHierarchy(runtime, choices, depth) {
   ];
   choices.among(births)();
   alike([object.class(), object.constructor, object.superclass, echo(Class)], [Class, Class, classes.at(-2), Class], subject);
-  alike(classes.map((each) => object instanceof each && object.isKindOfClass(each)), classes.map(() => true), subject);
+  alike(
+    classes.map((each) => object instanceof each && object.isKindOfClass(each)),
+    classes.map(() => true),
+    subject,
+  );
 
   const relays = passing("relay");
   for (const relay of [(value) => object.relay(value), (value) => send("i@:i", object, "relay:", value)]) {
@@ -143,7 +155,8 @@ exports.inside = {
     for (let i = sizeOf(n, 11); i >= 0; i--) {
       let suffix = 0;
       while (NSClassFromString(name + (suffix || "")) !== null) suffix++;
-      const made = i % 2 === 0 ? NSObject.extend({}, { name }) : Object.assign(class extends NSObject {}, { ObjCClassName: name });
+      const made =
+        i % 2 === 0 ? NSObject.extend({}, { name }) : Object.assign(class extends NSObject {}, { ObjCClassName: name });
       same(NSStringFromClass(made), name + (suffix || ""));
     }
     class FuzzParent extends NSObject {
@@ -152,7 +165,10 @@ exports.inside = {
       exposed() {}
     }
     class FuzzChild extends FuzzParent {}
-    alike([FuzzChild, FuzzParent, NSObject.extend({}, undefined)].map((each) => NSStringFromClass(each)), [/^FuzzChild\d*$/, /^FuzzRenamed\d*$/, /^NSObject\d+$/]);
+    alike(
+      [FuzzChild, FuzzParent, NSObject.extend({}, undefined)].map((each) => NSStringFromClass(each)),
+      [/^FuzzChild\d*$/, /^FuzzRenamed\d*$/, /^NSObject\d+$/],
+    );
   },
 
   /** @type {(runtime: object, n: number) => void} */
@@ -185,9 +201,18 @@ exports.inside = {
     const object = Made.new();
     alike([object[symbol], object.relay, send("i@:i", object, "relay:", 3)], [n, n, 3]);
     send("v@:@", object, "setPlain:", n);
-    alike([send("@@:", object, "plain"), object.super.plain, send("@@:i", object, "clash:", 0)], ["only the getter", n, "by its selector"]);
-    alike([object.conformsToProtocol(FuzzHearing), object.conformsToProtocol(NSLocking), object.respondsToSelector("lock")], [true, true, false]);
-    alike([send("C@:i", object, "fuzzHears:", 0), send("i@:", object, "fuzzVolume"), send("v@:i", object, "setFuzzVolume:", n)], [1, n, undefined]);
+    alike(
+      [send("@@:", object, "plain"), object.super.plain, send("@@:i", object, "clash:", 0)],
+      ["only the getter", n, "by its selector"],
+    );
+    alike(
+      [object.conformsToProtocol(FuzzHearing), object.conformsToProtocol(NSLocking), object.respondsToSelector("lock")],
+      [true, true, false],
+    );
+    alike(
+      [send("C@:i", object, "fuzzHears:", 0), send("i@:", object, "fuzzVolume"), send("v@:i", object, "setFuzzVolume:", n)],
+      [1, n, undefined],
+    );
     same(send("c@:c{CGRect={CGPoint=dd}{CGSize=dd}}#", object, "take:rect:class:", -3, { size: { height: n } }, NSArray), -3);
     alike([object.performSelectorWithObject("sender", object), object.performSelector("nothing")], [object, null]);
     alike(received, [[n], [-3, { size: { height: n } }, NSArray], [object]]);
@@ -195,11 +220,21 @@ exports.inside = {
 
     const size = sizeOf(n, 129);
     const many = (make) => Object.fromEntries(range(size, (i) => [`wide${i}`, make(i)]));
-    const wide = NSObject.extend(many((i) => () => i), { exposedMethods: many(() => ({ returns: types.int32 })) }).new();
-    alike(range(size, (i) => send("i@:", wide, `wide${i}`)), range(size));
+    const wide = NSObject.extend(
+      many((i) => () => i),
+      { exposedMethods: many(() => ({ returns: types.int32 })) },
+    ).new();
+    alike(
+      range(size, (i) => send("i@:", wide, `wide${i}`)),
+      range(size),
+    );
 
     // An instance of a script's class never becomes a primitive.
-    const date = NSDate.extend({ initWithTimeIntervalSinceReferenceDate: function () { return this; } }).new();
+    const date = NSDate.extend({
+      initWithTimeIntervalSinceReferenceDate() {
+        return this;
+      },
+    }).new();
     same(echo(date), date);
   },
 
@@ -216,8 +251,19 @@ exports.inside = {
     });
     // What a placeholder allocates for a call is let go by the next native call, of whatever kind.
     const [array, add, identity] = [NSMutableArray.arrayWithObject(n), native("@?<i@?i>i", "adder")(0), native("QQ", "identity")];
-    const calls = [() => array.count, () => identity(0), () => new NSObject(), () => add(0), () => array[0], () => (array[0] = n), () => `${array}`];
-    alike(calls.map((call) => (Mortal.alloc().relay(n), call(), deaths)), range(calls.length, (i) => i + 1));
+    const calls = [
+      () => array.count,
+      () => identity(0),
+      () => new NSObject(),
+      () => add(0),
+      () => array[0],
+      () => (array[0] = n),
+      () => `${array}`,
+    ];
+    alike(
+      calls.map((call) => (Mortal.alloc().relay(n), call(), deaths)),
+      range(calls.length, (i) => i + 1),
+    );
 
     // The receiver of an initializer that fails is left to its wrapper.
     deaths = 0;
@@ -226,7 +272,8 @@ exports.inside = {
     same(deaths, 2);
 
     // Nothing may retain an object that is being deallocated.
-    inDealloc = (lent) => (trail = [send("@@:Q", [lent], "objectAtIndex:", 0), thrownBy(() => lent.release()).name, lent.relay(n)]);
+    inDealloc = (lent) =>
+      (trail = [send("@@:Q", [lent], "objectAtIndex:", 0), thrownBy(() => lent.release()).name, lent.relay(n)]);
     __releaseNativeCounterpart(Mortal.new());
     alike(trail, [null, "TypeError", n]);
   },
@@ -238,8 +285,13 @@ exports.inside = {
     for (const name of ["retain", "release", "autorelease", "retainWeakReference", "allowsWeakReference"]) {
       mistyped(() => Base.extend({ [name]: nothing }), /cannot be overridden/);
     }
-    const exposing = (selector, declared) => () => Base.extend({ [selector]: nothing }, { exposedMethods: { [selector]: declared } });
-    const withPrototype = (prototype) => () => Object.assign(Object.setPrototypeOf(function () {}, Base), { prototype }).new();
+    const exposing = (selector, declared) => () =>
+      Base.extend({ [selector]: nothing }, { exposedMethods: { [selector]: declared } });
+    const withPrototype = (prototype) => () =>
+      Object.assign(
+        Object.setPrototypeOf(function () {}, Base),
+        { prototype },
+      ).new();
     const refusals = [
       [() => Base.extend({ log: nothing }), /variadic/],
       [() => NSProxy.extend({}), /Only NSObject/],
@@ -261,12 +313,20 @@ exports.inside = {
     ];
     for (const [misuse, reason] of refusals) mistyped(misuse, reason);
     for (const key of ["name", "protocols", "exposedMethods"]) {
-      same(thrownBy(() => Base.extend({}, Object.defineProperty({}, key, { get: () => raise(n) }))), n);
+      same(
+        thrownBy(() => Base.extend({}, Object.defineProperty({}, key, { get: () => raise(n) }))),
+        n,
+      );
     }
     // A getter that runs as a class is registered may use that class.
-    let isFirst = true;
+    let reads = 0;
     class Reentrant extends NSObject {
-      static ObjCExposedMethods = { get early() { return (isFirst && ((isFirst = false), trail.push(Reentrant.new())), {}); } };
+      static ObjCExposedMethods = {
+        get early() {
+          if (++reads === 1) trail.push(Reentrant.new());
+          return {};
+        },
+      };
       early() {}
     }
     trail = [];

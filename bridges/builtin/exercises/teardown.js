@@ -11,7 +11,11 @@ const WAYS = ["on its thread", "from another thread", "from a callback", "from a
 let shelf, held;
 
 /** @type {() => any} */
-const answering = () => nativeClass("FuzzAnswering", NSObject, () => [["-relay:", "i@:i", "first"], ["-initWithTag:", "@@:i", "initialize"]]);
+const answering = () =>
+  nativeClass("FuzzAnswering", NSObject, () => [
+    ["-relay:", "i@:i", "first"],
+    ["-initWithTag:", "@@:i", "initialize"],
+  ]);
 
 exports.inside = {
   makeShelf: () => addressOf((shelf = NSMutableArray.new())),
@@ -21,7 +25,13 @@ exports.inside = {
     const target = objectAt(address);
     const data = NSMutableData.dataWithData(Int32Array.of(n));
     send("v@:@?<i@?i>", target, "addObject:", (ends) => (ends && runtime.shutDown(Where.here), 7));
-    const Extended = answering().extend({ relay: () => 7, initWithTag() { return this; }, dealloc: () => console.log("dealloc") });
+    const Extended = answering().extend({
+      relay: () => 7,
+      initWithTag() {
+        return this;
+      },
+      dealloc: () => console.log("dealloc"),
+    });
     for (const value of [[n], { n }, interop.bufferFromData(data), Object.assign(Extended.new(), { n })]) target.addObject(value);
     send("v@:@?<*@?>", target, "addObject:", () => `text ${n}`);
     send("v@:@?<@?<i@?>@?>", target, "addObject:", () => () => n);
@@ -46,10 +56,23 @@ exports.inside = {
   consult(_, n, isLive, runtimes) {
     const [block, array, dictionary, data, object, giveText, giveBlock, shared] = shelf;
     // These results outlast the other runtime's job, and its pool.
-    alike([giveText(), giveBlock()?.(), array.objectAtIndex(0), data.length], isLive ? [`text ${n}`, n, n, 4] : [null, undefined, null, 0]);
+    alike(
+      [giveText(), giveBlock()?.(), array.objectAtIndex(0), data.length],
+      isLive ? [`text ${n}`, n, n, 4] : [null, undefined, null, 0],
+    );
     const counts = [...shared].map((each) => [fuzzCountRetainsOn(each), each.retainCount()]);
-    alike(counts, counts.map(() => [runtimes, runtimes + 1]));
-    const found = [block(0), array.count, dictionary.count, dictionary.objectForKey("n"), dictionary.allKeys.count, send("i@:i", object, "relay:", 1)];
+    alike(
+      counts,
+      counts.map(() => [runtimes, runtimes + 1]),
+    );
+    const found = [
+      block(0),
+      array.count,
+      dictionary.count,
+      dictionary.objectForKey("n"),
+      dictionary.allKeys.count,
+      send("i@:i", object, "relay:", 1),
+    ];
     alike(found, isLive ? [7, 1, 1, n, 1, 7] : [0, 0, 0, null, 0, 0]);
     alike([array instanceof NSArray, object.n, new Int32Array(bytesAt(data.bytes, 4))[0]], [true, undefined, n]);
     if (!isLive) same(object.class().alloc().initWithTag(1), null);
@@ -61,29 +84,38 @@ exports.inside = {
 /** @param {number} n */
 exports.run = (n) =>
   withScratch(module, n, (survivor) =>
-    withScratch(module, n, (ending) => {
-      const choices = new Choices(n);
-      const way = choices.among(WAYS);
-      ending.call("stock", n, survivor.call("makeShelf"), choices.below(3) === 0);
-      survivor.call("consult", n, true, 2);
-      if (way === "from a task") ending.call("endInTask");
-      ending.callAt(Where.anotherThread, "releaseYoungest");
+    withScratch(
+      module,
+      n,
+      (ending) => {
+        const choices = new Choices(n);
+        const way = choices.among(WAYS);
+        ending.call("stock", n, survivor.call("makeShelf"), choices.below(3) === 0);
+        survivor.call("consult", n, true, 2);
+        if (way === "from a task") ending.call("endInTask");
+        ending.callAt(Where.anotherThread, "releaseYoungest");
 
-      if (way === "on its thread") ending.shutDown(Where.itsThread);
-      if (way === "from a callback") survivor.call("endInCallback");
-      if (way === "from a task") ending.runUntilIdle();
-      if (way === "from another thread") {
-        ending.shutDown(Where.anotherThread);
-        alike([ending.evaluate("1"), ending.takeDeaths()], [null, []]);
-        survivor.call("consult", n, false, 2);
-        survivor.runReadyTasks();
-      }
+        if (way === "on its thread") ending.shutDown(Where.itsThread);
+        if (way === "from a callback") survivor.call("endInCallback");
+        if (way === "from a task") ending.runUntilIdle();
+        if (way === "from another thread") {
+          ending.shutDown(Where.anotherThread);
+          alike([ending.evaluate("1"), ending.takeDeaths()], [null, []]);
+          survivor.call("consult", n, false, 2);
+          survivor.runReadyTasks();
+        }
 
-      // The queued release comes first, and then the oldest wrapper.
-      const last = sizeOf(n) + 1;
-      alike(ending.takeDeaths(), [last, ...range(last)].map((tag) => [tag, true]), way);
-      survivor.runUntilIdle(); // No timer of the other runtime may keep it running.
-      survivor.call("consult", n, false, 1);
-      alike([ending.evaluate("1"), ending.census(), ending.takeOutput()], [null, { wrappers: 0, references: 0 }, []], way);
-    }, { beside: survivor }),
+        // The queued release comes first, and then the oldest wrapper.
+        const last = sizeOf(n) + 1;
+        alike(
+          ending.takeDeaths(),
+          [last, ...range(last)].map((tag) => [tag, true]),
+          way,
+        );
+        survivor.runUntilIdle(); // No timer of the other runtime may keep it running.
+        survivor.call("consult", n, false, 1);
+        alike([ending.evaluate("1"), ending.census(), ending.takeOutput()], [null, { wrappers: 0, references: 0 }, []], way);
+      },
+      { beside: survivor },
+    ),
   );

@@ -13,14 +13,26 @@ async function checkOrder(n) {
   const ran = [];
   setTimeout(() => having("cleared by the first").forEach((i) => clearInterval(timers[i])));
   // Each of these delays is zero.
-  const timers = fates.map((_, i) => setTimeout((...values) => ran.push(values), choices.among([0, -1, NaN, undefined, "0", 0.9, 2 ** 32, 2 ** 31]), i, n));
+  const timers = fates.map((_, i) =>
+    setTimeout((...values) => ran.push(values), choices.among([0, -1, NaN, undefined, "0", 0.9, 2 ** 32, 2 ** 31]), i, n),
+  );
   for (const i of having("cleared")) clearTimeout(timers[i]);
   for (const i of having("runs")) clearTimeout(`${timers[i]}`);
   alike([new Set(timers).size, timers.every((timer) => Number.isInteger(timer) && timer > 0), ran], [timers.length, true, []]);
   await after(0);
-  alike(ran, having("runs").map((i) => [i, n]));
+  alike(
+    ran,
+    having("runs").map((i) => [i, n]),
+  );
   for (const timer of [timers[0], undefined, n + 0.5]) clearTimeout(timer);
-  same(await new Promise((resolve) => setTimeout(function () { resolve(this === globalThis); })), true);
+  same(
+    await new Promise((resolve) =>
+      setTimeout(function () {
+        resolve(this === globalThis);
+      }),
+    ),
+    true,
+  );
   for (const start of [setTimeout, setInterval]) mistyped(() => start("code", 0), /must be a function/);
 }
 
@@ -33,7 +45,10 @@ async function checkDelays(n) {
     const start = fuzzMilliseconds();
     const delays = range(sizeOf(n, 1025), () => 1 + choices.below(3));
     const waits = await Promise.all(delays.map((delay) => after(delay).then(() => fuzzMilliseconds() - start)));
-    alike(delays.filter((delay, i) => waits[i] < delay), []);
+    alike(
+      delays.filter((delay, i) => waits[i] < delay),
+      [],
+    );
   } finally {
     distant.forEach((timer) => clearTimeout(timer));
   }
@@ -58,10 +73,13 @@ async function tick(period, count, onTick) {
 async function checkIntervals(n) {
   const period = n & 1 ? 0 : 2;
   const start = fuzzMilliseconds();
-  alike((await tick(period, 3)).map((time, i) => time - start >= Math.max(period, 1) * (i + 1)), [true, true, true]);
+  alike(
+    (await tick(period, 3)).map((time, i) => time - start >= Math.max(period, 1) * (i + 1)),
+    [true, true, true],
+  );
   // The first tick overruns several. The second is due already, and the rest keep to the schedule.
   const times = await tick(1, 4, (index) => {
-    for (const end = fuzzMilliseconds() + 4; index === 0 && fuzzMilliseconds() < end; );
+    for (const end = fuzzMilliseconds() + 4; index === 0 && fuzzMilliseconds() < end;);
   });
   same(times[3] - times[0] >= 1, true);
 }

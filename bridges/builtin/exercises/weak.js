@@ -44,7 +44,10 @@ exports.run = (n) => {
 
   Keyed ??= NSObject.extend({});
   for (const each of [{}, NSObject.new(), Keyed.new(), new Proxy(Keyed.new(), {})]) checkKey(each, n);
-  alike([null, undefined, n].flatMap((each) => [new WeakMap().has(each), new WeakSet().delete(each)]), range(6, () => false));
+  alike(
+    [null, undefined, n].flatMap((each) => [new WeakMap().has(each), new WeakSet().delete(each)]),
+    range(6, () => false),
+  );
   mistyped(() => new WeakMap().set(n, n));
   mistyped(() => WeakRef.prototype.deref.call({}));
   for (const name of ["get", "clear"]) {

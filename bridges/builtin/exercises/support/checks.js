@@ -16,7 +16,12 @@ function stepOf(error) {
   const [, file, line] = `${error?.stack}`.match(/^ +at (?:async )?(?:.*? \()?(.+\/exercises\/[^/:]+):(\d+):\d+\)?$/m) ?? [];
   if (!file) return undefined;
   if (!linesOfFiles.has(file)) linesOfFiles.set(file, fuzzReadFile(file).split("\n"));
-  return linesOfFiles.get(file)[line - 1].trim();
+  // A call may have its first argument on the next line.
+  const [first, second] = linesOfFiles
+    .get(file)
+    .slice(line - 1, line + 1)
+    .map((text) => text.trim());
+  return first.endsWith("(") ? `${first}${second} ...` : first;
 }
 
 // A crash leaves no exception, so each check that passes says so.
@@ -26,7 +31,10 @@ function passed() {
 }
 
 /** @type {(value: unknown) => string} */
-const shown = (value) => String(value).slice(0, 200).replace(/[^ -~]/g, "?");
+const shown = (value) =>
+  String(value)
+    .slice(0, 200)
+    .replace(/[^ -~]/g, "?");
 
 /** @type {(found: unknown, expected: unknown) => void} */
 function same(found, expected) {
@@ -39,8 +47,10 @@ function difference(found, expected) {
   if (expected instanceof RegExp) return expected.test(found) ? undefined : `: ${shown(found)} does not match ${expected}`;
   if (Object.is(found, expected)) return undefined;
   const isList = Array.isArray(expected);
-  if (Object(found) !== found || !(isList || expected?.constructor === Object)) return `: ${shown(found)} is not ${shown(expected)}`;
-  if (isList && found.length !== expected.length) return `: [${shown(found)}] has ${found.length} elements, not ${expected.length}`;
+  if (Object(found) !== found || !(isList || expected?.constructor === Object))
+    return `: ${shown(found)} is not ${shown(expected)}`;
+  if (isList && found.length !== expected.length)
+    return `: [${shown(found)}] has ${found.length} elements, not ${expected.length}`;
   for (const key of isList ? expected.keys() : Object.keys(expected)) {
     const inner = difference(found[key], expected[key]);
     if (inner) return `[${key}]${inner}`;
@@ -135,4 +145,19 @@ function raise(value) {
   throw value;
 }
 
-module.exports = { Choices, after, alike, echo, mistyped, property, raise, range, refused, same, sizeOf, stepOf, thrownBy, tracing };
+module.exports = {
+  Choices,
+  after,
+  alike,
+  echo,
+  mistyped,
+  property,
+  raise,
+  range,
+  refused,
+  same,
+  sizeOf,
+  stepOf,
+  thrownBy,
+  tracing,
+};

@@ -40,7 +40,11 @@ function nativeClass(name, Base, listMethods) {
   if (globalThis[name] === undefined) {
     const methods = listMethods();
     declare({ methods: methods.flatMap(([selector, , , row]) => (row ? { className: name, selector, ...row } : [])) });
-    fuzzDefineClass(name, Base, methods.map(([selector, reflected, body]) => ({ selector, reflected, body })));
+    fuzzDefineClass(
+      name,
+      Base,
+      methods.map(([selector, reflected, body]) => ({ selector, reflected, body })),
+    );
   }
   return globalThis[name];
 }

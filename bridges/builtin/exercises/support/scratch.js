@@ -84,7 +84,9 @@ class Scratch {
 
   /** @returns {number[]} The tags of those deaths, sorted. */
   takeDead() {
-    return this.takeDeaths().map(([tag]) => tag).sort((left, right) => left - right);
+    return this.takeDeaths()
+      .map(([tag]) => tag)
+      .sort((left, right) => left - right);
   }
 
   /** @returns {Record<string, number>} With the numbers of `young` and `full` collections. */
@@ -102,14 +104,21 @@ class Scratch {
 function withScratch(topic, n, use, options = {}) {
   const surface = new Choices(~n).among(SURFACES);
   const handle = fuzzCreateRuntime(
-    MODES.indexOf(options.mode ?? mode), SCOPES.indexOf(options.scope ?? scope), SURFACES.indexOf(surface),
-    options.warnings ?? -1, options.beside?.handle ?? 0,
+    MODES.indexOf(options.mode ?? mode),
+    SCOPES.indexOf(options.scope ?? scope),
+    SURFACES.indexOf(surface),
+    options.warnings ?? -1,
+    options.beside?.handle ?? 0,
   );
   if (handle === 0) throw new Error("Runtime::Create refused a mode that the engine supports");
   const runtime = new Scratch({ handle, file: topic.filename, surface });
   try {
     use(runtime);
-    alike(runtime.takeOutput().filter(([level]) => level === "uncaught"), [], "the uncaught errors");
+    alike(
+      runtime.takeOutput().filter(([level]) => level === "uncaught"),
+      [],
+      "the uncaught errors",
+    );
   } finally {
     fuzzDestroyRuntime(handle);
   }
@@ -126,7 +135,8 @@ let outcome;
 /** @type {(fields: any, isTracing: boolean, name: string, values: unknown[]) => object} */
 function start(fields, isTracing, name, values) {
   const succeed = (value) => (outcome = { value });
-  const fail = (error) => (outcome = { error: { name: error?.name, message: `${error?.message ?? error}`, stack: error?.stack } });
+  const fail = (error) =>
+    (outcome = { error: { name: error?.name, message: `${error?.message ?? error}`, stack: error?.stack } });
   tracing.isOn = isTracing;
   try {
     const result = require(fields.file).inside[name](new Scratch(fields), ...values);
@@ -166,4 +176,16 @@ function watchCounters() {
   return () => Object.fromEntries(Object.entries(read()).map(([name, count]) => [name, count - before[name]]));
 }
 
-module.exports = { MODES, Where, allInside, collect, configured, mode, outcome: () => outcome, scope, start, watchCounters, withScratch };
+module.exports = {
+  MODES,
+  Where,
+  allInside,
+  collect,
+  configured,
+  mode,
+  outcome: () => outcome,
+  scope,
+  start,
+  watchCounters,
+  withScratch,
+};
