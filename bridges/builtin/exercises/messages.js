@@ -136,6 +136,20 @@ exports.inside = {
     collect();
     same(reference.deref(), undefined);
   },
+
+  // A worker may have one of its own, whose work keeps both event loops running.
+  /** @type {(runtime: object, n: number) => Promise<void>} */
+  async nest(_, n) {
+    if (new Choices(n + 1).below(4) > 0) return;
+    startWorker();
+    const relayed = new Promise((resolve) => (worker.onmessage = resolve));
+    runInWorker(() => {
+      const inner = new Worker(__filename);
+      inner.onmessage = ({ data }) => postMessage(data);
+      inner.postMessage({ order: "echo", content: "relayed" });
+    });
+    same((await relayed).data, "relayed");
+  },
 };
 
 exports.run = allInside(module);

@@ -84,8 +84,22 @@ async function checkIntervals(n) {
   same(times[3] - times[0] >= 1, true);
 }
 
+// A late tick does not move the next, which therefore comes before a timeout that is due just after it.
+async function checkSchedule() {
+  const PERIOD = 4;
+  const start = fuzzMilliseconds();
+  const order = [];
+  const ticking = tick(PERIOD, 2, (index) => order.push(index));
+  setTimeout(() => order.push("timeout"), 2 * PERIOD + 1);
+  while (fuzzMilliseconds() < start + 1.6 * PERIOD);
+  const [first] = await ticking;
+  // If the machine has made the first later still, the second may rightly have been left out.
+  if (first < start + 2 * PERIOD) alike(order, [0, 1, "timeout"]);
+}
+
 /** @param {number} n */
 exports.run = async (n) => {
   await checkOrder(n);
   await Promise.all([checkDelays(n), checkIntervals(n)]);
+  await checkSchedule();
 };
