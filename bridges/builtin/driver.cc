@@ -4,11 +4,11 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
-#include <fstream>
 #include <map>
 #include <mutex>
 #include <utility>
 
+#include "bridges/builtin/exercise_modules.h"
 #include "bridges/builtin/lifetime.h"
 #include "fuzzers/fixtures/ledger.h"
 #include "project/loader.h"
@@ -31,8 +31,8 @@ std::span<const Script> Scripts() {
 #include "bridges/builtin/app_operations.js.inc"
       },
       {
-          "offers.js",
-#include "bridges/builtin/offers.js.inc"
+          "exercise_operations.js",
+#include "bridges/builtin/exercise_operations.js.inc"
       },
       {
           "start.js",
@@ -100,12 +100,7 @@ Driver& Driver::Of(RuntimeId id) {
 int Driver::BlocksHeld() { return blocks_held; }
 
 const std::filesystem::path& Driver::Folder() {
-  static const ScriptFolder folder(Scripts());
-  static const bool has_workers = [] {
-    std::ofstream(folder.path() / "closing_worker.js") << "close();";
-    return !!(std::ofstream(folder.path() / "idle_worker.js") << "onmessage = () => {};");
-  }();
-  if (!has_workers) std::abort();
+  static const ScriptFolder folder(Scripts(), ExerciseModules());
   return folder.path();
 }
 

@@ -335,7 +335,8 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
 
     kStartWorker: (x) => void workers.set(x, new Worker(native.fuzzWorkerScript())),
     kSpawn(fate) {
-      const worker = new Worker(`${native.fuzzScriptFolder()}/${fate === "closing" ? fate : "idle"}_worker.js`);
+      const script = fate === "closing" ? "closing_worker.js" : "idle_worker.js";
+      const worker = new Worker(`${native.fuzzScriptFolder()}/exercises/support/${script}`);
       if (fate === "terminated") worker.terminate();
     },
     kExtend() {

@@ -1,0 +1,4 @@
+// The script of `spawn closing`.
+"use strict";
+
+close();

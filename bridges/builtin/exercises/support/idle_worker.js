@@ -1,0 +1,4 @@
+// The script of the other workers of `spawn`.
+"use strict";
+
+globalThis.onmessage = () => {};
