@@ -4,6 +4,7 @@
 #include <v8.h>
 
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "runtime/engine/task_queue.h"
@@ -26,10 +27,27 @@ OwnedIsolate MakeIsolate();
 
 inline TaskQueue& TasksOf(const OwnedIsolate& isolate) { return *isolate.get_deleter().tasks; }
 
+// Makes V8 keep the calling thread's state between its Lockers. Otherwise V8 frees that state as
+// each outermost one ends, and forgets its pending interrupts, so that a function which has been
+// optimized in the background may never get its code. It takes the Locker unannounced as it starts
+// and as it ends.
+class KeptThreadState {
+ public:
+  explicit KeptThreadState(v8::Isolate* isolate) : locker_(isolate), unlocker_(isolate) {}
+
+ private:
+  v8::Locker locker_;
+  v8::Unlocker unlocker_;
+};
+
 class Locker {
  public:
-  // V8 14's Locker is built on futexes, inside a library that TSan cannot see.
-  explicit Locker(v8::Isolate* isolate) : announced_(isolate), locker_(isolate) {
+  // `to_end` is the calling thread's. It ends once a scheduler has let the thread have the Locker.
+  explicit Locker(v8::Isolate* isolate, std::unique_ptr<KeptThreadState> to_end = nullptr)
+      : announced_(isolate) {
+    to_end.reset();
+    locker_.emplace(isolate);
+    // V8 14's Locker is built on futexes, inside a library that TSan cannot see.
     sanitizers::HandedOver(isolate);
     if (announced_.outermost) SchedulePoint("locker-held");
   }
@@ -60,7 +78,7 @@ class Locker {
   };
 
   Announcement announced_;
-  v8::Locker locker_;
+  std::optional<v8::Locker> locker_;
 };
 
 }  // namespace bridge::engine

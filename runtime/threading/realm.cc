@@ -138,7 +138,8 @@ bool Realm::Run(const Body& body, Stage required) {
     // It drains once the Locker is free, so that a -dealloc which waits holds up no other thread.
     std::optional<objc::AutoreleasePool> pool;
     if (outermost) pool.emplace();
-    const engine::Locker locker(isolate());
+    const engine::Locker locker(
+        isolate(), required == Stage::kTearingDown ? std::move(thread_state_) : nullptr);
     admitted = stage_ == required && !(required == Stage::kOpen && interrupted_);
     if (admitted) RunLocked(body, for_caller);
   }

@@ -131,6 +131,9 @@ class Realm : public std::enable_shared_from_this<Realm> {
   const std::thread::id thread_ = std::this_thread::get_id();
   const std::shared_ptr<EventLoop> loop_ = EventLoop::OfThisThread();
   const engine::OwnedIsolate isolate_ = engine::MakeIsolate();
+  // Of its own thread, until teardown.
+  std::unique_ptr<engine::KeptThreadState> thread_state_ =
+      std::make_unique<engine::KeptThreadState>(isolate());
   std::atomic<Stage> stage_ = Stage::kOpen;
   std::atomic<bool> interrupted_ = false;
   std::function<void()> wake_for_engine_;  // Posts RunEngineTask(), unless that is pending.
@@ -188,10 +191,10 @@ class IsolateLock {
         : lock_(lock), outer_(std::exchange(lock.callback_exception_, this)) {}
     CallbackException(const CallbackException&) = delete;
     CallbackException& operator=(const CallbackException&) = delete;
-    ~CallbackException() { lock_.callback_exception_ = outer_; }
+    [[gnu::always_inline]] ~CallbackException() { lock_.callback_exception_ = outer_; }
 
     // Says whether there was one.
-    bool Rethrow() const {
+    [[gnu::always_inline]] bool Rethrow() const {
       if (exception_.IsEmpty()) return false;
       lock_.Throw(exception_.Get(lock_.isolate()));
       return true;
