@@ -42,29 +42,41 @@ void ReleaseNativeCounterpart(const IsolateLock& lock, const CallInfo& info) {
   ThrowError(lock, shown + " is an object which is not a native wrapper.");
 }
 
+struct Counter {
+  std::string_view name;
+  uint64_t LifetimeStats::* count;
+};
+constexpr auto kCounters = std::to_array<Counter>({
+    {"resurrections", &LifetimeStats::resurrections},
+    {"collected", &LifetimeStats::collected},
+    {"releasedExplicitly", &LifetimeStats::released_explicitly},
+    {"releasedAccesses", &LifetimeStats::released_accesses},
+    {"stateLostCandidates", &LifetimeStats::state_lost_candidates},
+    {"stateLostConfirmed", &LifetimeStats::state_lost_confirmed},
+    {"promotions", &LifetimeStats::promotions},
+    {"demotions", &LifetimeStats::demotions},
+    {"queuedReleases", &LifetimeStats::queued_releases},
+    {"canaryStates", &LifetimeStats::canary_states},
+    {"canaryNativeDeaths", &LifetimeStats::canary_native_deaths},
+    {"canaryInterceptedWrites", &LifetimeStats::canary_intercepted_writes},
+});
+
+v8::Local<v8::Array> MapCounters(const IsolateLock& lock, const auto& to_value) {
+  std::array<v8::Local<v8::Value>, kCounters.size()> values;
+  std::ranges::transform(kCounters, values.begin(), to_value);
+  return v8::Array::New(lock.isolate(), values.data(), values.size());
+}
+
+// Gives a list, in the order of `counterNames`: a script names its items far faster than V8's API.
 void GetStats(const IsolateLock& lock, const CallInfo& info) {
   Lifetime& lifetime = lock.Get<Lifetime>();
   // For a write earlier in this job. As a job ends it catches up by itself.
   lifetime.strategy().CatchUp(lock);
   LifetimeStats stats = lifetime.stats();
   stats.canary_native_deaths += lifetime.strategy().CountStates(lock).unswept;
-  const v8::Local<v8::Object> result = v8::Object::New(lock.isolate());
-  const auto add = [&](std::string_view name, uint64_t count) {
-    Define(lock, result, name, v8::Number::New(lock.isolate(), static_cast<double>(count)));
-  };
-  add("resurrections", stats.resurrections);
-  add("collected", stats.collected);
-  add("releasedExplicitly", stats.released_explicitly);
-  add("releasedAccesses", stats.released_accesses);
-  add("stateLostCandidates", stats.state_lost_candidates);
-  add("stateLostConfirmed", stats.state_lost_confirmed);
-  add("promotions", stats.promotions);
-  add("demotions", stats.demotions);
-  add("queuedReleases", stats.queued_releases);
-  add("canaryStates", stats.canary_states);
-  add("canaryNativeDeaths", stats.canary_native_deaths);
-  add("canaryInterceptedWrites", stats.canary_intercepted_writes);
-  info.GetReturnValue().Set(result);
+  info.GetReturnValue().Set(MapCounters(lock, [&](const Counter& counter) {
+    return v8::Number::New(lock.isolate(), static_cast<double>(stats.*counter.count));
+  }));
 }
 
 // With an argument it sets the switch. It returns the switch either way.
@@ -91,7 +103,9 @@ void InstallLifetimeBuiltins(const IsolateLock& lock, v8::Local<v8::Object> bind
   const v8::Local<v8::Object> global = lock.context()->Global();
   DefineFunction(lock, global, "__collect", AsCallback<Collect>);
   DefineFunction(lock, global, "__releaseNativeCounterpart", AsCallback<ReleaseNativeCounterpart>);
-  DefineFunction(lock, binding, "getWrapperLifetimeStats", AsCallback<GetStats>);
+  DefineFunction(lock, binding, "readCounters", AsCallback<GetStats>);
+  Define(lock, binding, "counterNames",
+         MapCounters(lock, [&](const Counter& counter) { return Text(lock, counter.name); }));
   DefineFunction(lock, binding, "throwsOnReleased",
                  AsCallback<Switch<&Settings::throws_on_released>>);
   DefineFunction(lock, binding, "warnings", AsCallback<Switch<&Settings::warnings>>);

@@ -61,8 +61,19 @@ function setConfig(key, value) {
   set(value);
 }
 
+const { counterNames, readCounters } = binding;
+const zeroes = Object.fromEntries(counterNames.map((name) => [name, 0]));
+
+/** @returns {Record<string, number>} */
+function getWrapperLifetimeStats() {
+  const counts = readCounters();
+  const stats = { ...zeroes };
+  for (let i = 0; i < counts.length; ++i) stats[counterNames[i]] = counts[i];
+  return stats;
+}
+
 binding.runtimeModule = Object.freeze({
   getConfig,
   setConfig,
-  getWrapperLifetimeStats: binding.getWrapperLifetimeStats,
+  getWrapperLifetimeStats,
 });
