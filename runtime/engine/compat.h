@@ -5,6 +5,7 @@
 
 #include <v8.h>
 
+#include <array>
 #include <cstdint>
 #include <string>
 
@@ -32,6 +33,10 @@ inline void* GetPointerField(v8::Local<v8::Object> object, int index) {
 inline void SetPointerField(v8::Local<v8::Object> object, int index, void* pointer) {
   object->SetAlignedPointerInInternalField(index, pointer, v8::kEmbedderDataTypeTagDefault);
 }
+inline void SetPointerFields(v8::Local<v8::Object> object, std::array<int, 2> indices,
+                             std::array<void*, 2> pointers) {
+  for (size_t i = 0; i < indices.size(); ++i) SetPointerField(object, indices[i], pointers[i]);
+}
 inline v8::Local<v8::Value> MakeExternal(v8::Isolate* isolate, const void* pointer) {
   return v8::External::New(isolate, const_cast<void*>(pointer), v8::kExternalPointerTypeTagDefault);
 }
@@ -45,6 +50,10 @@ inline void* GetPointerField(v8::Local<v8::Object> object, int index) {
 }
 inline void SetPointerField(v8::Local<v8::Object> object, int index, void* pointer) {
   object->SetAlignedPointerInInternalField(index, pointer);
+}
+inline void SetPointerFields(v8::Local<v8::Object> object, std::array<int, 2> indices,
+                             std::array<void*, 2> pointers) {
+  object->SetAlignedPointerInInternalFields(indices.size(), indices.data(), pointers.data());
 }
 inline v8::Local<v8::Value> MakeExternal(v8::Isolate* isolate, const void* pointer) {
   return v8::External::New(isolate, const_cast<void*>(pointer));
@@ -74,6 +83,9 @@ inline v8::ScriptOrigin OriginNamed(v8::Isolate* /*isolate*/, v8::Local<v8::Stri
 template <typename T>
 v8::Local<v8::Object> HolderOf(const v8::PropertyCallbackInfo<T>& info) {
   return info.HolderV2();
+}
+inline v8::internal::Address AddressOf(v8::Local<v8::Object> object) {
+  return v8::internal::ValueHelper::ValueAsAddress(*object);
 }
 
 // An interceptor returns Intercept(), having set its result, or else PassOn(). One for writes
@@ -105,6 +117,9 @@ template <typename T>
 v8::Local<v8::Object> HolderOf(const v8::PropertyCallbackInfo<T>& info) {
   return info.Holder();
 }
+inline v8::internal::Address AddressOf(v8::Local<v8::Object> object) {
+  return *reinterpret_cast<const v8::internal::Address*>(*object);
+}
 
 using Intercepted = void;
 using WriteInfo = v8::PropertyCallbackInfo<v8::Value>;
@@ -116,6 +131,14 @@ inline Intercepted InterceptWrite(const WriteInfo& info) { info.GetReturnValue()
 
 inline v8::Local<v8::Value> GetValueField(v8::Local<v8::Object> object, int index) {
   return object->GetInternalField(index).As<v8::Value>();
+}
+
+// Whether `copy` still has the hidden class of the template's instance that it was cloned from, and
+// so has gained no named property. It reads the class as V8's own inline functions do.
+inline bool HasShapeOf(v8::Local<v8::Object> copy, v8::Local<v8::Object> original) {
+  using Internals = v8::internal::Internals;
+  return Internals::ReadTaggedPointerField(AddressOf(copy), Internals::kHeapObjectMapOffset) ==
+         Internals::ReadTaggedPointerField(AddressOf(original), Internals::kHeapObjectMapOffset);
 }
 
 }  // namespace bridge::engine

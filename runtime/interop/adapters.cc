@@ -265,10 +265,8 @@ objc::Retained MakeArrayAdapter(const IsolateLock& lock, v8::Local<v8::Object> v
 
 v8::Local<v8::Value> AdaptedValue(const IsolateLock& lock, id object) {
   const AdapterClasses& classes = Classes();
-  if (!classes.array.Made(object) && !classes.dictionary.Made(object) &&
-      !classes.data.Made(object)) {
-    return {};
-  }
+  const Class cls = object_getClass(object);
+  if (!classes.array.Is(cls) && !classes.dictionary.Is(cls) && !classes.data.Is(cls)) return {};
   const auto adapted = AdapterClass::PayloadOf(object);
   if (!adapted || !adapted->value.BelongsTo(lock)) return {};
   return adapted->value.Get(lock);

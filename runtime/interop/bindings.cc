@@ -70,26 +70,29 @@ ClassBinding* Bindings::Bind(const IsolateLock& lock, Class cls,
       }
     }
   }
+  v8::Local<v8::Object> wrapper;
+  v8::Local<v8::Object> placeholder;
+  if (!wrappers->NewInstance(lock.context()).ToLocal(&wrapper) ||
+      (has_script_constructor && !engine::SetPrototype(lock.context(), wrapper, prototype)) ||
+      !MakeBlank(lock, prototype).ToLocal(&placeholder)) {
+    return nullptr;
+  }
   std::ignore = constructor->SetPrivate(lock.context(), class_name_.Get(isolate),
                                         engine::MakeExternal(isolate, cls));
   ClassBinding& binding = classes_[cls];
   binding.cls = cls;
   binding.constructor.Reset(isolate, constructor);
   binding.prototype.Reset(isolate, prototype);
-  binding.wrappers.Reset(isolate, wrappers);
-  binding.has_script_constructor = has_script_constructor;
+  binding.blank_wrapper.Reset(isolate, wrapper);
+  binding.blank_placeholder.Reset(isolate, placeholder);
   return &binding;
 }
 
-v8::MaybeLocal<v8::Object> Bindings::Instantiate(const IsolateLock& lock,
-                                                 const ClassBinding& binding) {
+v8::MaybeLocal<v8::Object> Bindings::MakeBlank(const IsolateLock& lock,
+                                               v8::Local<v8::Value> prototype) const {
   v8::Local<v8::Object> object;
-  if (!binding.wrappers.Get(lock.isolate())->NewInstance(lock.context()).ToLocal(&object))
-    return {};
-  if (binding.has_script_constructor &&
-      !engine::SetPrototype(lock.context(), object, binding.prototype.Get(lock.isolate()))) {
-    return {};
-  }
+  if (!host_objects_.Get(lock.isolate())->NewInstance(lock.context()).ToLocal(&object)) return {};
+  if (!prototype.IsEmpty() && !engine::SetPrototype(lock.context(), object, prototype)) return {};
   return object;
 }
 
@@ -97,8 +100,7 @@ v8::MaybeLocal<v8::Object> Bindings::MakeHostObject(const IsolateLock& lock, Hos
                                                     const void* pointer, v8::Local<v8::Value> value,
                                                     v8::Local<v8::Value> prototype) const {
   v8::Local<v8::Object> object;
-  if (!host_objects_.Get(lock.isolate())->NewInstance(lock.context()).ToLocal(&object)) return {};
-  if (!prototype.IsEmpty() && !engine::SetPrototype(lock.context(), object, prototype)) return {};
+  if (!MakeBlank(lock, prototype).ToLocal(&object)) return {};
   return HostObject::Initialize(object, kind, pointer, value).object();
 }
 
@@ -123,6 +125,23 @@ Class Bindings::ClassOf(const IsolateLock& lock, v8::Local<v8::Object> function)
     return Nil;
   }
   return engine::ReadExternal<objc_class>(cls);
+}
+
+void Bindings::NoteFilledIn(const IsolateLock& lock, v8::Local<v8::Object> holder) {
+  constexpr int kCalls = 500;  // Fewer than it takes V8 to optimize a loop.
+  calls_until_rebuilding_ = kCalls;
+  if (std::ranges::none_of(holders_to_rebuild_, [&](const auto& known) { return known == holder; }))
+    holders_to_rebuild_.emplace_back(lock.isolate(), holder);
+}
+
+// V8 rebuilds a prototype that is in use whenever it loses a property.
+void Bindings::RebuildHolders(const IsolateLock& lock) {
+  const v8::Local<v8::Private> scaffold = v8::Private::New(lock.isolate());
+  for (const v8::Global<v8::Object>& kept : std::exchange(holders_to_rebuild_, {})) {
+    const v8::Local<v8::Object> holder = kept.Get(lock.isolate());
+    std::ignore = holder->SetPrivate(lock.context(), scaffold, holder);
+    std::ignore = holder->DeletePrivate(lock.context(), scaffold);
+  }
 }
 
 size_t Bindings::KeepFunction(const IsolateLock& lock, v8::Local<v8::Function> function) {

@@ -15,14 +15,14 @@ struct ClassBinding {
   Class cls = Nil;
   v8::Global<v8::Function> constructor;
   v8::Global<v8::Object> prototype;
-  v8::Global<v8::ObjectTemplate> wrappers;
 
-  // The constructor is a script's own, so `wrappers` does not give its prototype.
-  bool has_script_constructor = false;
+  // Each wrapper and placeholder is a clone of one of these, which is far quicker to make than an
+  // instance of a template with a prototype set. They are never initialized, and no script sees
+  // them.
+  v8::Global<v8::Object> blank_wrapper;
+  v8::Global<v8::Object> blank_placeholder;
 
-  // For a class that this runtime extended.
-  std::vector<SEL> overridden;
-  v8::Global<v8::Object> placeholder_prototype;
+  std::vector<SEL> overridden;  // For a class that this runtime extended.
 };
 
 // One runtime's constructors and prototypes, each made at first use and kept until teardown.
@@ -43,9 +43,9 @@ class Bindings final : public Realm::Part {
   ClassBinding* Bind(const IsolateLock& lock, Class cls, v8::Local<v8::Function> constructor,
                      v8::Local<v8::Object> prototype);
 
-  // An object with a class's prototype, still to be initialized as a host object.
-  static v8::MaybeLocal<v8::Object> Instantiate(const IsolateLock& lock,
-                                                const ClassBinding& binding);
+  // An object that is still to be initialized as a host object. `prototype` may be empty.
+  v8::MaybeLocal<v8::Object> MakeBlank(const IsolateLock& lock,
+                                       v8::Local<v8::Value> prototype) const;
 
   // `prototype` may be empty, for Object's.
   v8::MaybeLocal<v8::Object> MakeHostObject(const IsolateLock& lock, HostObject::Kind kind,
@@ -57,17 +57,29 @@ class Bindings final : public Realm::Part {
   // Nil unless `function` is itself the constructor of a class.
   Class ClassOf(const IsolateLock& lock, v8::Local<v8::Object> function) const;
 
+  // V8 makes a dictionary of a prototype whose lazy method it fills in, and optimized code cannot
+  // fold a load from one. Rebuilding it takes a pass over its hundreds of properties, so that waits
+  // until many calls have gone by with no further method filled in.
+  void NoteFilledIn(const IsolateLock& lock, v8::Local<v8::Object> holder);
+  void CountCall(const IsolateLock& lock) {
+    if (calls_until_rebuilding_ != 0 && --calls_until_rebuilding_ == 0) RebuildHolders(lock);
+  }
+
   // The functions behind overrides, which native code knows by number.
   size_t KeepFunction(const IsolateLock& lock, v8::Local<v8::Function> function);
   v8::Local<v8::Function> Function(const IsolateLock& lock, size_t index) const;
 
  private:
+  void RebuildHolders(const IsolateLock& lock);
+
   v8::Global<v8::Private> class_name_;
   v8::Global<v8::ObjectTemplate> host_objects_;
   std::unordered_map<Class, ClassBinding> classes_;
   mutable const ClassBinding* recent_ = nullptr;  // What Find() last found.
   std::unordered_map<std::string, v8::Global<v8::Object>> protocols_;
   std::vector<v8::Global<v8::Function>> functions_;
+  std::vector<v8::Global<v8::Object>> holders_to_rebuild_;
+  int calls_until_rebuilding_ = 0;
 };
 
 }  // namespace bridge

@@ -7,18 +7,18 @@
 #include "runtime/interop/method_call.h"
 #include "runtime/interop/native_errors.h"
 #include "runtime/interop/subclass.h"
-#include "runtime/lifetime/lifetime.h"
+#include "runtime/interop/wrapping.h"
 
 namespace bridge {
 namespace {
 
-v8::MaybeLocal<v8::Object> PlaceholderOf(const IsolateLock& lock, Class cls) {
-  const Bindings& bindings = lock.Get<Bindings>();
-  const ClassBinding& binding = *bindings.Find(cls);
-  const v8::Global<v8::Object>& prototype =
-      binding.placeholder_prototype.IsEmpty() ? binding.prototype : binding.placeholder_prototype;
-  return bindings.MakeHostObject(lock, HostObject::Kind::kPlaceholder, cls, {},
-                                 prototype.Get(lock.isolate()));
+v8::Local<v8::Object> BlankPlaceholderOf(const IsolateLock& lock, Class cls) {
+  return lock.Get<Bindings>().Find(cls)->blank_placeholder.Get(lock.isolate());
+}
+
+v8::Local<v8::Object> PlaceholderOf(const IsolateLock& lock, Class cls) {
+  const v8::Local<v8::Object> made = BlankPlaceholderOf(lock, cls)->Clone();
+  return HostObject::Initialize(made, HostObject::Kind::kPlaceholder, cls).object();
 }
 
 v8::MaybeLocal<v8::Value> ConstructFromPointer(const IsolateLock& lock, HostObject pointer) {
@@ -46,16 +46,15 @@ v8::MaybeLocal<v8::Value> AllocateAndInitialize(const IsolateLock& lock, Class c
 v8::MaybeLocal<v8::Value> ConstructWithArguments(const IsolateLock& lock, Class cls,
                                                  const CallInfo& info) {
   std::optional<Initialization> chosen = ChooseInitializer(lock, cls, info);
-  v8::Local<v8::Object> placeholder;
   v8::Local<v8::Function> initialize;
   v8::Local<v8::Value> made;
-  if (!chosen || !PlaceholderOf(lock, cls).ToLocal(&placeholder) ||
+  if (!chosen ||
       !MakeFunction(lock, AsCallback<CallMember>,
                     engine::MakeExternal(lock.isolate(), chosen->member))
            .ToLocal(&initialize) ||
       !initialize
-           ->Call(lock.context(), placeholder, static_cast<int>(chosen->arguments.size()),
-                  chosen->arguments.data())
+           ->Call(lock.context(), PlaceholderOf(lock, cls),
+                  static_cast<int>(chosen->arguments.size()), chosen->arguments.data())
            .ToLocal(&made)) {
     return {};
   }
@@ -99,7 +98,16 @@ void Construct(const IsolateLock& lock, const CallInfo& info) {
 
 void MakePlaceholder(const IsolateLock& lock, const CallInfo& info) {
   if (!CheckArgumentCount(lock, info, 0)) return;
-  if (const Class cls = RequireClass(lock, info.This())) Return(info, PlaceholderOf(lock, cls));
+  if (const Class cls = RequireClass(lock, info.This())) {
+    info.GetReturnValue().Set(PlaceholderOf(lock, cls));
+  }
+}
+
+bool InheritFromPlaceholder(const IsolateLock& lock, v8::Local<v8::Object> placeholder, Class cls,
+                            v8::Local<v8::Value> made) {
+  return engine::HasShapeOf(placeholder, BlankPlaceholderOf(lock, cls)) ||
+         !IsWrapper(HostObject::From(made)) ||
+         CopyOwnProperties(lock, placeholder, made.As<v8::Object>());
 }
 
 }  // namespace bridge

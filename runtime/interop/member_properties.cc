@@ -11,6 +11,7 @@ void MakeMethodFunction(v8::Local<v8::Name> name, const v8::PropertyCallbackInfo
   v8::Local<v8::Function> function;
   if (!MakeFunction(lock, AsCallback<CallMember>, info.Data()).ToLocal(&function)) return;
   function->SetName(name.As<v8::String>());
+  lock.Get<Bindings>().NoteFilledIn(lock, engine::HolderOf(info));
   info.GetReturnValue().Set(function);
 }
 

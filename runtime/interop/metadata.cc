@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "runtime/interop/foundation_description.h"
 #include "runtime/interop/signature.h"
@@ -262,8 +263,12 @@ std::vector<EnumDeclaration::Member> FindEnum(std::string_view name) {
 }
 
 bool IsOfFoundation(Class cls) {
-  const std::string_view name = class_getName(cls);
-  return std::ranges::count(foundation::kMethods, name, &foundation::Method::class_name) > 0;
+  static const auto* const names = [] {
+    auto* made = new std::set<std::string_view>();
+    for (const foundation::Method& method : foundation::kMethods) made->insert(method.class_name);
+    return made;
+  }();
+  return names->contains(class_getName(cls));
 }
 
 // GNUstep's own copy of a protocol lacks the optional methods.

@@ -5,6 +5,7 @@
 #include "runtime/interop/bindings.h"
 #include "runtime/interop/construction.h"
 #include "runtime/interop/native_call.h"
+#include "runtime/interop/registers.h"
 #include "runtime/interop/subclass.h"
 #include "runtime/interop/wrapping.h"
 
@@ -67,17 +68,18 @@ IMP ImplementationFor(const IsolateLock& lock, id receiver, const NativeMethod& 
 }
 
 bool IsSetter(const NativeMethod& method) {
-  const std::string_view selector = sel_getName(method.selector);
-  return method.argument_count > 0 && selector.starts_with("set") &&
-         method.signature->result().kind == Type::Kind::kVoid;
+  return method.argument_count > 0 && method.signature->result().kind == Type::Kind::kVoid &&
+         std::string_view(sel_getName(method.selector)).starts_with("set");
 }
 
 // Throws if the message would take the bridge's own retain, or comes at the wrong time of life.
 bool MaySend(const IsolateLock& lock, const NativeMethod& method, const Receiver& receiver) {
-  const bool usable = receiver.object != nil && !objc::IsDeallocating(receiver.object);
+  const auto may_release = [object = receiver.object] {
+    return object != nil && !objc::IsDeallocating(object) && HasNativeOwner(object);
+  };
   if (method.family == Family::kDealloc) {
     ThrowTypeError(lock, "Only an object's last release may send it dealloc");
-  } else if (method.family == Family::kRelease && !(usable && HasNativeOwner(receiver.object))) {
+  } else if (method.family == Family::kRelease && !may_release()) {
     ThrowTypeError(lock, "The only retain is the bridge's: use __releaseNativeCounterpart");
   } else if (receiver.object == nil && (method.family == Family::kPerform || IsSetter(method))) {
     ThrowTypeError(lock, "The result of alloc() must be initialized first");
@@ -167,10 +169,10 @@ v8::MaybeLocal<v8::Value> Send(const IsolateLock& lock, const NativeMethod& meth
            .ToLocal(&result)) {
     return {};
   }
-  // What a script has put on the result of alloc() was meant for the object.
-  const bool inherits = method.family == Family::kInit && receiver.to_allocate != Nil &&
-                        IsWrapper(HostObject::From(result));
-  if (inherits && !CopyOwnProperties(lock, info.This(), result.As<v8::Object>())) return {};
+  if (method.family == Family::kInit && receiver.to_allocate != Nil &&
+      !InheritFromPlaceholder(lock, info.This(), receiver.to_allocate, result)) {
+    return {};
+  }
   return result;
 }
 
@@ -192,36 +194,96 @@ v8::MaybeLocal<v8::Value> Send(const IsolateLock& lock, const NativeMethod& meth
   if (MaySend(lock, method, *receiver)) Return(info, Send(lock, method, *receiver, info));
 }
 
+[[gnu::always_inline]] inline Wrapper* UsableWrapper(v8::Local<v8::Object> object) {
+  const std::optional<HostObject> host = HostObject::Exactly(object);
+  return host && host->kind() == HostObject::Kind::kWrapper ? host->pointer<Wrapper>() : nullptr;
+}
+
+// Takes the arguments if each is a usable wrapper, null, a number or a boolean, as its parameter
+// asks. Those can neither throw nor run a script, so after any other the call can still start over.
+bool TakePlainArguments(const IsolateLock& lock, const Signature& signature, const CallInfo& info,
+                        Lifetime::InUse& in_use, Registers& registers) {
+  for (int i = 0; i < info.Length(); ++i) {
+    const Type& type = signature.parameters()[i + 2];
+    const v8::Local<v8::Value> value = info[i];
+    uint64_t word = 0;
+    if (type.kind == Type::Kind::kObject) {
+      if (Wrapper* wrapper = value->IsObject() ? UsableWrapper(value.As<v8::Object>()) : nullptr) {
+        lock.Get<Lifetime>().Cross(lock, *wrapper);
+        in_use.Add(wrapper->object);
+        Store(&word, wrapper->object);
+      } else if (!value->IsNullOrUndefined()) {
+        return false;
+      }
+    } else if (type.kind == Type::Kind::kFloat && type.size == sizeof(double) &&
+               value->IsNumber()) {
+      Store(&word, value.As<v8::Number>()->Value());
+    } else if ((value->IsNumber() || value->IsBoolean()) &&
+               ToNative(lock, type, value, &word, ReleasedUse::kArgument)) {
+      word = LoadInteger(type, &word);
+    } else {
+      return false;
+    }
+    registers.Add(type, word);
+  }
+  return true;
+}
+
+// Small integers need no handle.
+[[gnu::always_inline]] inline void ReturnWord(const IsolateLock& lock, const CallInfo& info,
+                                              const Type& type, uint64_t word) {
+  const bool is_integer = type.kind == Type::Kind::kSigned || type.kind == Type::Kind::kUnsigned;
+  if (is_integer && LoadInteger(type, &word) <= INT32_MAX) {
+    info.GetReturnValue().Set(static_cast<int32_t>(LoadInteger(type, &word)));
+  } else if (type.kind == Type::Kind::kFloat && type.size == sizeof(double)) {
+    info.GetReturnValue().Set(Load<double>(&word));
+  } else if (type.kind != Type::Kind::kVoid) {
+    Return(info, ToScript(lock, type, &word));
+  }
+}
+
+// The rest of SendPlainly(), for a call that needs more than two registers.
+[[gnu::noinline]] bool SendInRegisters(const IsolateLock& lock, const NativeMethod& method,
+                                       id receiver, Class cls, Lifetime::InUse& in_use,
+                                       const CallInfo& info) {
+  Registers registers(receiver, method.selector);
+  if (!TakePlainArguments(lock, *method.signature, info, in_use, registers)) return false;
+  const Type& type = method.signature->result();
+  uint64_t result = 0;
+  const auto invoke = [&, receiver, cls] {
+    const IMP implementation =
+        cls == method.owner ? objc::Dispatcher() : ImplementationFor(lock, receiver, method);
+    result = CallWithWords(reinterpret_cast<void*>(implementation), registers, type);
+  };
+  if (RunNative(lock, invoke)) ReturnWord(lock, info, type, result);
+  return true;
+}
+
 // Most calls are of a plain method on a usable wrapper, and need no frame and no conversion of
 // arguments. Says whether this was one.
 bool SendPlainly(const IsolateLock& lock, const NativeMethod& method, const CallInfo& info) {
-  if (!method.is_plain || info.Length() != 0) return false;
-  const std::optional<HostObject> host = HostObject::Exactly(info.This());
-  if (!host || host->kind() != HostObject::Kind::kWrapper) return false;
-  Wrapper& wrapper = *host->pointer<Wrapper>();
-  const id receiver = wrapper.object;
-  if (!objc::InheritsFrom(object_getClass(receiver), method.owner)) return false;
+  if (!method.is_plain || static_cast<size_t>(info.Length()) != method.argument_count) return false;
+  Wrapper* wrapper = UsableWrapper(info.This());
+  if (wrapper == nullptr) return false;
+  const id receiver = wrapper->object;
+  const Class cls = object_getClass(receiver);
+  if (!objc::InheritsFrom(cls, method.owner)) return false;
 
   Lifetime& lifetime = lock.Get<Lifetime>();
-  lifetime.Cross(lock, wrapper);
+  lifetime.Cross(lock, *wrapper);
   Lifetime::InUse in_use(lifetime);
   in_use.Add(receiver);
+  const Type& type = method.signature->result();
+  if (method.argument_count > 0 || type.kind == Type::Kind::kFloat) {
+    return SendInRegisters(lock, method, receiver, cls, in_use, info);
+  }
   uint64_t result = 0;
-  const auto invoke = [&] {
-    const IMP implementation = object_getClass(receiver) == method.owner
-                                   ? objc::Dispatcher()
-                                   : ImplementationFor(lock, receiver, method);
+  const auto invoke = [&, receiver, cls] {
+    const IMP implementation =
+        cls == method.owner ? objc::Dispatcher() : ImplementationFor(lock, receiver, method);
     result = objc::Call<uint64_t>(implementation, receiver, method.selector);
   };
-  if (!RunNative(lock, invoke)) return true;
-
-  const Type& type = method.signature->result();
-  const bool is_integer = type.kind == Type::Kind::kSigned || type.kind == Type::Kind::kUnsigned;
-  if (is_integer && LoadInteger(type, &result) <= INT32_MAX) {
-    info.GetReturnValue().Set(static_cast<int32_t>(LoadInteger(type, &result)));
-  } else {
-    Return(info, ToScript(lock, type, &result));
-  }
+  if (RunNative(lock, invoke)) ReturnWord(lock, info, type, result);
   return true;
 }
 
@@ -229,6 +291,7 @@ bool SendPlainly(const IsolateLock& lock, const NativeMethod& method, const Call
 
 void CallMember(const IsolateLock& lock, const CallInfo& info) {
   lock.Get<Lifetime>().FlushReleases(lock);
+  lock.Get<Bindings>().CountCall(lock);
   const NativeMethod& method =
       *ChooseOverload(*engine::ReadExternal<const Member>(info.Data()), info.Length());
   if (!SendPlainly(lock, method, info)) SendInGeneral(lock, method, info);

@@ -4,20 +4,13 @@
 
 #include "runtime/interop/memory.h"
 #include "runtime/interop/metadata.h"
+#include "runtime/interop/registers.h"
 
 namespace bridge {
 namespace {
 
 bool IsObject(const Type& type) {
   return type.kind == Type::Kind::kObject || type.kind == Type::Kind::kBlock;
-}
-
-// UBSan would compare the C++ type of the native callee, where only its registers matter.
-[[clang::no_sanitize("function")]] uint64_t CallWithWords(
-    void* function, const std::array<uint64_t, Signature::kWordRegisters>& words) {
-  using Function = uint64_t (*)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t);
-  return reinterpret_cast<Function>(function)(words[0], words[1], words[2], words[3], words[4],
-                                              words[5]);
 }
 
 }  // namespace
@@ -63,12 +56,13 @@ bool NativeCall::SetArgument(size_t parameter, v8::Local<v8::Value> value) {
 }
 
 void NativeCall::Invoke(void* function) {
-  if (signature_.passes_only_words()) {
-    std::array<uint64_t, Signature::kWordRegisters> words = {};
+  if (signature_.passes_in_registers()) {
+    Registers registers;
     for (size_t i = 0; i < signature_.parameters().size(); ++i) {
-      words[i] = LoadInteger(signature_.parameters()[i], Slot(i));
+      const Type& type = signature_.parameters()[i];
+      registers.Add(type, LoadInteger(type, Slot(i)));
     }
-    words_[0] = CallWithWords(function, words);
+    words_[0] = CallWithWords(function, registers, signature_.result());
     return;
   }
   auto** pointers = reinterpret_cast<void**>(words_ + signature_.frame_words());

@@ -13,11 +13,11 @@ void ThrowNativeError(const IsolateLock& lock, id error);
 // Runs native code for a script. Returns false, having thrown, if the code raised an exception or
 // called back into JavaScript that threw one.
 template <typename Body>
-[[nodiscard]] bool RunNative(const IsolateLock& lock, Body body) {
+[[nodiscard, gnu::always_inline]] inline bool RunNative(const IsolateLock& lock, const Body& body) {
   id raised = nil;
   {
     const IsolateLock::CallbackException from_callback(lock);
-    raised = objc::Catch(std::move(body));
+    raised = objc::Catch(body);
     if (from_callback.Rethrow()) return false;
   }
   if (raised != nil) ThrowNativeException(lock, raised);

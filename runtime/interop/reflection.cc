@@ -32,6 +32,12 @@ Family FamilyOf(std::string_view selector, bool of_class, bool returns_object) {
   return selector.starts_with("performSelector:") ? Family::kPerform : Family::kNone;
 }
 
+bool IsObjectOrNumber(const Type& type) {
+  using enum Type::Kind;
+  return type.kind == kObject || type.kind == kBool || type.kind == kSigned ||
+         type.kind == kUnsigned || type.kind == kFloat;
+}
+
 // The runtime's own, the bridge's own, and those whose names a function or prototype needs.
 bool IsHidden(std::string_view name, bool of_class) {
   if (name.empty() || name.starts_with('.') || name == "constructor") return true;
@@ -99,9 +105,10 @@ NativeMethod NativeMethod::Describe(Class cls, Class owner,
                                 ? method.family == Family::kInit || method.family == Family::kNew ||
                                       method.family == Family::kCopy
                                 : returns_object && ownership == Ownership::kRetained;
-  method.is_plain = method.argument_count == 0 && method.family == Family::kNone &&
-                    !method.returns_retained && !method.wraps_result &&
-                    method.signature->passes_only_words();
+  method.is_plain =
+      method.family == Family::kNone && !method.returns_retained && method.consumed.empty() &&
+      !method.wraps_result && method.signature->passes_in_registers() &&
+      std::ranges::all_of(method.signature->parameters().subspan(2), IsObjectOrNumber);
   method.ends_in_error = EndsInError(*method.signature, selector.ends_with("rror:"));
   return method;
 }

@@ -42,7 +42,7 @@ struct NativeMethod {
   bool is_property = false;  // On NativeScript's surface it is an accessor.
   bool wraps_result = false;
   bool requires_blocks = false;
-  // It takes nothing, gives a word or nothing, and changes no ownership.
+  // It takes only objects and numbers, passes all in registers, and changes no ownership.
   bool is_plain = false;
   std::vector<size_t> consumed = {};  // Indices into the signature's parameters.
   std::string property = {};          // As in its MethodDeclaration.

@@ -6,6 +6,8 @@
 #include <memory>
 #include <mutex>
 
+#include "runtime/interop/registers.h"
+
 namespace bridge {
 namespace {
 
@@ -27,8 +29,14 @@ bool CanBePassed(const std::vector<Type>& types) {
                      [](const Type& type) { return type.size > 0; });
 }
 
-bool IsWordOrVoid(const Type& type) {
-  return type.kind != Kind::kFloat && type.kind != Kind::kStruct && type.size <= sizeof(uint64_t);
+bool FitInRegisters(const std::vector<Type>& types) {
+  const auto is_scalar_or_void = [](const Type& type) {
+    return type.kind != Kind::kStruct && type.size <= sizeof(uint64_t);
+  };
+  const auto parameters = std::span(types).subspan(1);
+  const size_t floats = std::ranges::count(parameters, Kind::kFloat, &Type::kind);
+  return std::ranges::all_of(types, is_scalar_or_void) && floats <= Registers::kFloats &&
+         parameters.size() - floats <= Registers::kWords;
 }
 
 size_t Words(const Type& type) {
@@ -67,9 +75,7 @@ const Type* Signature::TypeOf(std::string_view encoding) {
 }
 
 Signature::Signature(std::vector<Type> types)
-    : types_(std::move(types)),
-      passes_only_words_(parameters().size() <= kWordRegisters &&
-                         std::ranges::all_of(types_, IsWordOrVoid)) {
+    : types_(std::move(types)), passes_in_registers_(FitInRegisters(types_)) {
   size_t words = 0;
   for (const Type& type : types_) {
     encoding_ += type.encoding;

@@ -39,10 +39,9 @@ class Signature {
 
   void Call(void* function, void* result, void** arguments) const;
 
-  // Whether the result and each argument is an integer or a pointer in a register of its own. Such
-  // a function needs no libffi: it may be called with every such register filled.
-  static constexpr size_t kWordRegisters = 6;
-  bool passes_only_words() const { return passes_only_words_; }
+  // Whether the result and each argument is a scalar in a register of its own. Such a function
+  // needs no libffi: see Registers.
+  bool passes_in_registers() const { return passes_in_registers_; }
 
   // A function of this type that calls `handler`. It is never freed: classes and blocks keep it.
   using Handler = void (*)(ffi_cif*, void* result, void** arguments, void* context);
@@ -56,7 +55,7 @@ class Signature {
 
   std::vector<Type> types_;
   std::string encoding_;
-  bool passes_only_words_;
+  bool passes_in_registers_;
   std::vector<size_t> offsets_;
   std::vector<ffi_type*> described_parameters_;
   std::deque<std::vector<ffi_type*>> struct_elements_;

@@ -75,8 +75,12 @@ const ClassBinding* Register(const IsolateLock& lock, const std::string& name,
   DefineAccessor(lock, prototype, "super", AsCallback<GetSuper>, nullptr,
                  bindings.Find(superclass)->prototype.Get(lock.isolate()));
   v8::Local<v8::Object> for_placeholders;
-  if (!MakePlaceholderPrototype(lock, cls, prototype).ToLocal(&for_placeholders)) return nullptr;
-  binding->placeholder_prototype.Reset(lock.isolate(), for_placeholders);
+  v8::Local<v8::Object> placeholder;
+  if (!MakePlaceholderPrototype(lock, cls, prototype).ToLocal(&for_placeholders) ||
+      !bindings.MakeBlank(lock, for_placeholders).ToLocal(&placeholder)) {
+    return nullptr;
+  }
+  binding->blank_placeholder.Reset(lock.isolate(), placeholder);
   return binding;
 }
 

@@ -16,7 +16,7 @@ v8::MaybeLocal<v8::Object> Wrap(const IsolateLock& lock, id object, objc::Retain
   if (objc::IsBlock(object)) {
     made = bindings.MakeHostObject(lock, HostObject::Kind::kWrapper, nullptr);
   } else if (const ClassBinding* binding = bindings.Of(lock, object_getClass(object))) {
-    made = Bindings::Instantiate(lock, *binding);
+    made = binding->blank_wrapper.Get(lock.isolate())->Clone();
   }
   v8::Local<v8::Object> fresh;
   if (made.ToLocal(&fresh)) lifetime.Adopt(lock, object, fresh, owned);

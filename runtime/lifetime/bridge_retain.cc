@@ -1,5 +1,6 @@
 #include "runtime/lifetime/bridge_retain.h"
 
+#include "runtime/objc/dense_tables.h"
 #include "runtime/objc/stripes.h"
 #include "runtime/schedule/points.h"
 #include "runtime/threading/census.h"
@@ -31,12 +32,12 @@ class RetainTable {
   }
 
   void AddRetain(id object) {
-    if (!held.insert(object).second) ++entries[object].further_retains;
+    if (!held.Add(object)) ++entries[object].further_retains;
   }
   void RemoveRetain(id object) {
     Entry* entry = Find(object);
     if (entry == nullptr) {
-      held.erase(object);
+      held.Remove(object);
     } else if (--entry->further_retains == 0 && entry->protections == nullptr) {
       entries.erase(object);
     }
@@ -84,7 +85,7 @@ class RetainTable {
   }
 
   Mutex mutex{kTableName};
-  objc::ObjectSet held;
+  objc::DenseSet held;
   objc::ObjectMap<Entry> entries;
 
   // A weak load retains under a lock of objc4's that -release and -retainCount may take too, so
@@ -126,7 +127,7 @@ id RetainHook(id self, SEL selector) {
 bool OutlivesRelease(id object) {
   RetainTable& table = RetainTable::Of(object);
   const std::lock_guard lock(table.mutex);
-  return table.held.contains(object) && objc::RealRetainCount(object) > 1;
+  return table.held.Contains(object) && objc::RealRetainCount(object) > 1;
 }
 
 void ReleaseHook(id self, SEL selector) {
@@ -169,7 +170,7 @@ BridgeRetain::~BridgeRetain() {
 size_t CountBridgeRetains(id object) {
   RetainTable& table = RetainTable::Of(object);
   const std::lock_guard lock(table.mutex);
-  if (!table.held.contains(object)) return 0;
+  if (!table.held.Contains(object)) return 0;
   const RetainTable::Entry* entry = table.Find(object);
   return 1 + (entry == nullptr ? 0 : entry->further_retains);
 }

@@ -31,9 +31,9 @@ class HostObject {
   // `object` comes from a template with kFieldCount fields.
   static HostObject Initialize(v8::Local<v8::Object> object, Kind kind, const void* pointer,
                                v8::Local<v8::Value> value = {}) {
-    engine::SetPointerField(object, kKindField,
-                            const_cast<int*>(&kTags[static_cast<size_t>(kind)]));
-    engine::SetPointerField(object, kPointerField, const_cast<void*>(pointer));
+    engine::SetPointerFields(
+        object, {kKindField, kPointerField},
+        {const_cast<int*>(&kTags[static_cast<size_t>(kind)]), const_cast<void*>(pointer)});
     if (!value.IsEmpty()) object->SetInternalField(kValueField, value);
     return {object, kind};
   }

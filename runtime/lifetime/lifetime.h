@@ -64,7 +64,8 @@ class Lifetime final : public Realm::Part {
     InUse& operator=(const InUse&) = delete;
     ~InUse() {
       if (!lifetime_.kept_.empty()) lifetime_.LetGoOfKept(first_);
-      while (lifetime_.in_use_.size() > first_) lifetime_.in_use_.pop_back();
+      std::vector<id>& objects = lifetime_.in_use_;
+      objects.erase(objects.begin() + static_cast<ptrdiff_t>(first_), objects.end());
     }
 
     void Add(id object) { lifetime_.in_use_.push_back(object); }

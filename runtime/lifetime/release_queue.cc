@@ -47,7 +47,7 @@ bool ReleaseQueue::FlushNow(const IsolateLock& lock) {
     SchedulePoint("pending-release");
     --size_;
     // The entry is gone before -dealloc runs, which may let go of others or wrap them again.
-    table_.Remove(*pending).reset();
+    table_.Remove(*pending);
   }
   needs_flush_ = flushing_ = false;
   return released;

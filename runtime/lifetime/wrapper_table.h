@@ -6,8 +6,9 @@
 #include <memory>
 #include <vector>
 
+#include "runtime/lifetime/record_pool.h"
 #include "runtime/lifetime/wrapper.h"
-#include "runtime/objc/stripes.h"
+#include "runtime/objc/dense_tables.h"
 #include "runtime/schedule/points.h"
 
 namespace bridge {
@@ -15,21 +16,24 @@ namespace bridge {
 // One runtime's Wrapper records by object, usable or not. Teardown must remove every one.
 class WrapperTable {
  public:
-  Wrapper* Find(id object) const {
-    const auto found = records_.find(object);
-    return found == records_.end() ? nullptr : *found;
-  }
+  Wrapper* Find(id object) const { return records_.Find(object); }
   Wrapper& Add(id object) {
     assert(Find(object) == nullptr);
-    return **records_.insert(new Wrapper{.object = object, .serial = added_++}).first;
+    auto* record = new (pool_.Allocate()) Wrapper{.object = object, .serial = added_++};
+    records_.Add(object, record);
+    return *record;
   }
-  std::unique_ptr<Wrapper> Remove(Wrapper& record) {
-    records_.erase(record.object);
-    return std::unique_ptr<Wrapper>(&record);
+  // The table has lost the record before its retain is released.
+  void Remove(Wrapper& record) {
+    records_.Remove(record.object);
+    std::destroy_at(&record);
+    pool_.Free(&record);
   }
 
   std::vector<Wrapper*> OldestFirst() const {
-    std::vector<Wrapper*> records(records_.begin(), records_.end());
+    std::vector<Wrapper*> records;
+    records.reserve(size());
+    records_.ForEach([&](Wrapper* record) { records.push_back(record); });
     std::ranges::sort(records, {}, &Wrapper::serial);
     return records;
   }
@@ -39,24 +43,14 @@ class WrapperTable {
     if (CurrentScheduler() != nullptr) {
       std::ranges::for_each(OldestFirst(), visit);
     } else {
-      for (Wrapper* record : records_) visit(record);
+      records_.ForEach(visit);
     }
   }
   size_t size() const { return records_.size(); }
 
  private:
-  // A record is its own key. The set stores hashes, so it seldom has to follow the pointer.
-  static id ObjectOf(id object) { return object; }
-  static id ObjectOf(const Wrapper* record) { return record->object; }
-  struct Hash {
-    size_t operator()(auto key) const { return objc::AddressHash()(ObjectOf(key)); }
-  };
-  struct Same {
-    using is_transparent = void;  // NOLINT(readability-identifier-naming): the library's name.
-    bool operator()(auto left, auto right) const { return ObjectOf(left) == ObjectOf(right); }
-  };
-
-  tsl::robin_set<Wrapper*, Hash, Same, std::allocator<Wrapper*>, /*StoreHash=*/true> records_;
+  RecordPool<Wrapper> pool_;
+  objc::DenseMap<Wrapper> records_;
   uint32_t added_ = 0;
 };
 

@@ -89,7 +89,7 @@ class Carrier {
     return instance;
   }
 
-  bool Made(id object) const { return object_getClass(object) == class_; }
+  bool Is(Class cls) const { return cls == class_; }
 
   // Null for an instance that someone else allocated.
   static PayloadUse<Payload> PayloadOf(id self) {

@@ -5,13 +5,13 @@
 
 namespace bridge::objc {
 
-id CatchException(void (*function)(void*), void* context);
+id CatchException(void (*function)(const void*), const void* context);
 
 // Runs `body`, and returns the Objective-C exception that it raised, or nil. An exception must
 // never cross a V8 frame, so whatever JavaScript asks of native code runs in here.
 template <typename Body>
-[[nodiscard]] id Catch(Body body) {
-  return CatchException([](void* context) { (*static_cast<Body*>(context))(); }, &body);
+[[nodiscard]] id Catch(const Body& body) {
+  return CatchException([](const void* context) { (*static_cast<const Body*>(context))(); }, &body);
 }
 
 }  // namespace bridge::objc

@@ -2,7 +2,7 @@
 
 namespace bridge::objc {
 
-id CatchException(void (*function)(void*), void* context) {
+id CatchException(void (*function)(const void*), const void* context) {
   @try {
     function(context);
   } @catch (id exception) {

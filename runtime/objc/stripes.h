@@ -3,7 +3,6 @@
 
 #include <objc/objc.h>
 #include <tsl/robin_map.h>
-#include <tsl/robin_set.h>
 
 #include <array>
 #include <cstddef>
@@ -27,7 +26,6 @@ struct AddressHash {
 // Erase by key or with erase_fast(): erase(iterator) searches a sparse table for the next entry.
 template <typename Value>
 using ObjectMap = tsl::robin_map<id, Value, AddressHash>;
-using ObjectSet = tsl::robin_set<id, AddressHash>;
 
 // The one of a process-wide set of `Stripe`s that an address belongs to. They are never destroyed,
 // as other threads may release objects while the process exits.

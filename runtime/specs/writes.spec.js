@@ -57,6 +57,19 @@ describe("A write", () => {
     expect(BFTracked.alloc().init().owner).toBeUndefined();
   });
 
+  it("to the result of alloc() reaches the object however it was made", () => {
+    const name = Symbol("name");
+    const marked = (placeholder) => Object.defineProperty(placeholder, name, { value: 1 });
+    const emptied = Object.assign(BFTracked.alloc(), { first: 1, second: 2 });
+    delete emptied.first;
+    delete emptied.second;
+    expect(marked(emptied).init()[name]).toBe(1);
+    expect(marked(BFTracked.extend({}).alloc()).init()[name]).toBe(1);
+    expect(new Proxy(marked(BFTracked.alloc()), {}).init()[name]).toBe(1);
+    expect(Object.freeze(marked(BFTracked.alloc())).init()[name]).toBe(1);
+    expect(Reflect.ownKeys(BFTracked.alloc())).toEqual([]);
+  });
+
   it("through a setter of the result of alloc() throws", () => {
     expect(() => Reflect.set(BFTracked.alloc(), "child", 1)).toThrowError(TypeError, /initialized first/);
     expect(() => BFTracked.alloc().setUnlisted(1)).toThrowError(TypeError, /initialized first/);
