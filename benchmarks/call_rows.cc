@@ -4,6 +4,8 @@
 #include "benchmarks/rows.h"
 #include "benchmarks/subject.h"
 
+extern "C" const char* BenchCalleeName();  // In callee.mm.
+
 namespace bridgefuzz {
 namespace {
 
@@ -26,22 +28,36 @@ std::string Loop(std::string_view name, std::string_view expression) {
                      name, expression);
 }
 
-}  // namespace
-
-void CallVsKoffi(const Request& request) {
-  Subject subject(request.mode, "const number = NSNumber.alloc().initWithInt(7);" +
-                                    Loop("call", "number.longValue()"));
+// koffi_call.mjs makes the row's call there, with the classes of `library`.
+void CompareWithKoffi(const Request& request, const std::string& prelude, std::string_view call,
+                      const std::string& library) {
+  Subject subject(request.mode, prelude + Loop("call", call));
   // koffi needs Node, which is a launcher for the very library that this program has linked.
-  const std::vector<std::string> koffi = {
-      request.operands.at(0),     request.root / "benchmarks" / "koffi_call.mjs",
-      LibraryOf("objc_getClass"), LibraryOf("NSTemporaryDirectory"),
-      std::to_string(kCalls),     bridge::EngineVersion()};
+  const std::vector<std::string> koffi = {request.operands.at(0),
+                                          request.root / "benchmarks" / "koffi_call.mjs",
+                                          request.row,
+                                          LibraryOf("objc_getClass"),
+                                          library,
+                                          std::to_string(kCalls),
+                                          bridge::EngineVersion()};
   Compare(request, subject.Repeating(fmt::format("call({})", kCalls), kCalls),
           {[&](benchmark::State& state) {
              while (state.KeepRunning()) state.SetIterationTime(std::stod(OutputOf(koffi)));
              state.SetItemsProcessed(state.iterations() * kCalls);
            },
            true});
+}
+
+}  // namespace
+
+void CallVsKoffi(const Request& request) {
+  CompareWithKoffi(request, "const number = NSNumber.alloc().initWithInt(7);", "number.longValue()",
+                   LibraryOf("NSTemporaryDirectory"));
+}
+
+void CallWithArguments(const Request& request) {
+  CompareWithKoffi(request, fmt::format("const callee = {}.new();", BenchCalleeName()),
+                   "callee.ifSameTwice(callee, 3.5)", LibraryOf("BenchCalleeName"));
 }
 
 void CanaryWeakMap(const Request& request) {
@@ -58,7 +74,8 @@ void CanaryWeakMap(const Request& request) {
 
 void ArrayRoundTrip(const Request& request) {
   constexpr int64_t kArrays = 20'000;
-  const std::string prelude = Loop("send", "NSArray.arrayWithArray([{a: 1}]) ? 7 : 0");
+  const std::string prelude =
+      Loop("send", "7 * NSArray.arrayWithArray([{a: 1}]).objectAtIndex(0).a");
   // The arrays are autoreleased, so only the next job's collection can free them.
   const std::string batch = fmt::format("gc(); send({})", kArrays);
   Subject canary(request.mode, prelude);

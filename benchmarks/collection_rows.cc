@@ -17,6 +17,7 @@ namespace bridgefuzz {
 namespace {
 
 constexpr int64_t kBatch = 100'000;
+constexpr int64_t kMostLive = 10 * kBatch;
 
 constexpr std::string_view kHolding = R"(
   let held;
@@ -74,11 +75,14 @@ double BytesOfBareObject() {
   return (BytesInUse() - before) / kBatch;
 }
 
-// The whole life of `live` wrappers that all exist at once, in a new runtime.
+// The whole life of `live` wrappers that all exist at once, in a new runtime. A trial has the same
+// number of wrappers whatever `live` is, so that both sides average over as much of a machine's
+// noise.
 Side Living(Mode mode, int64_t live) {
   return {[=](benchmark::State& state) {
     const double of_object = BytesOfBareObject();
-    while (state.KeepRunning()) {
+    for (int64_t left = 0; left > 0 || state.KeepRunning(); left -= live) {
+      if (left == 0) left = kMostLive;
       state.PauseTiming();
       std::optional<Subject> subject(std::in_place, mode, kHolding);
       subject->Evaluate("hold(1)");
@@ -96,7 +100,7 @@ Side Living(Mode mode, int64_t live) {
       subject.reset();
       state.ResumeTiming();
     }
-    state.SetItemsProcessed(state.iterations() * live);
+    state.SetItemsProcessed(state.iterations() * kMostLive);
   }};
 }
 
@@ -135,7 +139,7 @@ void Handover(const Request& request) {
 }
 
 void Growth(const Request& request) {
-  Compare(request, Living(request.mode, 10 * kBatch), Living(request.mode, kBatch));
+  Compare(request, Living(request.mode, kMostLive), Living(request.mode, kBatch));
 }
 
 }  // namespace bridgefuzz

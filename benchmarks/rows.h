@@ -7,8 +7,9 @@
 
 namespace bridgefuzz {
 
-// call_rows.cc. The first takes the path of `node` as its operand.
+// call_rows.cc. The first two take the path of `node` as their operand.
 void CallVsKoffi(const Request& request);
+void CallWithArguments(const Request& request);
 void CanaryWeakMap(const Request& request);
 void ArrayRoundTrip(const Request& request);
 

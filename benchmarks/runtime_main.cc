@@ -9,6 +9,7 @@ int main(int count, char** values) {
   const bridgefuzz::Request request = bridgefuzz::ReadRequest(count, values);
   const std::map<std::string, void (*)(const bridgefuzz::Request&)> rows = {
       {"call-vs-koffi", bridgefuzz::CallVsKoffi},
+      {"call-with-arguments", bridgefuzz::CallWithArguments},
       {"churn-vs-floor", bridgefuzz::ChurnVsFloor},
       {"canary-gc", bridgefuzz::CanaryGc},
       {"canary-weakmap", bridgefuzz::CanaryWeakMap},

@@ -34,6 +34,7 @@ constexpr auto kBenchRows = std::to_array<BenchRow>({
     {"case-vs-cold-runtime", 0.1, true},
     {"jobs-scaling", 0.56, true, {Mode::kCanaryAll}},
     {"call-vs-koffi", 0.8},
+    {"call-with-arguments", 1.0},
     {"churn-vs-floor", 2.0},
     {"canary-gc", 0.85, false, {Mode::kCanaryAll}, true},
     {"canary-weakmap", 2.0, false, {Mode::kCanaryExtended, Mode::kCanaryAll}},
@@ -77,14 +78,14 @@ std::vector<BenchJob> ChosenBenchJobs(const Options& options) {
 // The `node` beside the engine's library.
 std::string NodeFor(const Variant& variant) {
   if (!FindEngine(variant.engine)->built_in()) {
-    throw InputError("call-vs-koffi needs a built-in engine, as koffi runs only in Node");
+    throw InputError("the call rows need a built-in engine, as koffi runs only in Node");
   }
   OutputOf({{Root() / "setup" / "npm"}});
   return OutputOf({{Root() / "setup" / "install", "v8-" + variant.engine}}) + "/bin/node";
 }
 
 std::vector<std::string> BenchOperands(const BenchJob& job, const std::filesystem::path& scratch) {
-  if (job.row->name == "call-vs-koffi") return {NodeFor(job.configuration.variant)};
+  if (job.row->name.starts_with("call-")) return {NodeFor(job.configuration.variant)};
   if (!job.row->name.starts_with("case-")) return {scratch, job.configuration.variant.engine};
   std::vector<std::string> files;
   for (const CaseFile& file : LoadCases(CommittedCases())) {

@@ -9,7 +9,7 @@ test("bench measures each row that V8 14 has against its reference, in every rep
   const cwd = folder();
   const output = bridgefuzz(0, ["bench", "--engine", "14", "--mode", "canary/all", "--trials", "1", "--out", "b"], { cwd });
   const { benchmarks, wrapper_bytes: bytes } = report(cwd, "b");
-  assert.equal(benchmarks.length, 8);
+  assert.equal(benchmarks.length, 9);
   for (const { name, ratio, target } of benchmarks) {
     assert.ok(ratio > 0 && target > 0, name);
     for (const text of [output, read(cwd, "b/index.html"), read(cwd, "b/summary.md"), read(root, "docs/performance.md")]) {
