@@ -43,7 +43,9 @@ bool ReleaseQueue::FlushNow(const IsolateLock& lock) {
     }
     Wrapper* pending = table_.Find(staying_.front());
     staying_.pop_front();
-    if (pending == nullptr || pending->stage != Stage::kStaying) continue;
+    if (pending == nullptr || pending->is_usable()) continue;
+    // On the runtime's thread such an entry comes from Drain(). Elsewhere it is out of date.
+    if (pending->stage == Stage::kHandedOver && !lock.realm().OnItsThread()) continue;
     SchedulePoint("pending-release");
     --size_;
     // The entry is gone before -dealloc runs, which may let go of others or wrap them again.
@@ -56,13 +58,10 @@ bool ReleaseQueue::FlushNow(const IsolateLock& lock) {
 void ReleaseQueue::Drain(const IsolateLock& lock) {
   assert(lock.realm().OnItsThread());
   SchedulePoint("drain");
-  for (const id object : std::exchange(batch_, {})) {
-    Wrapper* pending = table_.Find(object);
-    if (pending == nullptr || pending->is_usable()) continue;
-    pending->stage = Stage::kStaying;
-    staying_.push_back(object);
-    needs_flush_ = true;
-  }
+  if (!batch_.empty()) needs_flush_ = true;
+  if (staying_.empty()) staying_.swap(batch_);
+  staying_.insert(staying_.end(), batch_.begin(), batch_.end());
+  batch_.clear();
   Flush(lock);
 }
 

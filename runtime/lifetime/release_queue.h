@@ -49,7 +49,7 @@ class ReleaseQueue {
 
   // The order of release. A take-over leaves its address here, so each is looked up again.
   std::deque<id> staying_;
-  std::vector<id> batch_;  // Not empty exactly while a drain is posted.
+  std::deque<id> batch_;  // Not empty exactly while a drain is posted.
   std::vector<objc::Retained> temporaries_;
 
   bool needs_flush_ = false;
