@@ -78,9 +78,9 @@ target_link_libraries(platform_node PRIVATE v8)
 bridgefuzz_library(bridge_test_support SOURCES test_support.cc LINK bridge GTest::gtest)
 bridgefuzz_test(runtime_test
   SOURCES bridge_test.cc builtins/workers_test.cc interop/method_call_test.cc
-          interop/type_encoding_test.cc lifetime/bridge_retain_test.cc objc/dense_tables_test.cc
-          objc/order_test.cc objc/weak_reference_test.cc
-  LINK bridge_test_support)
+          interop/type_encoding_test.cc lifetime/bridge_retain_test.cc
+          lifetime/wrapper_table_test.cc objc/order_test.cc objc/weak_reference_test.cc
+  LINK bridge_test_support v8)
 # It counts threads' caches, so it shares no process with tests that leave dispatch threads behind.
 bridgefuzz_test(thread_cleanup_test
   SOURCES threading/thread_cleanup_test.cc LINK bridge_test_support)

@@ -1,6 +1,6 @@
 #include "runtime/lifetime/bridge_retain.h"
 
-#include "runtime/objc/dense_tables.h"
+#include "runtime/objc/dense_set.h"
 #include "runtime/objc/stripes.h"
 #include "runtime/schedule/points.h"
 #include "runtime/threading/census.h"
