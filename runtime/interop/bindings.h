@@ -62,7 +62,8 @@ class Bindings final : public Realm::Part {
   // until many calls have gone by with no further method filled in.
   void NoteFilledIn(const IsolateLock& lock, v8::Local<v8::Object> holder);
   void CountCall(const IsolateLock& lock) {
-    if (calls_until_rebuilding_ != 0 && --calls_until_rebuilding_ == 0) RebuildHolders(lock);
+    if (calls_until_rebuilding_ == 0) return;
+    if (--calls_until_rebuilding_ == 0) RebuildHolders(lock);
   }
 
   // The functions behind overrides, which native code knows by number.

@@ -42,7 +42,8 @@ class WrapperTable {
     const auto found = groups_.find(place.group);
     auto& [members, records] = found.value();
     records.erase(records.begin() + place.RankIn(members));
-    if ((members &= ~place.bit) == 0) groups_.erase_fast(found);
+    members &= ~place.bit;
+    if (members == 0) groups_.erase_fast(found);
     --size_;
     std::destroy_at(&record);
     pool_.Free(&record);

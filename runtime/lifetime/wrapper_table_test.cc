@@ -11,7 +11,7 @@ namespace {
 
 // The addresses are so close that groups fill and empty, and differ in every bit of a place.
 TEST(DenseTables, AgreeWithAnOrderedMap) {
-  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): the same test each time.
+  std::mt19937_64 random(1);
   objc::DenseSet set;
   WrapperTable table;
   std::map<id, Wrapper*> expected;

@@ -57,7 +57,8 @@ class DenseSet {
   void Remove(id object) {
     const DensePlace place(object);
     const auto found = groups_.find(place.group);
-    if ((found.value() &= ~place.bit) == 0) groups_.erase_fast(found);
+    found.value() &= ~place.bit;
+    if (found->second == 0) groups_.erase_fast(found);
   }
 
  private:
