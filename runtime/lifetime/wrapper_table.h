@@ -6,8 +6,9 @@
 #include <memory>
 #include <vector>
 
+#include "runtime/lifetime/record_pool.h"
 #include "runtime/lifetime/wrapper.h"
-#include "runtime/objc/stripes.h"
+#include "runtime/objc/dense_set.h"
 #include "runtime/schedule/points.h"
 
 namespace bridge {
@@ -16,20 +17,43 @@ namespace bridge {
 class WrapperTable {
  public:
   Wrapper* Find(id object) const {
-    const auto found = records_.find(object);
-    return found == records_.end() ? nullptr : *found;
+    const objc::DensePlace place(object);
+    const auto found = groups_.find(place.group);
+    if (found == groups_.end() || (found->second.members & place.bit) == 0) return nullptr;
+    return found->second.records[place.RankIn(found->second.members)];
   }
+
   Wrapper& Add(id object) {
     assert(Find(object) == nullptr);
-    return **records_.insert(new Wrapper{.object = object, .serial = added_++}).first;
+    auto* record = new (pool_.Allocate()) Wrapper{.object = object, .serial = added_++};
+    const objc::DensePlace place(object);
+    auto& [members, records] = groups_[place.group];
+    // Most groups have one record or many, so the steps between would be wasted allocations.
+    if (records.size() == 1) records.reserve(16);
+    records.insert(records.begin() + place.RankIn(members), record);
+    members |= place.bit;
+    ++size_;
+    return *record;
   }
-  std::unique_ptr<Wrapper> Remove(Wrapper& record) {
-    records_.erase(record.object);
-    return std::unique_ptr<Wrapper>(&record);
+
+  // The table has lost the record before its retain is released.
+  void Remove(Wrapper& record) {
+    const objc::DensePlace place(record.object);
+    const auto found = groups_.find(place.group);
+    auto& [members, records] = found.value();
+    records.erase(records.begin() + place.RankIn(members));
+    members &= ~place.bit;
+    if (members == 0) groups_.erase_fast(found);
+    --size_;
+    std::destroy_at(&record);
+    pool_.Free(&record);
   }
 
   std::vector<Wrapper*> OldestFirst() const {
-    std::vector<Wrapper*> records(records_.begin(), records_.end());
+    std::vector<Wrapper*> records;
+    records.reserve(size());
+    for (const auto& [key, group] : groups_)
+      records.insert(records.end(), group.records.begin(), group.records.end());
     std::ranges::sort(records, {}, &Wrapper::serial);
     return records;
   }
@@ -39,24 +63,20 @@ class WrapperTable {
     if (CurrentScheduler() != nullptr) {
       std::ranges::for_each(OldestFirst(), visit);
     } else {
-      for (Wrapper* record : records_) visit(record);
+      for (const auto& [key, group] : groups_) std::ranges::for_each(group.records, visit);
     }
   }
-  size_t size() const { return records_.size(); }
+  size_t size() const { return size_; }
 
  private:
-  // A record is its own key. The set stores hashes, so it seldom has to follow the pointer.
-  static id ObjectOf(id object) { return object; }
-  static id ObjectOf(const Wrapper* record) { return record->object; }
-  struct Hash {
-    size_t operator()(auto key) const { return objc::AddressHash()(ObjectOf(key)); }
-  };
-  struct Same {
-    using is_transparent = void;  // NOLINT(readability-identifier-naming): the library's name.
-    bool operator()(auto left, auto right) const { return ObjectOf(left) == ObjectOf(right); }
+  struct Group {
+    uint64_t members = 0;
+    std::vector<Wrapper*> records;  // One for each bit of `members`, the lowest first.
   };
 
-  tsl::robin_set<Wrapper*, Hash, Same, std::allocator<Wrapper*>, /*StoreHash=*/true> records_;
+  RecordPool<Wrapper> pool_;
+  tsl::robin_map<uint64_t, Group, objc::DensePlace::Hash> groups_;
+  size_t size_ = 0;
   uint32_t added_ = 0;
 };
 
