@@ -19,6 +19,21 @@ TEST(SanitizerLogTest, AFailedAssertionHasOneSignatureWhoeverCalled) {
   EXPECT_EQ(signature("Release"), "abort / bridge::Push");
 }
 
+TEST(SanitizerLog, ACrashInACallThatTakesTheShortcutKeepsItsReleasedIds) {
+  const Failure failure =
+      ParseSanitizerLog(
+          "==1==ERROR: AddressSanitizer: SEGV on unknown\n    #0 0x1 in bridge::CallWithWords() "
+          "a.h:1\n"
+          "    #1 0x2 in bridge::(anonymous namespace)::SendInRegisters() a.cc:2\n")
+          .value();
+  EXPECT_EQ(
+      failure.signature,
+      "bad memory access / bridge::CallWithWords < bridge::NativeCall::Invoke < bridge::Send");
+  EXPECT_EQ(
+      failure.former_signature,
+      "bad memory access / bridge::Signature::Call < bridge::NativeCall::Invoke < bridge::Send");
+}
+
 TEST(SanitizerLog, AFatalErrorOfV8IsTitledWithItsReason) {
   const auto failure = ParseSanitizerLog(
       "#\n# Fatal error in , line 0\n# Invoke in a collection\n#\n"

@@ -17,6 +17,10 @@ namespace {
 constexpr std::string_view kRecorder = "RecordAllocationCallers";
 constexpr std::string_view kEndOfCallers = "EndOfAllocationCallers";
 
+// Release a9673d6 makes a call with a floating-point value the second way, and its IDs say so.
+constexpr std::string_view kDirectCall = "bridge::CallWithWords";
+constexpr std::string_view kLibffiCall = "bridge::Signature::Call";
+
 // "void a::(anonymous namespace)::F<int>(char)::$_0::operator()() const a.cc:1" gives "a::F".
 std::string FunctionName(std::string_view frame) {
   if (frame.starts_with("-[") || frame.starts_with("+[")) {
@@ -62,6 +66,12 @@ StackFrame ParseFrame(std::string_view text, const OwnCode& code) {
 void Append(Frames& frames, StackFrame frame) {
   // It only passes each call on, and says nothing of the bug.
   if (frame.function.starts_with("bridgefuzz::BuiltinRun::")) return;
+  // Stored IDs name the two functions that this one is a shortcut for.
+  if (frame.function == "bridge::SendInRegisters" && !frames.empty() &&
+      (frames.back().function == kDirectCall || frames.back().function == kLibffiCall)) {
+    frames.push_back({"bridge::NativeCall::Invoke", {}});
+    frame.function = "bridge::Send";
+  }
   if (!frame.function.empty() || frame.in_project()) frames.push_back(std::move(frame));
 }
 
@@ -133,7 +143,9 @@ std::vector<StackTrace> ParseStacks(LogLines lines, const OwnCode& code) {
     for (const std::string_view line : found) {
       const StackFrame frame = ParseFrame(*FrameText(line), code);
       if (keeps_found) Append(stacks.back().frames, frame);
-      Append(stacks.back().former_frames, {FunctionName(*FrameText(line)), frame.place});
+      std::string former = FunctionName(*FrameText(line));
+      if (former == kDirectCall) former = kLibffiCall;
+      Append(stacks.back().former_frames, {std::move(former), frame.place});
     }
     i += std::max<size_t>(length, 1);
   }
