@@ -30,7 +30,7 @@ struct BenchRow {
 };
 
 constexpr auto kBenchRows = std::to_array<BenchRow>({
-    {"case-vs-gc-floor", 1.5, true},
+    {"case-vs-gc-floor", 1.0, true},
     {"case-vs-cold-runtime", 0.1, true},
     {"jobs-scaling", 0.56, true, {Mode::kCanaryAll}},
     {"call-vs-koffi", 0.8},
