@@ -18,7 +18,7 @@ struct CaseFile {
   Case parsed;
 };
 
-// An even sample of the cases that run in the mode.
+// An even sample. Without its assertions, a case runs in any mode.
 std::vector<CaseFile> ReadCases(const Request& request, size_t most) {
   std::vector<CaseFile> all;
   for (const std::string& path : request.operands) {
@@ -26,12 +26,12 @@ std::vector<CaseFile> ReadCases(const Request& request, size_t most) {
     // An assertion may be about the moment before the closing, which a pack puts off.
     std::erase_if(parsed.operations,
                   [](const Operation& line) { return line.spec().traits.Has(Trait::kAssertion); });
-    if (parsed.RunsIn(request.mode)) all.push_back({path, std::move(parsed)});
+    all.push_back({path, std::move(parsed)});
   }
   std::vector<CaseFile> sample;
   const size_t count = std::min(most, all.size());
   for (size_t i = 0; i < count; ++i) sample.push_back(std::move(all[i * all.size() / count]));
-  if (sample.empty()) GiveUp("no case runs in this mode");
+  if (sample.empty()) GiveUp("there is no case");
   return sample;
 }
 
@@ -66,7 +66,7 @@ void RunPacked(Executor& executor, Mode mode, const std::vector<CaseFile>& cases
 }
 
 void CaseVsGcFloor(const Request& request, Executor& executor) {
-  const std::vector<CaseFile> cases = ReadCases(request, 4 * kTargets.front().pack_size);
+  const std::vector<CaseFile> cases = ReadCases(request, 2 * kTargets.front().pack_size);
   const size_t collections = RunAlone(executor, request.mode, cases);
   BareIsolate bare;
   Compare(request, PerCase(cases.size(), [&] { RunPacked(executor, request.mode, cases); }),

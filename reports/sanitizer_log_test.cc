@@ -19,19 +19,22 @@ TEST(SanitizerLogTest, AFailedAssertionHasOneSignatureWhoeverCalled) {
   EXPECT_EQ(signature("Release"), "abort / bridge::Push");
 }
 
-TEST(SanitizerLog, ACrashInACallThatTakesTheShortcutKeepsItsReleasedIds) {
-  const Failure failure =
-      ParseSanitizerLog(
-          "==1==ERROR: AddressSanitizer: SEGV on unknown\n    #0 0x1 in bridge::CallWithWords() "
-          "a.h:1\n"
-          "    #1 0x2 in bridge::(anonymous namespace)::SendInRegisters() a.cc:2\n")
-          .value();
+TEST(SanitizerLog, ACrashKeepsTheSignatureThatStoredIdsWereMadeOf) {
+  const auto signature = [](const std::string& first, const std::string& second) {
+    return ParseSanitizerLog(
+               "==1==ERROR: AddressSanitizer: SEGV on unknown\n    #0 0x1 in bridge::" + first +
+               "() a.h:1\n    #1 0x2 in bridge::" + second + "() a.cc:2\n")
+        .value()
+        .signature;
+  };
   EXPECT_EQ(
-      failure.signature,
+      signature("CallWithWords", "SendInRegisters"),
       "bad memory access / bridge::CallWithWords < bridge::NativeCall::Invoke < bridge::Send");
   EXPECT_EQ(
-      failure.former_signature,
+      signature("CallWithFloats", "SendInRegisters"),
       "bad memory access / bridge::Signature::Call < bridge::NativeCall::Invoke < bridge::Send");
+  EXPECT_EQ(signature("RetainTable::Find", "HasNativeOwner"),
+            "bad memory access / bridge::RetainLedger::Find < bridge::HasNativeOwner");
 }
 
 TEST(SanitizerLog, AFatalErrorOfV8IsTitledWithItsReason) {

@@ -4,7 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <utility>
 
 #include "base/text.h"
 #include "reports/log_text.h"
@@ -17,9 +19,11 @@ namespace {
 constexpr std::string_view kRecorder = "RecordAllocationCallers";
 constexpr std::string_view kEndOfCallers = "EndOfAllocationCallers";
 
-// Release a9673d6 makes a call with a floating-point value the second way, and its IDs say so.
-constexpr std::string_view kDirectCall = "bridge::CallWithWords";
-constexpr std::string_view kLibffiCall = "bridge::Signature::Call";
+// Stored IDs are made of the names of frames, so a signature keeps the second of each pair.
+constexpr auto kRenamed = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"bridge::RetainTable::", "bridge::RetainLedger::"},
+    {"bridge::CallWithFloats", "bridge::Signature::Call"},
+});
 
 // "void a::(anonymous namespace)::F<int>(char)::$_0::operator()() const a.cc:1" gives "a::F".
 std::string FunctionName(std::string_view frame) {
@@ -68,7 +72,7 @@ void Append(Frames& frames, StackFrame frame) {
   if (frame.function.starts_with("bridgefuzz::BuiltinRun::")) return;
   // Stored IDs name the two functions that this one is a shortcut for.
   if (frame.function == "bridge::SendInRegisters" && !frames.empty() &&
-      (frames.back().function == kDirectCall || frames.back().function == kLibffiCall)) {
+      frames.back().function.starts_with("bridge::CallWith")) {
     frames.push_back({"bridge::NativeCall::Invoke", {}});
     frame.function = "bridge::Send";
   }
@@ -105,7 +109,11 @@ size_t StackLength(LogLines lines) {
 }  // namespace
 
 std::string StackFrame::SignatureName() const {
-  return in_project() ? "the project's " + function : function;
+  if (in_project()) return "the project's " + function;
+  for (const auto& [now, stored] : kRenamed) {
+    if (function.starts_with(now)) return std::string(stored) + function.substr(now.size());
+  }
+  return function;
 }
 
 std::string StackFrame::TitleName() const {
@@ -143,9 +151,7 @@ std::vector<StackTrace> ParseStacks(LogLines lines, const OwnCode& code) {
     for (const std::string_view line : found) {
       const StackFrame frame = ParseFrame(*FrameText(line), code);
       if (keeps_found) Append(stacks.back().frames, frame);
-      std::string former = FunctionName(*FrameText(line));
-      if (former == kDirectCall) former = kLibffiCall;
-      Append(stacks.back().former_frames, {std::move(former), frame.place});
+      Append(stacks.back().former_frames, {FunctionName(*FrameText(line)), frame.place});
     }
     i += std::max<size_t>(length, 1);
   }

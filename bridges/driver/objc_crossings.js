@@ -109,13 +109,15 @@ function fuzzObjcCrossings({ vocabulary, adapter, native, sight, held, lend, rec
 
   // The class below the fixture's has the overrides that report. The last only passes some of them on.
   const hierarchies = new Map();
-  /** @type {(kinds: string[], overridesInit: boolean, suffix: string) => any} */
-  function hierarchy(kinds, overridesInit, suffix) {
-    const name = `Fuzz_${kinds.join("_")}${overridesInit ? "_init" : ""}`;
+  /** @type {(kinds: string[], overridesInit: boolean, suffix: string, isLeaf?: boolean) => any} */
+  function hierarchy(kinds, overridesInit, suffix, isLeaf = true) {
+    const name = `Fuzz_${kinds.join("_")}${overridesInit ? "_init" : ""}${isLeaf ? "" : "_ancestor"}`;
     if (hierarchies.has(name)) return hierarchies.get(name);
-    const Parent = kinds.length === 1 ? Base : hierarchy(kinds.slice(0, -1), false, suffix);
+    const Parent = kinds.length === 1 ? Base : hierarchy(kinds.slice(0, -1), false, suffix, false);
     /** @type {(receiver: any, method: string) => any} */
-    const callSuper = (receiver, method) => Parent.prototype[method].call(receiver);
+    const callParent = (receiver, method) => Parent.prototype[method].call(receiver);
+    // The adapter's way starts from the receiver's own class, so it cannot serve an ancestor.
+    const callSuper = isLeaf && Parent === Base && kinds[0] === "extended" ? adapter.callSuper : callParent;
     const methods = Parent === Base ? overrides(callSuper) : {
       answer() {
         return callSuper(this, "answer");

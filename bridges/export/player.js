@@ -8,7 +8,7 @@
 function explain(line, names) {
   const [first, verb, ...fields] = line.split(" ");
   if (first === "count") return `${names[verb]} has count ${fields[0]}`;
-  if (first === "dying") return `the -dealloc of ${names[verb]} runs on ${fields[0]}`;
+  if (first === "dying") return `${verb < 0 ? "a callback" : `the -dealloc of ${names[verb]}`} runs on ${fields[0]}`;
   if (first === "population") return `the number of fixtures changes by ${verb}`;
   if (verb === "made" || verb === "deallocated") return `${names[fields[0]]} is ${verb} on ${first}`;
   if (verb === "replied") {

@@ -66,7 +66,7 @@ bool NeedsFixtureLibrary(const Case& input) {
                                       kFollow,        kWeakMapLink, kWeakMapDelete,
                                       kWeakSetDelete, kUnregister,  kReleaseProxy};
   return std::ranges::any_of(input.operations, [&](const Operation& line) {
-    return line.runtime ||
+    return line.runtime || line.nested ||
            (line.spec().area != Area::kCore && std::ranges::count(kOnlyScript, line.opcode) == 0);
   });
 }

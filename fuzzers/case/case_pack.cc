@@ -1,6 +1,7 @@
 #include "fuzzers/case/case_pack.h"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <optional>
 #include <utility>
@@ -51,29 +52,27 @@ void CasePack::Add(Case member) {
   }
   Adopt(member);
   Member added;
-  std::vector<Lines> barriers;
   for (size_t next = 0; next < member.operations.size();) {
     const std::span<const Operation> block = BlockAt(member, next);
     next += block.size();
     if (std::ranges::any_of(block, IsBarrier)) {
-      barriers.emplace_back(block.begin(), block.end());
+      added.barriers.emplace_back(block.begin(), block.end());
       added.segments.emplace_back();
     } else {
       std::ranges::copy(block, std::back_inserter(added.segments.back()));
     }
   }
-  added.first_barrier = Place(barriers);
   members_.push_back(std::move(added));
 }
 
 // Gives the index of the pack's barrier that serves as the first of these.
-size_t CasePack::Place(const std::vector<Lines>& barriers) {
+size_t CasePack::Place(const std::vector<Lines>& barriers, size_t first_try) {
   const size_t size = barriers_.size();
   size_t overlap = size;  // From here to the end, the pack's barriers are the first of these.
   std::optional<size_t> nearest;  // Of the places with room for them all.
   size_t most_matches = 0;
   for (size_t i = 0; i <= size; ++i) {
-    const size_t start = (i + members_.size()) % (size + 1);  // So that members spread out.
+    const size_t start = (first_try + i) % (size + 1);
     const std::span<const Lines> rest = std::span(barriers_).subspan(start);
     const auto matches =
         static_cast<size_t>(std::ranges::mismatch(barriers, rest).in1 - barriers.begin());
@@ -121,6 +120,13 @@ void CasePack::WriteGap(size_t gap, PackedCase& packed) const {
 }
 
 PackedCase CasePack::Finish() && {
+  // Those with most barriers go first, as the others may then find theirs among them.
+  std::vector<Member*> order;
+  for (Member& member : members_) order.push_back(&member);
+  std::ranges::stable_sort(order, std::greater(),
+                           [](const Member* member) { return member->barriers.size(); });
+  for (size_t i = 0; i < order.size(); ++i) order[i]->first_barrier = Place(order[i]->barriers, i);
+
   PackedCase packed = {std::move(whole_), PackLayout(members_.size())};
   std::vector<Operation>& written = packed.whole.operations;
   for (size_t index = 0; index < barriers_.size(); ++index) {

@@ -40,12 +40,13 @@ class CasePack {
   using Lines = std::vector<Operation>;
 
   struct Member {
-    size_t first_barrier = 0;
+    std::vector<Lines> barriers;
+    size_t first_barrier = 0;  // The index of the pack's that serves as the first of them.
     std::vector<Lines> segments = {{}};  // What comes before each of its barriers, and after all.
   };
 
   void Adopt(Case& member);
-  size_t Place(const std::vector<Lines>& barriers);
+  size_t Place(const std::vector<Lines>& barriers, size_t first_try);
   void WriteGap(size_t gap, PackedCase& packed) const;
 
   const size_t budget_;

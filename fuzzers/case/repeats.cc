@@ -35,6 +35,19 @@ Multiplicities Count(const Case& input) {
   return counts;
 }
 
+void Renumber(Case& edited) {
+  std::vector<int32_t> rounds;
+  std::optional<size_t> previous;
+  for (size_t next = 0; next < edited.operations.size();) {
+    const std::optional<size_t> block = edited.operations[next].repeat;
+    if (std::exchange(previous, block) != block && block) rounds.push_back(edited.rounds[*block]);
+    for (size_t size = GroupAt(edited, next).size(); size > 0; --size) {
+      edited.operations[next++].repeat = block ? std::optional(rounds.size() - 1) : std::nullopt;
+    }
+  }
+  edited.rounds = std::move(rounds);
+}
+
 }  // namespace
 
 std::span<const Operation> BlockAt(const Case& owner, size_t first) {
@@ -46,17 +59,19 @@ std::span<const Operation> BlockAt(const Case& owner, size_t first) {
 }
 
 void TidyRepeats(Case& edited) {
-  std::vector<int32_t> rounds;
-  std::optional<size_t> previous;
-  for (size_t next = 0; next < edited.operations.size();) {
-    const std::optional<size_t> block = edited.operations[next].repeat;
-    const bool repeats = block && edited.rounds[*block] > 1;
-    if (std::exchange(previous, block) != block && repeats) rounds.push_back(edited.rounds[*block]);
-    for (size_t size = GroupAt(edited, next).size(); size > 0; --size) {
-      edited.operations[next++].repeat = repeats ? std::optional(rounds.size() - 1) : std::nullopt;
-    }
+  if (edited.rounds.empty()) return;
+  Renumber(edited);
+  const std::vector<int32_t> copies = Count(edited).of_names;
+  std::vector<int32_t> most = edited.rounds;  // Of each block's rounds, and of its names' copies.
+  for (const Operation& line : edited.operations) {
+    if (!line.repeat) continue;
+    int32_t& of_block = most[*line.repeat];
+    ForEachName(line, [&](NameId id, bool) { of_block = std::max(of_block, copies[id]); });
   }
-  edited.rounds = std::move(rounds);
+  for (Operation& line : edited.operations) {
+    if (line.repeat && most[*line.repeat] == 1) line.repeat.reset();
+  }
+  Renumber(edited);
 }
 
 std::vector<int32_t> CountRuns(const Case& input) { return Count(input).of_lines; }

@@ -19,8 +19,8 @@ inline constexpr int32_t kMaxRounds = 10'000;
 // The `repeat` block that starts at `first`, or else the group, or else that one line.
 std::span<const Operation> BlockAt(const Case& owner, size_t first);
 
-// Gives each block an entry of its own in Case::rounds, dissolves those of one round, and keeps
-// each group within one block.
+// Gives each block an entry of its own in Case::rounds, dissolves those that make no difference,
+// and keeps each group within one block.
 void TidyRepeats(Case& edited);
 
 // How often each line runs.

@@ -39,6 +39,12 @@ main  turn
   EXPECT_EQ(expansion.sources, (std::vector<uint32_t>{0, 1, 1, 2, 2, 3, 4, 5, 4, 5, 4, 5}));
 }
 
+TEST(RepeatsTest, OneRoundMeansTheFirstCopy) {
+  EXPECT_EQ(ExpandedSize(Parsed("repeat 9\nmain create a\nend\nrepeat 1\nmain release a\nend")),
+            10);
+  EXPECT_EQ(Parsed("repeat 1\nmain create a\nend"), Parsed("main create a"));
+}
+
 TEST(RepeatsTest, EachRunOfAGroupIsAGroupOfItsOwn) {
   const Case input = Parsed(
       "repeat 2\nmain create a\ntogether\nmain wrap a\nbg1 gc\nschedule bg1:2\nend\nend\n"

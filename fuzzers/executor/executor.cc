@@ -50,8 +50,8 @@ Outcome Executor::Run(const Case& input, Mode mode, const RunOptions& options) {
     return line.spec().traits.Has(Trait::kAssertion);
   };
   const bool is_large = !(AreasOf(input) & AreaSet{Area::kScale, Area::kSurface}).empty();
-  const bool reruns =
-      options.reruns && (!is_large || std::ranges::any_of(input.operations, asserts));
+  const bool reruns = options.reruns &&
+                      (!is_large || input.strict || std::ranges::any_of(input.operations, asserts));
   for (int attempt = 1;; ++attempt) {
     bridge_->Prepare(mode);
     watchdog_.Watch("start", std::nullopt);

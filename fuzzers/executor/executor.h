@@ -32,7 +32,7 @@ struct RunOptions {
   bool batched = false;
   // Whether a case starts again if it meets a collection that it did not ask for. One with `repeat`
   // blocks or exercises may allocate too much to avoid that, and does so only for the sake of its
-  // assertions.
+  // assertions, or if it is `strict`.
   bool reruns = true;
   // Called after each line, with what it was about. The closing has no line.
   std::function<void(const Origin&)> on_line = {};

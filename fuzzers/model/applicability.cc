@@ -134,6 +134,8 @@ class Requirements {
            Owns(false);
   }
   bool NotInWorker() { return Require(!runtime().is_worker(), "not done in a worker"); }
+  // A worker's loop runs freely, so its callback could come after the line has ended.
+  bool CanRunLater() { return action_.Running() == 0 || NotInWorker(); }
   bool FirstIsLive() { return Require(world_.IsLive(kFirstRuntime), "the first runtime ended"); }
   // With the collector running freely, so would the releases of a thread that runs freely.
   bool Unstressed() { return Require(!world_.stressed, "not done under a collector option"); }
@@ -196,7 +198,9 @@ class Requirements {
         return Usable(x_) && Owns(true);
       case kCall:
       case kPass:
-        return action_.Running() == 0 || Usable(x_);
+        return action_.Running() == 0 ||
+               (Usable(x_) && Require(action_.opcode == kPass || IsNativeObject(ObjectOf(x_).shape),
+                                      x_, "has no method that could run it"));
       case kCopy:
         // Its override would make a wrapper in the runtime of its class, which may have ended.
         return Usable(x_) && (!ObjectOf(x_).overrides_init || MadeHere(x_));
@@ -228,7 +232,9 @@ class Requirements {
       case kLoadWeak:
         return Require(ObjectOf(x_).has_native_weak, x_, "has no native weak reference");
       case kTimer:
-        return CanPost(action_.As<TimerKind>(1));
+        return CanPost(action_.As<TimerKind>(1)) && CanRunLater();
+      case kRegister:
+        return CanRunLater();
       case kBorrow:
         return Alive(x_) &&
                Require(ObjectOf(x_).maker != frame_.runtime, x_, "is this runtime's own") &&
@@ -276,7 +282,6 @@ class Requirements {
       case kWeakMapSet:
       case kWeakSetAdd:
       case kWeakRef:
-      case kRegister:
       case kGc:
       case kTurn:
       case kSettle:

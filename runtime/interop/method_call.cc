@@ -253,7 +253,9 @@ bool TakePlainArguments(const IsolateLock& lock, const Signature& signature, con
   const auto invoke = [&, receiver, cls] {
     const IMP implementation =
         cls == method.owner ? objc::Dispatcher() : ImplementationFor(lock, receiver, method);
-    result = CallWithWords(reinterpret_cast<void*>(implementation), registers, type);
+    void* const function = reinterpret_cast<void*>(implementation);
+    result = registers.HasFloats(type) ? CallWithFloats(function, registers, type)
+                                       : CallWithWords(function, registers);
   };
   if (RunNative(lock, invoke)) ReturnWord(lock, info, type, result);
   return true;

@@ -62,7 +62,9 @@ void NativeCall::Invoke(void* function) {
       const Type& type = signature_.parameters()[i];
       registers.Add(type, LoadInteger(type, Slot(i)));
     }
-    words_[0] = CallWithWords(function, registers, signature_.result());
+    const Type& result = signature_.result();
+    words_[0] = registers.HasFloats(result) ? CallWithFloats(function, registers, result)
+                                            : CallWithWords(function, registers);
     return;
   }
   auto** pointers = reinterpret_cast<void**>(words_ + signature_.frame_words());

@@ -31,17 +31,29 @@ struct Registers {
     }
   }
 
+  bool HasFloats(const Type& result) const {
+    return float_count > 0 || result.kind == Type::Kind::kFloat;
+  }
+
   std::array<uint64_t, kWords> words = {};
   std::array<double, kFloats> floats = {};
   size_t word_count = 0;
   size_t float_count = 0;
 };
 
-// Gives the bits of the result. The ellipsis makes x86-64 count the floating-point registers, as a
-// variadic callee needs. UBSan would compare the C++ type of the callee.
+// These two give the bits of the result. UBSan would compare the C++ type of the callee.
 [[clang::no_sanitize("function")]] inline uint64_t CallWithWords(void* function,
-                                                                 const Registers& registers,
-                                                                 const Type& result) {
+                                                                 const Registers& registers) {
+  using Word = uint64_t;
+  const auto& [w0, w1, w2, w3, w4, w5] = registers.words;
+  using Function = Word (*)(Word, Word, Word, Word, Word, Word);
+  return reinterpret_cast<Function>(function)(w0, w1, w2, w3, w4, w5);
+}
+
+// The ellipsis makes x86-64 count the floating-point registers, as a variadic callee needs.
+[[clang::no_sanitize("function")]] inline uint64_t CallWithFloats(void* function,
+                                                                  const Registers& registers,
+                                                                  const Type& result) {
   using Word = uint64_t;
   const auto& [w0, w1, w2, w3, w4, w5] = registers.words;
   const auto& [f0, f1, f2, f3] = registers.floats;

@@ -36,6 +36,7 @@ std::vector<Case> StartingPoints(const FeatureSet::Goal& goal) {
 
 std::optional<Case> Admit(const FeatureSet::Goal& goal, FeatureSet& features,
                           const Measure& measure, Clock::time_point deadline) {
+  const bool in_pack = goal.candidate->fresh.in_pack;
   Reached latest;          // Of the last run.
   std::set<Feature> seen;  // In any run.
   Reached best;            // Of the last run that had the goal.
@@ -56,9 +57,10 @@ std::optional<Case> Admit(const FeatureSet::Goal& goal, FeatureSet& features,
   }
   const auto start = std::ranges::find_if(starts, reaches_goal);
   if (start == starts.end()) {
-    // All of the candidate has run again, so that speaks for its other features too.
+    // Every line of the candidate has run again, so that speaks for its other features too.
     for (const Feature feature : goal.candidate->fresh.features) {
-      if (feature == goal.feature || !seen.contains(feature)) features.DidNotComeBack(feature);
+      if (feature == goal.feature || !seen.contains(feature))
+        features.DidNotComeBack(feature, in_pack);
     }
     return std::nullopt;
   }
@@ -67,7 +69,7 @@ std::optional<Case> Admit(const FeatureSet::Goal& goal, FeatureSet& features,
   RenameCanonically(trimmed);
   const Reached stable = best.SharedWith(measure(trimmed));
   if (!stable.Has(goal.feature)) {
-    features.DidNotComeBack(goal.feature);
+    features.DidNotComeBack(goal.feature, in_pack);
     return std::nullopt;
   }
   // Another job may have covered it all meanwhile.

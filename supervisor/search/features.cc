@@ -51,10 +51,10 @@ size_t FeatureSet::Cover(const Reached& reached) {
 
 Reached FeatureSet::Wanted(const Reached& reached) const {
   const std::scoped_lock lock(mutex_);
-  Reached wanted{.skipped = reached.skipped};
+  Reached wanted{.skipped = reached.skipped, .in_pack = reached.in_pack};
   for (const Feature feature : reached.features) {
     const Record record = RecordOf(feature);
-    if (record.covered || record.absences >= kMostAbsences) continue;
+    if (record.covered || record.absences[reached.in_pack] >= kMostAbsences) continue;
     const auto origin = reached.origins.find(feature);
     const bool has_origin = origin != reached.origins.end();
     const auto waiting = waiting_.find(feature);
@@ -95,9 +95,9 @@ std::optional<FeatureSet::Goal> FeatureSet::TakeGoal() {
   return std::nullopt;
 }
 
-void FeatureSet::DidNotComeBack(Feature feature) {
+void FeatureSet::DidNotComeBack(Feature feature, bool in_pack) {
   const std::scoped_lock lock(mutex_);
-  if (waiting_.erase(feature) > 0) ++EditRecord(feature).absences;
+  if (waiting_.erase(feature) > 0) ++EditRecord(feature).absences[in_pack];
 }
 
 size_t FeatureSet::CountCovered(uint32_t space) const {

@@ -36,6 +36,7 @@ struct Reached {
   std::vector<Feature> features = {};      // Sorted.
   std::map<Feature, Origin> origins = {};  // Of the transitions, and of rare edges.
   std::vector<uint32_t> skipped = {};      // Indexes of the case's operations.
+  bool in_pack = false;
 };
 
 // A case that reached features which no kept case covers.
@@ -50,7 +51,9 @@ struct Candidate {
 //
 // A feature is *covered* once a kept case reaches it. Until then it *waits*, with a
 // candidate that reached it. One that fails to come back a few times belongs to the past of a
-// process, such as a cache being filled, and makes no more candidates.
+// process, such as a cache being filled, and makes no more candidates. Those from packs
+// count apart: a feature may need all the objects of a pack, and so come back in a large case
+// alone.
 class FeatureSet {
  public:
   struct Goal {
@@ -71,7 +74,7 @@ class FeatureSet {
   // DidNotComeBack().
   std::optional<Goal> TakeGoal();
   // It stops waiting, until another case reaches it.
-  void DidNotComeBack(Feature feature);
+  void DidNotComeBack(Feature feature, bool in_pack = false);
 
   size_t CountCovered(uint32_t space) const;
   size_t CountWaiting() const;
@@ -79,7 +82,7 @@ class FeatureSet {
  private:
   struct Record {
     bool covered = false;
-    uint8_t absences = 0;
+    std::array<uint8_t, 2> absences = {};  // By Reached::in_pack.
   };
 
   Record RecordOf(Feature feature) const;

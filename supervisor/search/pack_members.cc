@@ -50,7 +50,7 @@ std::vector<Candidate> SplitByMember(Candidate pack) {
   };
 
   std::map<size_t, Candidate> members;
-  Reached rest;
+  Reached rest = {.in_pack = true};
   for (const Feature feature : pack.fresh.features) {
     const auto origin = pack.fresh.origins.find(feature);
     const size_t index = origin == pack.fresh.origins.end() ? kSeveral : member_of(origin->second);
@@ -62,7 +62,7 @@ std::vector<Candidate> SplitByMember(Candidate pack) {
     const auto [entry, is_new] = members.try_emplace(index);
     Candidate& member = entry->second;
     if (is_new) {
-      member = {MemberOf(pack.input, lines), pack.engine, {}};
+      member = {MemberOf(pack.input, lines), pack.engine, {.in_pack = true}};
       for (const uint32_t line : pack.fresh.skipped) {
         if (std::ranges::binary_search(lines, line))
           member.fresh.skipped.push_back(PositionAmong(lines, line));

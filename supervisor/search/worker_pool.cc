@@ -89,6 +89,7 @@ Execution WorkerPool::Run(const Configuration& configuration, OptionSet options,
       reached.features.push_back({Feature::kModelSpace, counter});
       reached.origins[reached.features.back()] = origin;
     }
+    reached.in_pack = !execution.layout.empty();
     reached.skipped = std::move(ended.skipped);
     const uint32_t space = SpaceOf(variant);
     for (const uint32_t edge : ended.edges) reached.features.push_back({space, edge});
