@@ -74,18 +74,18 @@ struct Construction {
     const bool substitutes = action.opcode == Opcode::kSubstitute;
     const size_t author = substitutes ? 2 : 3;
     return {action.As<ConstructionWay>(1),
-            substitutes ? Initializer::kSubstituting : action.As<Initializer>(2),
+            substitutes ? InitBehavior::kSubstituting : action.As<InitBehavior>(2),
             action.As<Author>(author), action.As<ObjectClass>(author + 1),
             action.As<Ancestors>(author + 2)};
   }
   bool IsOverridden() const { return kind != ObjectClass::kPlain && author != Author::kNative; }
   // The receiver of its `init` is not the object that results.
   bool Replaces() const {
-    return initializer == Initializer::kSwapping || initializer == Initializer::kSubstituting;
+    return initializer == InitBehavior::kSwapping || initializer == InitBehavior::kSubstituting;
   }
 
   ConstructionWay way;
-  Initializer initializer;
+  InitBehavior initializer;
   Author author;
   ObjectClass kind;
   Ancestors ancestors;

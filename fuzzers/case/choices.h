@@ -29,7 +29,7 @@ enum class ConstructionWay : uint8_t {
   kResult,
   kRetainedResult,
 };
-enum class Initializer : uint8_t { kUsual, kSwapping, kFailing, kSubstituting };
+enum class InitBehavior : uint8_t { kUsual, kSwapping, kFailing, kSubstituting };
 // Whose `init` does it: the native one, that one from an override, or the override itself.
 enum class Author : uint8_t { kNative, kSuper, kScript };
 enum class Ancestors : uint8_t { kNone, kExtended, kSubclass, kTypeScript, kMixed };

@@ -200,7 +200,7 @@ class ReplyCheck {
   // `new` cannot give null.
   void Constructed(const Construction& construction) {
     const bool by_new = construction.way <= ConstructionWay::kNamedArguments;
-    if (!by_new || construction.initializer != Initializer::kFailing) return Returned();
+    if (!by_new || construction.initializer != InitBehavior::kFailing) return Returned();
     Expect(reply_.status == Status::kError, "an Error");
   }
 

@@ -26,7 +26,7 @@ bool ComesByCallback(const Action& action) {
 
 bool HasFailingInitializer(const Action& action) {
   if (action.opcode == Opcode::kConstruct)
-    return Construction::Of(action).initializer == Initializer::kFailing;
+    return Construction::Of(action).initializer == InitBehavior::kFailing;
   return action.opcode == Opcode::kObtain && action.As<ObtainWay>(1) == ObtainWay::kFailingInit;
 }
 
