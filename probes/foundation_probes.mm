@@ -73,8 +73,8 @@ void StructsAreReturned() {
 
 void ExceptionsUnwindCppFrames() {
   auto owned = std::make_shared<int>();
-  const auto raise = [](void* context) {
-    const std::shared_ptr<int> copy = *static_cast<std::shared_ptr<int>*>(context);
+  const auto raise = [](const void* context) {
+    const std::shared_ptr<int> copy = *static_cast<const std::shared_ptr<int>*>(context);
     [[NSArray array] objectAtIndex:1];
   };
   NSException* exception = objc::CatchException(raise, &owned);

@@ -85,7 +85,7 @@ test("self is clean in every mode, and a planted fault shows through its public 
   bridgefuzz(0, [...args, "--runs", "300"], { cwd });
   const { runs, progress } = report(cwd, "results");
   assert.equal(new Set(runs.map(({ mode }) => mode)).size, 5);
-  assert.deepEqual([...new Set(runs.map(({ target }) => target))], ["core", "objects", "blocks", "runtimes"]);
+  assert.deepEqual([...new Set(runs.map(({ target }) => target))], ["core", "objects", "blocks", "scale", "runtimes"]);
   assert.ok(progress.every(({ samples }) => samples.at(-1).edges > 0));
 
   const proof = path.join(root, "fuzzers/faults/off-thread-release.case");

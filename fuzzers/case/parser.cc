@@ -347,7 +347,8 @@ class Parser {
     const std::vector<int32_t> runs = CountRuns(case_);
     size_t total = 0;
     for (size_t i = 0; i < runs.size(); ++i) {
-      if ((total += runs[i]) <= kMaxExpandedOperations) continue;
+      total += runs[i];
+      if (total <= kMaxExpandedOperations) continue;
       return FailAt(case_.operations[i].line, 1,
                     fmt::format("a case runs at most {} operations, with its repeats",
                                 kMaxExpandedOperations));

@@ -180,7 +180,7 @@ class Conflicts {
  private:
   using enum Opcode;
 
-  bool AnyOther(auto matches) const { return std::ranges::any_of(others_, matches); }
+  bool AnyOther(const auto& matches) const { return std::ranges::any_of(others_, matches); }
   static std::function<bool(const Frame&)> Is(Opcode opcode) {
     return [opcode](const Frame& line) { return line.action.opcode == opcode; };
   }

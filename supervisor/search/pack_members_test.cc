@@ -15,7 +15,7 @@ Candidate ThreeMembers() {
   pack.Add(Parsed("main new a plain\nmain retain a\nmain gc\nmain release a"));
   pack.Add(Parsed("main new a extended\nmain gc"));
   PackedCase packed = std::move(pack).Finish();
-  return {.input = std::move(packed.whole), .layout = std::move(packed.layout)};
+  return {std::move(packed.whole), "14", {}, std::move(packed.layout)};
 }
 
 TEST(PackMembersTest, AFeatureGoesToTheMemberOfItsSubjectOrElseStaysWithThePack) {

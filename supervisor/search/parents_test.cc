@@ -7,8 +7,8 @@
 namespace bridgefuzz {
 namespace {
 
-constexpr Feature kEdge = {1, 7};
-constexpr Feature kOtherEdge = {1, 8};
+constexpr Feature kFirstEdge = {1, 7};
+constexpr Feature kSecondEdge = {1, 8};
 
 class ParentsTest : public testing::Test {
  protected:
@@ -27,7 +27,7 @@ class ParentsTest : public testing::Test {
 
 TEST_F(ParentsTest, ACaseServesEveryTargetThatHasItsAreas) {
   const Case race = Parsed("main new a plain\ntogether\nmain drop a\nbg1 gc\nend");
-  Add(race, kEdge);
+  Add(race, kFirstEdge);
   for (const char* name : {"threads", "races", "runtimes", "runtime-races", "cold"})
     EXPECT_EQ(Draws(race, name), 100) << name;
   EXPECT_EQ(Draws(race, "core"), 0);
@@ -35,17 +35,17 @@ TEST_F(ParentsTest, ACaseServesEveryTargetThatHasItsAreas) {
 
 TEST_F(ParentsTest, TheCheapestCaseStandsForAFeature) {
   const Case cheap = Parsed("main new a plain");
-  Add(Parsed("main new a plain\nmain gc"), kEdge);
-  Add(cheap, kEdge);
-  Add(Parsed("main new a plain\nmain drop a"), kEdge);
+  Add(Parsed("main new a plain\nmain gc"), kFirstEdge);
+  Add(cheap, kFirstEdge);
+  Add(Parsed("main new a plain\nmain drop a"), kFirstEdge);
   EXPECT_EQ(Draws(cheap), 100);
 }
 
 TEST_F(ParentsTest, ARareFeatureGetsMostDrawsUntilItHasHadItsTurn) {
   const Case rare = Parsed("main create a");
-  Add(Parsed("main new a plain"), kOtherEdge);
-  for (int i = 0; i < 40; ++i) parents_.CountRun({{kOtherEdge}});
-  Add(rare, kEdge);
+  Add(Parsed("main new a plain"), kSecondEdge);
+  for (int i = 0; i < 40; ++i) parents_.CountRun({{kSecondEdge}});
+  Add(rare, kFirstEdge);
   EXPECT_GT(Draws(rare), 95);
   for (int i = 0; i < 5; ++i) Draws(rare);
   EXPECT_LT(Draws(rare), 70);
