@@ -82,16 +82,14 @@ std::vector<Candidate> SplitByMember(Candidate pack) {
 std::optional<Case> NarrowPack(const Candidate& pack,
                                const std::function<bool(const Case&)>& has_it) {
   std::span<const std::vector<uint32_t>> members = pack.layout;
-  std::optional<Case> narrowest;
   while (members.size() > 1) {
     const auto halves = {members.first(members.size() / 2), members.subspan(members.size() / 2)};
     const auto* const half = std::ranges::find_if(
         halves, [&](const auto& each) { return has_it(MembersOf(pack.input, each)); });
-    if (half == halves.end()) break;
+    if (half == halves.end()) return std::nullopt;
     members = *half;
-    narrowest = MembersOf(pack.input, members);
   }
-  return narrowest;
+  return MembersOf(pack.input, members);
 }
 
 }  // namespace bridgefuzz

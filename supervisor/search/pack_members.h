@@ -15,7 +15,8 @@ namespace bridgefuzz {
 // of its barriers and its closing.
 std::vector<Candidate> SplitByMember(Candidate pack);
 
-// Halves the pack for as long as one half has the feature, and gives that half.
+// The member that has a feature, found by halving. There is none if it takes several to reach it:
+// the `scale` target then finds a shorter case for that.
 std::optional<Case> NarrowPack(const Candidate& pack,
                                const std::function<bool(const Case&)>& has_it);
 

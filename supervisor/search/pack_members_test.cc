@@ -39,6 +39,8 @@ TEST(PackMembersTest, HalvingFindsTheMemberThatHasAFeature) {
   };
   EXPECT_EQ(NarrowPack(ThreeMembers(), retains),
             Parsed("main new b plain\nmain retain b\nmain gc\nmain release b"));
+  const auto has_two_names = [](const Case& input) { return input.names.size() >= 2; };
+  EXPECT_FALSE(NarrowPack(ThreeMembers(), has_two_names));
   EXPECT_FALSE(NarrowPack(ThreeMembers(), [](const Case&) { return false; }));
 }
 
