@@ -33,5 +33,5 @@ bridgefuzz_test(cli_test
   LINK supervisor)
 set_tests_properties(cli_test PROPERTIES LABELS cli)
 
-set_target_properties(cli cli_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(command_line.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -15,6 +15,17 @@ function(bridgefuzz_sources target)
   endif()
 endfunction()
 
+# Most of the time that a small file takes to compile or lint goes to its headers. CMake's unity
+# builds share that work, but leave out files with flags of their own, as `.mm` files have. This sets
+# the variable NAME to a generated file that includes the given ones. NAME says whether it uses ARC.
+function(bridgefuzz_unite name)
+  list(TRANSFORM ARGN REPLACE "^.+$" "#include \"${CMAKE_CURRENT_SOURCE_DIR}/\\0\"")
+  list(JOIN ARGN "  // NOLINT(bugprone-suspicious-include)\n" text)
+  set(file "${CMAKE_CURRENT_BINARY_DIR}/Unity/unity_${name}.mm")
+  file(CONFIGURE OUTPUT "${file}" CONTENT "${text}  // NOLINT(bugprone-suspicious-include)\n" @ONLY)
+  set(${name} "${file}" PARENT_SCOPE)
+endfunction()
+
 # bridgefuzz_library(NAME SOURCES file... [LINK library...])
 function(bridgefuzz_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
@@ -48,12 +59,22 @@ function(bridgefuzz_executable name)
   endif()
 endfunction()
 
-# bridgefuzz_test(NAME SOURCES file... [LINK library...]): a GoogleTest suite, part of `tests`.
+# bridgefuzz_test(NAME [PURE] SOURCES file... [LINK library...]): a GoogleTest suite, part of `tests`.
+# A PURE one uses neither V8 nor threads, so TSan's builds lack it, and one run serves both engines.
 function(bridgefuzz_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "PURE" "" "SOURCES;LINK")
+  if(arg_PURE AND BRIDGEFUZZ_VARIANT STREQUAL "tsan")
+    return()
+  endif()
   bridgefuzz_executable(${name} SOURCES ${arg_SOURCES} LINK ${arg_LINK} GTest::gtest_main)
   add_dependencies(tests ${name})
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # GoogleTest's macros take far longer to optimize than to run.
+  target_compile_options(${name} PRIVATE -O0)
+  if(arg_PURE)
+    set_tests_properties(${name} PROPERTIES LABELS pure)
+  endif()
 endfunction()
 
 # Precompiles headers for a target. The result holds absolute paths, so the definition keeps ccache

@@ -1,10 +1,11 @@
 # The tests are written against Apple's API, so on macOS they check the rules against the original.
-bridgefuzz_test(objc_layer_test
-  SOURCES tests/background_arc_test.mm tests/collections_arc_test.mm tests/forwarding_test.mm
-          tests/foundation_arc_test.mm tests/language_arc_test.mm tests/lifetime_test.mm
-          tests/malloc_zones_test.mm tests/messages_test.mm tests/observing_arc_test.mm
-          tests/order_test.mm tests/support.mm
-  LINK objc_platform)
+bridgefuzz_unite(tests_arc
+  tests/background_arc_test.mm tests/collections_arc_test.mm tests/foundation_arc_test.mm
+  tests/language_arc_test.mm tests/observing_arc_test.mm)
+bridgefuzz_unite(tests
+  tests/forwarding_test.mm tests/lifetime_test.mm tests/malloc_zones_test.mm tests/messages_test.mm
+  tests/order_test.mm tests/support.mm)
+bridgefuzz_test(objc_layer_test SOURCES ${tests_arc} ${tests} LINK objc_platform)
 if(APPLE)
   return()
 endif()

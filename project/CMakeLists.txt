@@ -10,6 +10,7 @@ set_target_properties(project_file PROPERTIES UNITY_BUILD ON)
 bridgefuzz_library(project_api SOURCES advice.cc api_json.cc api_metadata.cc LINK fmt::fmt)
 # A worker runs this once, and the templates are slow to instrument.
 target_compile_options(project_api PRIVATE -fno-sanitize=undefined)
+set_target_properties(project_api PROPERTIES UNITY_BUILD ON)
 # cereal has a copy of RapidJSON, of another version than the one that checks a project file.
 target_compile_definitions(project_api PRIVATE CEREAL_RAPIDJSON_NAMESPACE=cereal_rapidjson)
 
@@ -23,8 +24,10 @@ target_link_libraries(project_loader INTERFACE allocation_callers $<TARGET_OBJEC
 
 # The command line builds these two against a project's sources and engines. Here they are linted.
 add_library(dispatch_hooks OBJECT)
-bridgefuzz_sources(dispatch_hooks hooks/dispatch_hooks.mm hooks/exports.mm hooks/foundation_hooks.mm
-                   hooks/queues.mm hooks/source_hooks.mm hooks/work_scheduler.mm)
+bridgefuzz_unite(hooks
+  hooks/dispatch_hooks.mm hooks/exports.mm hooks/foundation_hooks.mm hooks/queues.mm
+  hooks/source_hooks.mm hooks/work_scheduler.mm)
+bridgefuzz_sources(dispatch_hooks ${hooks})
 target_link_libraries(dispatch_hooks PRIVATE objc_platform)
 set_target_properties(dispatch_hooks PROPERTIES POSITION_INDEPENDENT_CODE ON)
 add_library(engine_probe OBJECT EXCLUDE_FROM_ALL engine_probe.cc)

@@ -56,6 +56,13 @@ function(add_bridge name)
 
   foreach(target ${name}_native ${name})
     target_compile_options(${target} PRIVATE ${BRIDGEFUZZ_FUZZER_FLAGS} ${BRIDGEFUZZ_HARDENING})
+    # Faults are planted in the other builds, where each should recompile only its own file.
+    if(BRIDGEFUZZ_VARIANT STREQUAL "release")
+      set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+      # Their private names are those of other files too.
+      set_source_files_properties(builtins/interop.cc interop/reference_access.cc
+        PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
   endforeach()
 endfunction()
 

@@ -3,8 +3,11 @@
 set -euo pipefail
 unset CDPATH
 
+# Every command runs these scripts several times, so this starts no program.
 # shellcheck disable=SC2034 # For the scripts that source this one.
-root=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(cd -P "${BASH_SOURCE[0]%/*}/.." && pwd)
+# shellcheck disable=SC2034
+case $OSTYPE in darwin*) system=Darwin ;; *) system=Linux ;; esac
 cache=${BRIDGEFUZZ_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/bridgefuzz}
 case $cache in /*) ;; *) cache=$PWD/$cache ;; esac
 

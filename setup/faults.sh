@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # $root, $cmake and $ninja come from setup/build.
+# shellcheck shell=bash disable=SC2154 # $root, $system, $cmake and $ninja come from setup/build.
 # Plants faults cheaply. A finished build folder is copied, and the objects that depend on a patched
 # file are deleted from the copy. Ninja then makes them again with the same commands, while clang is
 # told to read the patched files in place of the checkout's.
@@ -92,7 +92,13 @@ plant_patches() {
   [ "$(cat "$copy/.planted" 2>/dev/null)" != "$stamp" ] || return 0
 
   rm -rf "$copy"
-  cp -pR "$build" "$copy"
+  if [ "$system" = Darwin ]; then
+    cp -pR "$build" "$copy"
+  else
+    # The compiler and the linker replace their files. Only Ninja's two logs are written in place.
+    cp -al "$build" "$copy"
+    cp -p --remove-destination "$build"/.ninja_{log,deps} "$copy"
+  fi
   {
     printf 'version: 0\nuse-external-names: false\nroots:\n'
     while read -r file; do

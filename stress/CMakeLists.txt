@@ -5,4 +5,4 @@ if(TARGET external_bridge)
   bridgefuzz_executable(stress_external
     SOURCES external_main.cc verdict.cc LINK external_bridge scheduling)
 endif()
-bridgefuzz_test(stress_test SOURCES growth_test.cc)
+bridgefuzz_test(stress_test PURE SOURCES growth_test.cc)

@@ -22,8 +22,8 @@ namespace {
 
 NSString* const kObservedKey = @"fuzzLevel";
 
-struct Registration {
-  Registration(NameId name, ObserveWay way, id subject, id observer)
+struct Subscription {
+  Subscription(NameId name, ObserveWay way, id subject, id observer)
       : name(name), way(way), subject(subject), observer(observer) {}
 
   NameId name;  // Of the subject.
@@ -33,12 +33,12 @@ struct Registration {
 };
 
 // Objects die on any thread. The lock is a leaf, and hidden from TSan.
-struct Registrations {
+struct Subscriptions {
   template <typename Test>
-  std::list<Registration> Take(Test matches) {
+  std::list<Subscription> Take(Test matches) {
     const sanitizers::Unseen unseen;
     const std::scoped_lock lock(mutex);
-    std::list<Registration> taken;
+    std::list<Subscription> taken;
     for (auto next = all.begin(); next != all.end();) {
       if (const auto entry = next++; matches(*entry)) taken.splice(taken.end(), all, entry);
     }
@@ -46,11 +46,11 @@ struct Registrations {
   }
 
   std::mutex mutex;
-  std::list<Registration> all;
+  std::list<Subscription> all;
 };
 
-Registrations& TheRegistrations() {
-  static auto* const registrations = new Registrations;
+Subscriptions& TheSubscriptions() {
+  static auto* const registrations = new Subscriptions;
   return *registrations;
 }
 
@@ -58,13 +58,13 @@ FuzzObject* Fixture(NameId name) { return static_cast<FuzzObject*>(Ledger::Get()
 
 NSString* NotificationOf(NameId subject) { return [NSString stringWithFormat:@"fuzz-%d", subject]; }
 
-void Remove(const Registration& registration) {
-  if (registration.way != ObserveWay::kKeyValue) {
-    [[NSNotificationCenter defaultCenter] removeObserver:registration.observer
-                                                    name:NotificationOf(registration.name)
+void Remove(const Subscription& subscription) {
+  if (subscription.way != ObserveWay::kKeyValue) {
+    [[NSNotificationCenter defaultCenter] removeObserver:subscription.observer
+                                                    name:NotificationOf(subscription.name)
                                                   object:nil];
-  } else if (id subject = static_cast<id>(registration.subject.LoadRetained())) {
-    [subject removeObserver:registration.observer forKeyPath:kObservedKey];
+  } else if (id subject = static_cast<id>(subscription.subject.LoadRetained())) {
+    [subject removeObserver:subscription.observer forKeyPath:kObservedKey];
     [subject release];
   }
 }
@@ -72,9 +72,9 @@ void Remove(const Registration& registration) {
 // As an app's -dealloc must, it stops observing keys. The notification centre needs no telling.
 void WillDie(FuzzObject* object) {
   @autoreleasepool {
-    const auto is_own = [object](const Registration& entry) { return entry.observer == object; };
-    for (const Registration& registration : TheRegistrations().Take(is_own)) {
-      if (registration.way == ObserveWay::kKeyValue) Remove(registration);
+    const auto is_own = [object](const Subscription& entry) { return entry.observer == object; };
+    for (const Subscription& subscription : TheSubscriptions().Take(is_own)) {
+      if (subscription.way == ObserveWay::kKeyValue) Remove(subscription);
     }
   }
   objc_destroyWeak(&object->delegate_);
@@ -83,11 +83,11 @@ void WillDie(FuzzObject* object) {
 void DidObserve(int subject, int way, id observer) {
   if (static_cast<ObserveWay>(way) != ObserveWay::kBlock)
     static_cast<FuzzObject*>(observer)->will_die_ = WillDie;
-  std::list<Registration> added;
+  std::list<Subscription> added;
   added.emplace_back(subject, static_cast<ObserveWay>(way), Fixture(subject), observer);
   const sanitizers::Unseen unseen;
-  const std::scoped_lock lock(TheRegistrations().mutex);
-  TheRegistrations().all.splice(TheRegistrations().all.end(), added);
+  const std::scoped_lock lock(TheSubscriptions().mutex);
+  TheSubscriptions().all.splice(TheSubscriptions().all.end(), added);
 }
 
 }  // namespace
@@ -109,17 +109,17 @@ void Notify(NameId subject) {
 
 void Unobserve(NameId subject) {
   @autoreleasepool {
-    const auto is_of_subject = [subject](const Registration& entry) {
+    const auto is_of_subject = [subject](const Subscription& entry) {
       return entry.name == subject;
     };
-    std::ranges::for_each(TheRegistrations().Take(is_of_subject), Remove);
+    std::ranges::for_each(TheSubscriptions().Take(is_of_subject), Remove);
     [Fixture(subject) setFuzzDelegate:nil];
   }
 }
 
 void EndObservations() {
   @autoreleasepool {
-    std::ranges::for_each(TheRegistrations().Take([](const Registration&) { return true; }),
+    std::ranges::for_each(TheSubscriptions().Take([](const Subscription&) { return true; }),
                           Remove);
   }
 }

@@ -22,6 +22,7 @@
 
 #include "bridges/builtin/builtin_run.h"
 #include "bridges/builtin/driver.h"
+#include "bridges/builtin/ns_text.h"
 #include "bridges/builtin/script_api.h"
 #include "fuzzers/fixtures/threads.h"
 #include "runtime/objc/retained.h"
@@ -47,10 +48,6 @@ namespace bridgefuzz {
 namespace {
 
 using Work = std::function<void()>;
-
-NSString* StringOf(const std::optional<std::string>& text) {
-  return text ? [NSString stringWithUTF8String:text->c_str()] : nil;
-}
 
 // Does one piece of work at a time, while the caller waits. To the model it is the caller's thread,
 // so that its scripts can note their progress.

@@ -4,6 +4,7 @@
 
 #include "bridges/builtin/builtin_run.h"
 #include "bridges/builtin/driver.h"
+#include "bridges/builtin/ns_text.h"
 #include "bridges/builtin/operand_values.h"
 #include "bridges/builtin/project_classes.h"
 #include "fuzzers/case/value_types.h"
@@ -16,9 +17,6 @@ namespace bridgefuzz {
 namespace {
 
 // ---- Reports ----
-
-std::string TextOf(NSString* text) { return text == nil ? "" : [text UTF8String]; }
-NSString* StringOf(const std::string& text) { return [NSString stringWithUTF8String:text.c_str()]; }
 
 void ReportSighting(int runtime, int role, int name, int serial, int answered, bool has_value,
                     int value, bool hidden, int link, bool in_weak_map, bool in_weak_set,

@@ -6,8 +6,9 @@ bridgefuzz_library(case_format
           shrinker.cc sketch.cc targets.cc
           words.cc
   LINK fmt::fmt)
+set_target_properties(case_format PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 15)
 
-bridgefuzz_test(case_test
+bridgefuzz_test(case_test PURE
   SOURCES case_pack_test.cc generator_test.cc groups_test.cc mutator_test.cc neighbours_test.cc
           operation_table_test.cc parser_test.cc project_lines_test.cc repeats_test.cc
           shrinker_test.cc targets_test.cc

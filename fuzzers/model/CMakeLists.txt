@@ -7,6 +7,6 @@ bridgefuzz_library(model
 # The files are small and share their headers, so parsing those once is most of the saving.
 set_target_properties(model PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
-bridgefuzz_test(model_test
+bridgefuzz_test(model_test PURE
   SOURCES app_rules_test.cc contract_test.cc model_test.cc outside_test.cc project_rules_test.cc
   LINK model)

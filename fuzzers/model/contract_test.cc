@@ -11,7 +11,6 @@
 namespace bridgefuzz {
 namespace {
 
-using enum Promises::Scope;
 using enum Promises::Keeping;
 
 Contract Promising(const Promises& promises) { return {CapabilitySet::All(), promises}; }
@@ -34,8 +33,10 @@ class ContractTest : public ModelTest {
 
 TEST_F(ContractTest, StateMustSurviveOnlyInScope) {
   for (const Promises::Keeping keeping : {kByResurrection, kByRooting}) {
-    EXPECT_EQ(LoseWrapper({.scope = kAll, .keeping = keeping}, "main set a 1"), "state");
-    EXPECT_EQ(LoseWrapper({.scope = kNobody, .keeping = keeping}, "main set a 1"), "");
+    EXPECT_EQ(LoseWrapper({.scope = Promises::Scope::kAll, .keeping = keeping}, "main set a 1"),
+              "state");
+    EXPECT_EQ(LoseWrapper({.scope = Promises::Scope::kNobody, .keeping = keeping}, "main set a 1"),
+              "");
     EXPECT_EQ(PlayRewrap(Handed(kA, 2)), "");
   }
 }
@@ -43,14 +44,14 @@ TEST_F(ContractTest, StateMustSurviveOnlyInScope) {
 TEST_F(ContractTest, AWeakEntryOutlivesItsWrapperOnlyIfItKeysOnTheObject) {
   using enum Promises::WeakKey;
   for (const Promises::WeakKey key : {kWrapper, kObject}) {
-    ASSERT_EQ(LoseWrapper({kAll, kByMirroring, key}, "main weakmap-set a"), "");
+    ASSERT_EQ(LoseWrapper({Promises::Scope::kAll, kByMirroring, key}, "main weakmap-set a"), "");
     EXPECT_EQ(PlayRewrap(Handed(kA, 2)), key == kObject ? "weak-collection" : "");
   }
 }
 
 TEST_F(ContractTest, AMirroredWrapperShowsItsStateAndItsOwnEntries) {
   for (const bool in_weak_map : {true, false}) {
-    Start(Promising({kAll, kByMirroring}),
+    Start(Promising({Promises::Scope::kAll, kByMirroring}),
           "main new a plain\nmain set a 7\nmain weakmap-set a\nmain wrap a");
     PlayNew(kA);
     PlayQuietly(2);

@@ -1,5 +1,5 @@
 bridgefuzz_library(worker_protocol SOURCES protocol.cc)
-bridgefuzz_test(protocol_test SOURCES protocol_test.cc LINK worker_protocol)
+bridgefuzz_test(protocol_test PURE SOURCES protocol_test.cc LINK worker_protocol)
 
 # bridgefuzz_fuzzer(NAME SOURCES file... [LINK library...]): libFuzzer supplies main().
 function(bridgefuzz_fuzzer name)
@@ -13,6 +13,7 @@ foreach(part "fuzz;fuzz_cases.cc;case_fuzzer.cc;edge_watch.cc"
   list(POP_FRONT part name)
   add_library(${name}_worker OBJECT ${part})
   target_link_libraries(${name}_worker PUBLIC worker_protocol executor)
+  set_target_properties(${name}_worker PROPERTIES UNITY_BUILD ON)
 endforeach()
 add_library(builtin_subject OBJECT builtin_subject.cc)
 target_link_libraries(builtin_subject PUBLIC builtin_bridge)
@@ -34,6 +35,7 @@ bridgefuzz_fuzzer(fuzz_case_parser SOURCES fuzz_case_parser.cc ${case_sources} L
 bridgefuzz_fuzzer(fuzz_type_encoding
   SOURCES fuzz_type_encoding.cc "${PROJECT_SOURCE_DIR}/runtime/interop/type_encoding.cc"
   LINK fmt::fmt)
+set_target_properties(fuzz_case_parser PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 foreach(target fuzz_case_parser fuzz_type_encoding)
   target_compile_options(${target} PRIVATE ${BRIDGEFUZZ_FUZZER_FLAGS} -fsanitize-coverage=trace-cmp)
 endforeach()

@@ -43,10 +43,13 @@ void ListPrograms(Session& session, const Variant& variant, const std::string& t
     // The listing of a build with faults names the programs of the build that it was copied from.
     const fs::path own = folder / "bin" / fs::path(program.launch.arguments.at(0)).filename();
     if (fs::exists(own)) program.launch.arguments[0] = own;
+    bool is_pure = false;  // See bridgefuzz_test().
     for (const Json& property : test.value("properties", Json::array())) {
       if (property.at("name") == "WORKING_DIRECTORY")
         program.launch.directory = property.at("value").get<std::string>();
+      is_pure |= property.at("name") == "LABELS" && property.at("value") == Json::array({"pure"});
     }
+    if (is_pure && std::ranges::count(programs, program.name, &Program::name) > 0) continue;
     programs.push_back(std::move(program));
   }
 }
