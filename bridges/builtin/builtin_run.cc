@@ -144,8 +144,10 @@ bool BuiltinRun::ReadCounters(RuntimeId live) {
 }
 
 std::vector<TracedEvent> BuiltinRun::TakeEvents() {
+  std::vector<Ledger::Entry> entries = Ledger::Get().Take();
   std::vector<TracedEvent> events;
-  for (Ledger::Entry& entry : Ledger::Get().Take()) {
+  events.reserve(entries.size());
+  for (Ledger::Entry& entry : entries) {
     events.push_back({std::move(entry.event), std::move(entry.js_stack), SiteAmong(entry.callers),
                       LocateCallers(entry.callers)});
   }

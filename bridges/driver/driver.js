@@ -211,10 +211,11 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
     if (kind === "minor" || (isWorker && kind === "pressure")) return adapter.collectYoung?.();
     if (unseen) {
       for (let i = 0; i < 256; i++) globalThis.fuzzGarbage = new Array(8192);
-      return;
+    } else {
+      const before = native.fuzzCollections(runtime);
+      while (native.fuzzCollections(runtime) === before) globalThis.fuzzGarbage = new Array(8192);
     }
-    const before = native.fuzzCollections(runtime);
-    while (native.fuzzCollections(runtime) === before) globalThis.fuzzGarbage = new Array(8192);
+    globalThis.fuzzGarbage = undefined; // Or each later collection would read it.
   }
 
   /** @type {(target: any) => any} */

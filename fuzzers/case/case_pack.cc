@@ -29,6 +29,21 @@ size_t CostOfBarriers(std::span<const std::vector<Operation>> barriers) {
   return cost;
 }
 
+// Background threads are all alike. Numbered as its barriers use them, a member has more barriers
+// in common with others. A schedule names threads too, so a case that has one stays as it is.
+void RenumberThreads(Case& member) {
+  if (!member.schedules.empty()) return;
+  auto next = Thread::kBg1;
+  for (const Operation& barrier : member.operations) {
+    if (!IsBarrier(barrier) || barrier.thread < next || barrier.thread == Thread::kWorker) continue;
+    const Thread used = barrier.thread;
+    for (Operation& line : member.operations) {
+      if (line.thread == used || line.thread == next) line.thread = line.thread == used ? next : used;
+    }
+    next = static_cast<Thread>(static_cast<int>(next) + 1);
+  }
+}
+
 }  // namespace
 
 void CasePack::Adopt(Case& member) {
@@ -50,6 +65,7 @@ void CasePack::Add(Case member) {
     std::erase_if(member.operations,
                   [](const Operation& line) { return line.spec().traits.Has(Trait::kLasting); });
   }
+  RenumberThreads(member);
   Adopt(member);
   Member added;
   for (size_t next = 0; next < member.operations.size();) {

@@ -24,7 +24,8 @@ struct PackedCase {
   PackLayout layout;
 };
 
-// Members have the same options, and no further runtimes.
+// Members have the same options, no assertions and no further runtimes. Their background threads
+// may get other numbers.
 class CasePack {
  public:
   static constexpr size_t kUnlimited = std::numeric_limits<size_t>::max();

@@ -35,6 +35,13 @@ TEST(CasePackTest, MembersShareTheBarriersThatTheyHaveInCommon) {
                    "main drop b\nmain turn\nmain gc"));
 }
 
+TEST(CasePackTest, BackgroundThreadsAreRenumberedAndStayDistinct) {
+  const PackedCase packed = Packed({Parsed("bg1 create a\nbg3 gc\nbg3 release a\nbg2 gc"),
+                                    Parsed("main create a\nbg2 gc\nbg1 gc")});
+  EXPECT_EQ(packed.whole,
+            Parsed("bg3 create a\nmain create b\nbg1 gc\nbg1 release a\nbg2 gc"));
+}
+
 TEST(CasePackTest, EachMemberIsThereWholeAndMeetsNoOtherBarrierMidway) {
   const CaseSpace space = {.areas = kWarmAreas | AreaSet{Area::kThreads}};
   for (uint64_t seed = 0; seed < 20; ++seed) {
@@ -44,7 +51,8 @@ TEST(CasePackTest, EachMemberIsThereWholeAndMeetsNoOtherBarrierMidway) {
     for (size_t i = 0; i < members.size(); ++i) {
       Case member = MemberOf(whole, layout[i]);
       RenameCanonically(member);
-      ASSERT_EQ(PrintCase(member), PrintCase(members[i])) << seed;
+      ASSERT_EQ(PrintCase(member), PrintCase(Packed({members[i]}).whole)) << seed;
+      ASSERT_EQ(member.operations.size(), members[i].operations.size()) << seed;
       if (layout[i].empty()) continue;
       for (uint32_t line = layout[i].front(); line < layout[i].back(); ++line) {
         EXPECT_TRUE(!IsBarrier(whole.operations[line]) || std::ranges::count(layout[i], line) > 0);
