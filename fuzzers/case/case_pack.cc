@@ -12,10 +12,6 @@
 namespace bridgefuzz {
 namespace {
 
-bool IsBarrier(const Operation& line) {
-  return line.spec().traits.Has(Trait::kCollects) || line.spec().traits.Has(Trait::kTurns);
-}
-
 // A group or a `repeat` block with a barrier in it is a barrier as a whole, and serves one member.
 bool CanBeShared(const std::vector<Operation>& barrier) {
   return barrier.size() == 1 && !barrier[0].repeat;
@@ -38,13 +34,18 @@ void RenumberThreads(Case& member) {
     if (!IsBarrier(barrier) || barrier.thread < next || barrier.thread == Thread::kWorker) continue;
     const Thread used = barrier.thread;
     for (Operation& line : member.operations) {
-      if (line.thread == used || line.thread == next) line.thread = line.thread == used ? next : used;
+      if (line.thread == used || line.thread == next)
+        line.thread = line.thread == used ? next : used;
     }
     next = static_cast<Thread>(static_cast<int>(next) + 1);
   }
 }
 
 }  // namespace
+
+bool IsBarrier(const Operation& line) {
+  return line.spec().traits.Has(Trait::kCollects) || line.spec().traits.Has(Trait::kTurns);
+}
 
 void CasePack::Adopt(Case& member) {
   const auto first_name = static_cast<NameId>(whole_.names.size());
@@ -59,7 +60,7 @@ void CasePack::Adopt(Case& member) {
   whole_.rounds.insert(whole_.rounds.end(), member.rounds.begin(), member.rounds.end());
 }
 
-void CasePack::Add(Case member) {
+void CasePack::Add(Case member, size_t planned_lines) {
   // Or nearly every pack would have such a line.
   if (budget_ != kUnlimited && !members_.empty()) {
     std::erase_if(member.operations,
@@ -74,6 +75,7 @@ void CasePack::Add(Case member) {
     if (std::ranges::any_of(block, IsBarrier)) {
       added.barriers.emplace_back(block.begin(), block.end());
       added.segments.emplace_back();
+      if (next <= planned_lines) ++added.planned_barriers;
     } else {
       std::ranges::copy(block, std::back_inserter(added.segments.back()));
     }
@@ -81,8 +83,9 @@ void CasePack::Add(Case member) {
   members_.push_back(std::move(added));
 }
 
-// Gives the index of the pack's barrier that serves as the first of these.
-size_t CasePack::Place(const std::vector<Lines>& barriers, size_t first_try) {
+// Gives the index of the pack's barrier that serves as the member's first.
+size_t CasePack::Place(const Member& member, size_t first_try) {
+  const std::vector<Lines>& barriers = member.barriers;
   const size_t size = barriers_.size();
   size_t overlap = size;  // From here to the end, the pack's barriers are the first of these.
   std::optional<size_t> nearest;  // Of the places with room for them all.
@@ -102,7 +105,10 @@ size_t CasePack::Place(const std::vector<Lines>& barriers, size_t first_try) {
   }
   const std::span<const Lines> further = std::span(barriers).subspan(size - overlap);
   const size_t cost = cost_ + CostOfBarriers(further);
-  if (cost > budget_ && nearest && std::ranges::all_of(barriers, CanBeShared)) return *nearest;
+  const bool spoils_plan = most_matches < member.planned_barriers;
+  if (cost / (spoils_plan ? 2 : 1) > budget_ && nearest &&
+      std::ranges::all_of(barriers, CanBeShared))
+    return *nearest;
   barriers_.insert(barriers_.end(), further.begin(), further.end());
   cost_ = cost;
   return overlap;
@@ -136,12 +142,13 @@ void CasePack::WriteGap(size_t gap, PackedCase& packed) const {
 }
 
 PackedCase CasePack::Finish() && {
-  // Those with most barriers go first, as the others may then find theirs among them.
+  // Those that need most barriers go first, as the others may then find theirs among them.
   std::vector<Member*> order;
   for (Member& member : members_) order.push_back(&member);
-  std::ranges::stable_sort(order, std::greater(),
-                           [](const Member* member) { return member->barriers.size(); });
-  for (size_t i = 0; i < order.size(); ++i) order[i]->first_barrier = Place(order[i]->barriers, i);
+  std::ranges::stable_sort(order, std::greater(), [](const Member* member) {
+    return std::pair(member->planned_barriers, member->barriers.size());
+  });
+  for (size_t i = 0; i < order.size(); ++i) order[i]->first_barrier = Place(*order[i], i);
 
   PackedCase packed = {std::move(whole_), PackLayout(members_.size())};
   std::vector<Operation>& written = packed.whole.operations;

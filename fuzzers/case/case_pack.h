@@ -34,7 +34,8 @@ class CasePack {
   // many of its first barriers as it can, and gets the pack's in place of the others.
   explicit CasePack(size_t budget = kUnlimited) : budget_(budget) {}
 
-  void Add(Case member);
+  // The barriers among its first `planned_lines` stay, until the pack has spent twice its budget.
+  void Add(Case member, size_t planned_lines = 0);
   PackedCase Finish() &&;
 
  private:
@@ -42,12 +43,13 @@ class CasePack {
 
   struct Member {
     std::vector<Lines> barriers;
+    size_t planned_barriers = 0;
     size_t first_barrier = 0;  // The index of the pack's that serves as the first of them.
     std::vector<Lines> segments = {{}};  // What comes before each of its barriers, and after all.
   };
 
   void Adopt(Case& member);
-  size_t Place(const std::vector<Lines>& barriers, size_t first_try);
+  size_t Place(const Member& member, size_t first_try);
   void WriteGap(size_t gap, PackedCase& packed) const;
 
   const size_t budget_;
@@ -56,6 +58,8 @@ class CasePack {
   size_t cost_ = 0;
   std::vector<Member> members_;
 };
+
+bool IsBarrier(const Operation& line);
 
 // The lines of one member, as a case.
 Case MemberOf(const Case& whole, std::span<const uint32_t> lines);

@@ -10,10 +10,6 @@
 namespace bridgefuzz {
 namespace {
 
-bool IsBarrier(const Operation& line) {
-  return line.spec().traits.Has(Trait::kCollects) || line.spec().traits.Has(Trait::kTurns);
-}
-
 std::vector<Case> Members(const CaseSpace& space, uint64_t seed) {
   std::vector<Case> members;
   for (uint64_t i = 0; i < 24; ++i) members.push_back(GenerateCase(space, 24 * seed + i));
@@ -38,8 +34,7 @@ TEST(CasePackTest, MembersShareTheBarriersThatTheyHaveInCommon) {
 TEST(CasePackTest, BackgroundThreadsAreRenumberedAndStayDistinct) {
   const PackedCase packed = Packed({Parsed("bg1 create a\nbg3 gc\nbg3 release a\nbg2 gc"),
                                     Parsed("main create a\nbg2 gc\nbg1 gc")});
-  EXPECT_EQ(packed.whole,
-            Parsed("bg3 create a\nmain create b\nbg1 gc\nbg1 release a\nbg2 gc"));
+  EXPECT_EQ(packed.whole, Parsed("bg3 create a\nmain create b\nbg1 gc\nbg1 release a\nbg2 gc"));
 }
 
 TEST(CasePackTest, EachMemberIsThereWholeAndMeetsNoOtherBarrierMidway) {

@@ -86,6 +86,8 @@ Case GenerateCase(const CaseSpace& space, uint64_t seed) {
     WriteRaces(generated, space.racing_objects, generator, random);
   } else {
     generator.Insert(0, count);
+    // In a pack collections follow, and then the closing looks at what has survived them.
+    if (random.OneIn(2)) generator.DropVariables();
   }
   FitToSpace(generated, space);
   if (!IsForScale(space.areas)) return generated;

@@ -138,21 +138,6 @@ void LineGenerator::Insert(size_t position, size_t count) {
   }
 }
 
-void LineGenerator::Continue(size_t position, NameId subject, size_t count) {
-  SketchUpTo(position);
-  for (size_t i = 0; i < count; ++i) {
-    const auto filters = std::to_array<LineFilter>({{.subject = subject, .evenly = true},
-                                                    {.subject = subject, .evenly = true},
-                                                    {.subject = subject},
-                                                    {.subject = subject},
-                                                    {.opcode = Opcode::kGc, .evenly = true},
-                                                    {.trait = Trait::kTurns},
-                                                    {}});
-    const std::optional<Operation> operation = DrawOperation(random_.Pick(filters));
-    if (operation) IsCall(*operation) ? PutCall(*operation) : PutPerhapsInGroup(*operation);
-  }
-}
-
 void LineGenerator::PutPerhapsInGroup(const Operation& operation) {
   Put(operation);
   // A runtime ends only once, so that chance of a race is seldom passed up.

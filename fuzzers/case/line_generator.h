@@ -40,9 +40,14 @@ class LineGenerator {
   // need.
   void Insert(size_t position, size_t count);
 
-  // Inserts up to `count` lines that go on with `subject`: its operations, evenly, between
+  // These three are in life_generator.cc.
+  // Inserts about `count` steps that go on with `subject`: its operations, evenly, between
   // collections, turns and anything else.
   void Continue(size_t position, NameId subject, size_t count);
+  // Appends the last `count` lines again, about the same objects.
+  void RepeatLast(size_t count);
+  // Appends a `drop` for most names that are held.
+  void DropVariables();
 
   // Appends one line, if any fits the filter.
   bool Append(const LineFilter& filter);
@@ -74,6 +79,11 @@ class LineGenerator {
   std::optional<NameId> DrawName(NameKindSet kinds, Need need);
   void DrawThread(Operation& operation);
   void Address(Operation& operation, std::optional<NameId> runtime);
+
+  // In life_generator.cc.
+  bool PutAny(const LineFilter& filter);
+  // JS lets go of it, a collection runs, and JS gets it again.
+  void LoseAndRegain(NameId subject);
 
   // In chain_generator.cc. A chain is a line of any row, after the lines that it needs.
   void PutChain();

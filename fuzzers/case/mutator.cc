@@ -208,14 +208,31 @@ std::optional<NameId> LatestSubject(const Case& input) {
   return std::nullopt;
 }
 
-// Lines at the end start from the state that the parent was kept for.
-void Grow(Case& edited, size_t count, const CaseSpace& space, Random& random) {
+// Lines at the end start from the state that the parent was kept for. A flag that is never reset,
+// or a stale cache, shows only the second time, so they often repeat the way to that state. Gives
+// the number of lines before the first that was drawn at random.
+size_t Grow(Case& edited, size_t count, const CaseSpace& space, Random& random) {
+  constexpr size_t kLongestRepeat = 8;
   LineGenerator generator(edited, space, random);
   const std::optional<NameId> subject = LatestSubject(edited);
-  const size_t end = edited.operations.size();
-  if (!subject || random.OneIn(4)) return generator.Insert(end, count);
-  generator.Continue(end, *subject, count);
-  if (random.OneIn(3)) generator.Continue(random.Below(end + 1), *subject, 1);
+  const std::vector<Operation>& lines = edited.operations;
+  if (subject && random.OneIn(3)) {
+    if (random.OneIn(2)) generator.Continue(lines.size(), *subject, 1 + random.Below(2));
+    const size_t length = 1 + random.Below(std::min(lines.size(), kLongestRepeat));
+    do {
+      generator.RepeatLast(std::min(length, lines.size()));
+    } while (random.OneIn(3));
+    count /= 3;
+  }
+  const size_t end = lines.size();
+  if (!subject || random.OneIn(4)) {
+    generator.Insert(end, count);
+  } else {
+    generator.Continue(end, *subject, count);
+    if (random.OneIn(3)) generator.Continue(random.Below(end + 1), *subject, 1);
+  }
+  if (random.OneIn(2)) generator.DropVariables();
+  return end;
 }
 
 }  // namespace
@@ -252,7 +269,7 @@ Case CrossOver(Case first, Case second, const CaseSpace& space, uint64_t seed) {
   return first;
 }
 
-Case BreedCase(Case parent, std::optional<Case> partner, const CaseSpace& space, uint64_t seed) {
+Child BreedCase(Case parent, std::optional<Case> partner, const CaseSpace& space, uint64_t seed) {
   constexpr size_t kLongestGrowth = 12;
   Random random(seed);
   // A bug that takes many steps is reached by adding to a parent that has taken all but the last.
@@ -262,10 +279,11 @@ Case BreedCase(Case parent, std::optional<Case> partner, const CaseSpace& space,
       keeps_parent ? std::move(parent) : MutateCase(std::move(parent), space, random.Next());
   FitToSpace(child, space);
   const bool scales = IsForScale(space.areas);
-  Grow(child, 2 + random.Below(scales ? kLongestGrowth / 3 : kLongestGrowth), space, random);
+  const size_t planned =
+      Grow(child, 2 + random.Below(scales ? kLongestGrowth / 3 : kLongestGrowth), space, random);
   if (scales && (child.rounds.empty() || random.OneIn(3))) ScaleUp(child, random);
   FitToSpace(child, space);
-  return child;
+  return {std::move(child), planned};
 }
 
 }  // namespace bridgefuzz

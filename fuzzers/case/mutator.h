@@ -1,6 +1,7 @@
 #ifndef FUZZERS_CASE_MUTATOR_H_
 #define FUZZERS_CASE_MUTATOR_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 
@@ -15,9 +16,14 @@ namespace bridgefuzz {
 Case MutateCase(Case original, const CaseSpace& space, uint64_t seed);
 Case CrossOver(Case first, Case second, const CaseSpace& space, uint64_t seed);
 
+struct Child {
+  Case input;
+  size_t planned_lines = 0;  // The first so many are what it was bred for. The rest are random.
+};
+
 // The search's step from saved cases: a crossover if there is a partner, and perhaps a mutation.
 // Then it grows at its end, and in a space for scale it gets `repeat` blocks.
-Case BreedCase(Case parent, std::optional<Case> partner, const CaseSpace& space, uint64_t seed);
+Child BreedCase(Case parent, std::optional<Case> partner, const CaseSpace& space, uint64_t seed);
 
 }  // namespace bridgefuzz
 

@@ -22,9 +22,10 @@ TEST(MutatorTest, EveryMutationAndCrossoverStaysValidAndWithinItsSpace) {
     Case current;
     for (uint64_t seed = 0; seed < 600 && !HasFailure(); ++seed) {
       SCOPED_TRACE(seed);
-      current = seed % 5 == 4   ? CrossOver(current, GenerateCase(kEveryArea, seed), space, seed)
-                : seed % 5 == 2 ? BreedCase(current, GenerateCase(kEveryArea, seed), space, seed)
-                                : MutateCase(current, space, seed);
+      current = seed % 5 == 4 ? CrossOver(current, GenerateCase(kEveryArea, seed), space, seed)
+                : seed % 5 == 2
+                    ? BreedCase(current, GenerateCase(kEveryArea, seed), space, seed).input
+                    : MutateCase(current, space, seed);
       ExpectWithin(space, current);
     }
   }

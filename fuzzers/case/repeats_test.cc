@@ -83,7 +83,7 @@ TEST(RepeatsTest, ScaledCasesRoundTripAndKeepWithinTheirCost) {
   int large = 0;
   for (uint64_t seed = 0; seed < 300; ++seed) {
     const Case fresh = GenerateCase(space, seed);
-    bred = BreedCase(bred, seed % 3 == 0 ? std::optional(fresh) : std::nullopt, space, seed);
+    bred = BreedCase(bred, seed % 3 == 0 ? std::optional(fresh) : std::nullopt, space, seed).input;
     for (const Case& made : {fresh, bred}) {
       ASSERT_TRUE(RoundTrips(made)) << seed;
       EXPECT_LE(CostOf(made), space.max_cost) << seed;

@@ -56,6 +56,7 @@ CaseRun::CaseRun(const Expansion& input, Mode mode, Bridge& bridge, Watchdog& wa
       has_run_(sources_.empty() ? 0 : std::ranges::max(sources_) + 1),
       baseline_(bridge_->Holdings()) {
   outcome_.runs.resize(AllOperations().size());
+  ForgetPasts(input_.names.size());
 }
 
 Outcome CaseRun::Run() {

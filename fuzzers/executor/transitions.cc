@@ -8,6 +8,9 @@
 #include <boost/container_hash/hash.hpp>
 #include <optional>
 #include <string_view>
+#include <tuple>
+#include <utility>
+#include <vector>
 
 #include "fuzzers/case/calls.h"
 #include "fuzzers/model/summary.h"
@@ -17,7 +20,7 @@ namespace {
 
 constexpr size_t kCounterCount = size_t{1} << 16;
 // An action that names nothing meets every object. Past this many, they are copies of the first.
-constexpr size_t kMaxBystanders = 256;
+constexpr size_t kMaxBystanders = 512;
 
 enum class Aspect : uint8_t {
   kWording,
@@ -29,10 +32,39 @@ enum class Aspect : uint8_t {
   kPaused,
   kOvertaking,
   kNesting,
+  kPast,
+  kUseAfterPast,
+  kRepetition,
+};
+
+// What an object has been through. The model forgets it, but a faulty bridge may not.
+struct Past {
+  static void CountUp(uint8_t& count) { count = std::min(count + 1, 3); }
+
+  void Update(const StateSummary& state) {
+    using enum ObjectStatus::Wrapper;
+    const bool is_wrapped = state.wrapper == kHeld || state.wrapper == kUnheld;
+    if (is_wrapped && !was_wrapped) CountUp(wrappers);
+    if (state.taken_over && !was_taken_over) CountUp(take_overs);
+    if (state.owners > 0 && !was_owned) CountUp(ownerships);
+    if (std::tuple(is_wrapped, state.owners > 0) != std::tuple(was_wrapped, was_owned)) ++phase;
+    std::tie(was_wrapped, was_taken_over, was_owned) =
+        std::tuple(is_wrapped, state.taken_over, state.owners > 0);
+  }
+
+  bool was_wrapped = false;
+  bool was_taken_over = false;
+  bool was_owned = false;
+  uint8_t wrappers = 0;
+  uint8_t take_overs = 0;
+  uint8_t ownerships = 0;
+  int phase = 0;  // It gains or loses its wrapper, or its native owners, between two.
+  std::vector<std::pair<Opcode, int>> uses;  // Each with its phase.
 };
 
 std::array<uint8_t, kCounterCount> counters;
 std::array<Origin, kCounterCount> origins;
+std::array<Past, kMaxNames> pasts;
 
 void Set(Origin origin, Aspect aspect, const auto&... parts) {
   size_t hash = boost::hash_value(aspect);
@@ -75,6 +107,25 @@ void NoteState(Origin origin, const StateSummary& state) {
       state.owners > 0, state.held_by_project);
   Set(origin, Aspect::kState, state.keeping, state.wrapper, state.owners, state.home_bound,
       state.taken_over, state.has_facts);
+  if (std::cmp_greater_equal(*origin.subject, pasts.size())) return;
+  Past& past = pasts[*origin.subject];
+  past.Update(state);
+  Set(origin, Aspect::kPast, state.keeping, state.wrapper, past.wrappers, past.take_overs);
+  Set(origin, Aspect::kPast, state.keeping, state.owners > 0, past.ownerships, past.wrappers > 1,
+      state.has_facts);
+}
+
+void NoteUse(Origin origin, Opcode opcode, const StateSummary& state) {
+  Set(origin, Aspect::kUse, opcode, state.keeping, state.wrapper);
+  if (std::cmp_greater_equal(*origin.subject, pasts.size())) return;
+  Past& past = pasts[*origin.subject];
+  if (past.wrappers > 1) Set(origin, Aspect::kUseAfterPast, opcode, state.keeping, state.has_facts);
+  const auto earlier = std::ranges::find(past.uses, opcode, &std::pair<Opcode, int>::first);
+  if (earlier == past.uses.end()) {
+    past.uses.emplace_back(opcode, past.phase);
+  } else if (earlier->second != past.phase) {
+    Set(origin, Aspect::kRepetition, opcode, state.keeping);
+  }
 }
 
 // What a project's code does is unknown, so each of its routines counts as an operation.
@@ -97,6 +148,10 @@ void NoteCall(const World& world, const Action& call, RuntimeId runtime, uint32_
 
 std::span<uint8_t> TransitionCounters() { return counters; }
 
+void ForgetPasts(size_t names) {
+  std::fill_n(pasts.begin(), std::min(names, pasts.size()), Past{});
+}
+
 Origin OriginOfTransition(size_t counter) { return origins[counter]; }
 
 void NoteTransition(const World& world, const Action& action, RuntimeId runtime, Place place,
@@ -116,7 +171,7 @@ void NoteTransition(const World& world, const Action& action, RuntimeId runtime,
   if (subject && action.spec().area != Area::kRuntimes) {
     const StateSummary state = Summarise(world, *subject, runtime);
     NoteState({subject, line}, state);
-    Set({subject, line}, Aspect::kUse, action.opcode, state.keeping, state.wrapper);
+    NoteUse({subject, line}, action.opcode, state);
     return;
   }
   const bool tears_down = action.spec().traits.Has(Trait::kTearsDown);

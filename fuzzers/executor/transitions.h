@@ -16,6 +16,9 @@ namespace bridgefuzz {
 // may be given it.
 std::span<uint8_t> TransitionCounters();
 
+// As a case with so many names begins.
+void ForgetPasts(size_t names);
+
 // Where the transition first happened, if its counter is set.
 Origin OriginOfTransition(size_t counter);
 

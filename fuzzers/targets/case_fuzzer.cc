@@ -90,14 +90,17 @@ std::string CaseFuzzer::NextInput(std::string_view input, std::string_view other
     const std::optional<Case> parent = Parse(breeding.parent);
     return parent && !parent->operations.empty()
                ? BreedCase(*parent, Parse(breeding.partner), space, random.Next())
-               : GenerateCase(space, random.Next());
+               : Child{GenerateCase(space, random.Next())};
   };
   Case made;
   if (request.cases.size() == 1) {
-    made = make(request.cases[0]);
+    made = make(request.cases[0]).input;
   } else {
     CasePack pack(kCollectionCost * (kSharedCollections + request.cases.size() / 4));
-    for (const protocol::Breeding& breeding : request.cases) pack.Add(make(breeding));
+    for (const protocol::Breeding& breeding : request.cases) {
+      Child child = make(breeding);
+      pack.Add(std::move(child.input), child.planned_lines);
+    }
     PackedCase packed = std::move(pack).Finish();
     made = std::move(packed.whole);
     layout_ = std::move(packed.layout);

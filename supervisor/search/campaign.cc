@@ -37,6 +37,9 @@ constexpr double kLastAdmittingPerFuzzing = 1;
 constexpr double kAdmissionRampSeconds = 480;
 constexpr double kLongestTrimSeconds = 3;
 
+// The children of one parent begin with the same collections, which a pack then runs once.
+constexpr size_t kMostSiblings = 4;
+constexpr size_t kFewestParents = 8;
 constexpr size_t kCrossOverOdds = 5;
 // Under --runs, or the first targets would use up all the cases.
 constexpr uint64_t kFewestPacksForEach = 8;
@@ -216,15 +219,14 @@ std::vector<protocol::Breeding> Campaign::DrawParents(const TargetSpec& target, 
                                                       Random& random) {
   std::vector<protocol::Breeding> cases(request.cases);
   if (session_.options().blind) return cases;
-  std::vector<std::string*> wanted;
-  for (protocol::Breeding& breeding : cases) {
+  const size_t siblings = std::clamp<size_t>(cases.size() / kFewestParents, 1, kMostSiblings);
+  const std::vector<std::string> texts =
+      corpus_.parents().Draw(target, request.mode, 1 + cases.size() / siblings, random);
+  for (size_t i = 0, bred = 0; i < cases.size() && !texts.empty(); ++i) {
     if (DrawsFreshCase(target, random)) continue;
-    wanted.push_back(&breeding.parent);
-    if (random.OneIn(kCrossOverOdds)) wanted.push_back(&breeding.partner);
+    cases[i].parent = texts[bred++ / siblings];
+    if (random.OneIn(kCrossOverOdds)) cases[i].partner = texts.back();
   }
-  std::vector<std::string> texts =
-      corpus_.parents().Draw(target, request.mode, wanted.size(), random);
-  for (size_t i = 0; i < texts.size(); ++i) *wanted[i] = std::move(texts[i]);
   return cases;
 }
 

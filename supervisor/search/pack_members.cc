@@ -10,6 +10,7 @@ namespace bridgefuzz {
 namespace {
 
 constexpr size_t kSeveral = SIZE_MAX;
+constexpr uint32_t kLaterBarriers = 6;
 
 Case MembersOf(const Case& whole, std::span<const std::vector<uint32_t>> members) {
   std::set<uint32_t> lines;
@@ -32,6 +33,18 @@ Origin Translate(const Origin& origin, const Case& whole, const Case& member,
   return own;
 }
 
+// After its last line, a member's objects still meet the barriers of the others.
+std::vector<uint32_t> WithLaterBarriers(const Case& whole, std::vector<uint32_t> lines) {
+  for (uint32_t i = lines.back() + 1, added = 0;
+       i < whole.operations.size() && added < kLaterBarriers; ++i) {
+    const Operation& line = whole.operations[i];
+    if (!IsBarrier(line) || line.group) continue;
+    lines.push_back(i);
+    ++added;
+  }
+  return lines;
+}
+
 }  // namespace
 
 std::vector<Candidate> SplitByMember(Candidate pack) {
@@ -50,6 +63,7 @@ std::vector<Candidate> SplitByMember(Candidate pack) {
   };
 
   std::map<size_t, Candidate> members;
+  PackLayout layout = pack.layout;
   Reached rest = {.in_pack = true};
   for (const Feature feature : pack.fresh.features) {
     const auto origin = pack.fresh.origins.find(feature);
@@ -58,10 +72,11 @@ std::vector<Candidate> SplitByMember(Candidate pack) {
       rest.features.push_back(feature);
       continue;
     }
-    const std::vector<uint32_t>& lines = pack.layout[index];
+    std::vector<uint32_t>& lines = layout[index];
     const auto [entry, is_new] = members.try_emplace(index);
     Candidate& member = entry->second;
     if (is_new) {
+      lines = WithLaterBarriers(pack.input, std::move(lines));
       member = {MemberOf(pack.input, lines), pack.engine, {.in_pack = true}};
       for (const uint32_t line : pack.fresh.skipped) {
         if (std::ranges::binary_search(lines, line))

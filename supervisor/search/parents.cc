@@ -30,6 +30,11 @@ void Parents::CountRun(const Reached& reached) {
   for (const Feature feature : reached.features) ++RecordOf(feature).runs;
 }
 
+uint32_t Parents::RunsOf(Feature feature) {
+  const std::scoped_lock lock(mutex_);
+  return RecordOf(feature).runs;
+}
+
 void Parents::Add(const Case& input, Mode mode, std::span<const Feature> features) {
   if (input.operations.empty()) return;
   const size_t cost = CostOf(input);

@@ -23,6 +23,8 @@ class Parents {
   void CountRun(const Reached& reached);
   void Add(const Case& input, Mode mode, std::span<const Feature> features);
 
+  uint32_t RunsOf(Feature feature);
+
   // Their texts. There are none if the target has no parent yet.
   std::vector<std::string> Draw(const TargetSpec& target, Mode mode, size_t count, Random& random);
 
