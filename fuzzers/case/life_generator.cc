@@ -43,8 +43,12 @@ void LineGenerator::Continue(size_t position, NameId subject, size_t count) {
 void LineGenerator::LoseAndRegain(NameId subject) {
   if (!sketch_.Satisfies(subject, Need::kOwned) && !random_.OneIn(3))
     PutAny({.subject = subject, .effect = Effect::kRetains, .evenly = random_.OneIn(4)});
-  if (!PutAny({.subject = subject, .effect = Effect::kDrops})) return;
-  PutAny({.opcode = Opcode::kGc, .evenly = true});
+  const LineFilter release = {
+      .opcode = Opcode::kReleaseCounterpart, .subject = subject, .evenly = true};
+  if (!random_.OneIn(3) || !PutAny(release)) {
+    if (!PutAny({.subject = subject, .effect = Effect::kDrops})) return;
+    PutAny({.opcode = Opcode::kGc, .evenly = true});
+  }
   PutAny({.subject = subject, .effect = Effect::kHolds, .evenly = random_.OneIn(2)});
 }
 
@@ -82,6 +86,14 @@ void LineGenerator::DropVariables() {
     const LineFilter drop = {.opcode = Opcode::kDrop, .subject = name, .evenly = true};
     if (Fits(SpecOf(Opcode::kDrop), drop)) Put({Action{Opcode::kDrop, {name}}});
   }
+}
+
+void LineGenerator::CollectAll() {
+  DropVariables();
+  do {
+    PutAny({.opcode = Opcode::kGc, .evenly = true});
+    if (random_.OneIn(2)) PutAny({.trait = Trait::kTurns});
+  } while (random_.OneIn(3));
 }
 
 }  // namespace bridgefuzz

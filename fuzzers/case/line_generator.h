@@ -40,7 +40,7 @@ class LineGenerator {
   // need.
   void Insert(size_t position, size_t count);
 
-  // These three are in life_generator.cc.
+  // These four are in life_generator.cc.
   // Inserts about `count` steps that go on with `subject`: its operations, evenly, between
   // collections, turns and anything else.
   void Continue(size_t position, NameId subject, size_t count);
@@ -48,6 +48,8 @@ class LineGenerator {
   void RepeatLast(size_t count);
   // Appends a `drop` for most names that are held.
   void DropVariables();
+  // The same, and then collections on any thread.
+  void CollectAll();
 
   // Appends one line, if any fits the filter.
   bool Append(const LineFilter& filter);
@@ -82,7 +84,7 @@ class LineGenerator {
 
   // In life_generator.cc.
   bool PutAny(const LineFilter& filter);
-  // JS lets go of it, a collection runs, and JS gets it again.
+  // Its wrapper is collected or released, and JS gets it again.
   void LoseAndRegain(NameId subject);
 
   // In chain_generator.cc. A chain is a line of any row, after the lines that it needs.
