@@ -51,11 +51,6 @@ void WriteRaces(Case& generated, size_t racing_objects, LineGenerator& generator
   }
 }
 
-void StartAnotherRuntime(LineGenerator& generator, Random& random) {
-  generator.Append(
-      {.opcode = random.OneIn(3) ? Opcode::kStartWorker : Opcode::kStartRuntime, .evenly = true});
-}
-
 // Starting a runtime costs even more, so the same goes for races between runtimes.
 void WriteRuntimeRaces(Case& generated, size_t racing_objects, LineGenerator& generator,
                        Random& random) {
@@ -63,7 +58,8 @@ void WriteRuntimeRaces(Case& generated, size_t racing_objects, LineGenerator& ge
     if (generator.Append(filter)) generator.AddRival(generated.operations.size() - 1, true);
   };
   do {
-    StartAnotherRuntime(generator, random);
+    generator.Append(
+        {.opcode = random.OneIn(3) ? Opcode::kStartWorker : Opcode::kStartRuntime, .evenly = true});
   } while (random.OneIn(4));
   WriteRaces(generated, racing_objects, generator, random);
   for (size_t i = 0; i < 3 * racing_objects; ++i) {
@@ -78,29 +74,21 @@ void WriteRuntimeRaces(Case& generated, size_t racing_objects, LineGenerator& ge
 
 Case GenerateCase(const CaseSpace& space, uint64_t seed) {
   Random random(seed);
+  if (IsForScale(space.areas)) return GenerateLargeCase(space, random);
   Case generated;
   size_t count = 5 + random.Below(random.OneIn(8) ? 48 : 16);
   // Starting a runtime costs as much as hundreds of lines, so it should serve more of them.
   if (space.areas.Has(Area::kRuntimes)) count *= 1 + random.Below(3);
-  if (IsForScale(space.areas)) count = 3 + random.Below(10);
   LineGenerator generator(generated, space, random);
   if (space.racing_objects > 0 && space.areas.Has(Area::kRuntimes)) {
     WriteRuntimeRaces(generated, space.racing_objects, generator, random);
   } else if (space.racing_objects > 0) {
     WriteRaces(generated, space.racing_objects, generator, random);
-  } else if (IsForScale(space.areas)) {
-    if (space.areas.Has(Area::kRuntimes)) StartAnotherRuntime(generator, random);
-    generator.Insert(generated.operations.size(), count);
   } else {
     generator.Insert(0, count);
     // In a pack collections follow, and then the closing looks at what has survived them.
     if (random.OneIn(2)) generator.DropVariables();
   }
-  FitToSpace(generated, space);
-  if (!IsForScale(space.areas)) return generated;
-  ScaleUp(generated, random);
-  // Beside so many lines, a few collections cost nothing.
-  if (!random.OneIn(4)) LineGenerator(generated, space, random).CollectAll();
   FitToSpace(generated, space);
   return generated;
 }

@@ -281,10 +281,7 @@ Child BreedCase(Case parent, std::optional<Case> partner, const CaseSpace& space
   const bool scales = IsForScale(space.areas);
   const size_t planned =
       Grow(child, 2 + random.Below(scales ? kLongestGrowth / 3 : kLongestGrowth), space, random);
-  if (scales && (child.rounds.empty() || random.OneIn(3))) {
-    ScaleUp(child, random);
-    if (random.OneIn(2)) LineGenerator(child, space, random).CollectAll();
-  }
+  if (scales && (child.rounds.empty() || random.OneIn(3))) ScaleUp(child, space, random);
   FitToSpace(child, space);
   return {std::move(child), planned};
 }

@@ -77,6 +77,20 @@ TEST(RepeatsTest, SizesLieAroundPowersOfTwoUpToThousands) {
   EXPECT_LE(*sizes.rbegin(), kMaxRounds);
 }
 
+TEST(RepeatsTest, LargeCasesPutTheirObjectsInOtherRuntimesToo) {
+  const CaseSpace space = {.areas = {Area::kCore, Area::kRuntimes, Area::kScale}};
+  std::set<NameKind> hosts;
+  for (uint64_t seed = 0; seed < 100; ++seed) {
+    const Case made = GenerateCase(space, seed);
+    ASSERT_TRUE(RoundTrips(made)) << seed;
+    for (const Operation& line : made.operations) {
+      if (line.repeat && line.runtime && line.opcode == Opcode::kNew)
+        hosts.insert(made.names[*line.runtime].kind);
+    }
+  }
+  EXPECT_EQ(hosts, std::set({NameKind::kRuntime, NameKind::kWorker}));
+}
+
 TEST(RepeatsTest, ScaledCasesRoundTripAndKeepWithinTheirCost) {
   const CaseSpace space = {.areas = {Area::kCore, Area::kObjects, Area::kScale}, .max_cost = 5000};
   Case bred;

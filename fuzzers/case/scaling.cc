@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "fuzzers/case/costs.h"
+#include "fuzzers/case/line_generator.h"
 #include "fuzzers/case/repeats.h"
 
 namespace bridgefuzz {
@@ -13,6 +14,7 @@ namespace {
 
 // For 4, 8, ... 4,096. From 256 on, each gets about the same time.
 constexpr auto kSizeWeights = std::to_array<size_t>({12, 16, 24, 24, 36, 28, 22, 11, 6, 3, 2});
+constexpr size_t kUsualShareOfCost = 5;
 
 bool CreatesObject(const Operation& line) {
   return line.spec().CreatesName() && line.spec().area != Area::kRuntimes;
@@ -37,6 +39,22 @@ void RepeatSpan(Case& edited, size_t block, Random& random) {
   for (size_t i = end - length; i < end; ++i) lines[i].repeat = block;
 }
 
+// Every script of the case runs there, and the closing tears it down with what it still holds.
+void MoveToAnotherRuntime(Case& edited, const CaseSpace& space, Random& random) {
+  const bool is_worker = random.OneIn(2) && CanDraw(SpecOf(Opcode::kStartWorker), space);
+  const auto runtime = static_cast<NameId>(edited.names.size());
+  edited.names.push_back({.text = {}, .kind = is_worker ? NameKind::kWorker : NameKind::kRuntime});
+  for (Operation& line : edited.operations) {
+    if (line.runtime || !line.spec().traits.Has(Trait::kAddressable)) continue;
+    if (is_worker && !line.spec().threads.Has(Thread::kWorker)) continue;
+    line.runtime = runtime;
+    if (is_worker) line.thread = Thread::kWorker;
+  }
+  edited.operations.insert(
+      edited.operations.begin(),
+      {Action{is_worker ? Opcode::kStartWorker : Opcode::kStartRuntime, {runtime}}});
+}
+
 }  // namespace
 
 int32_t DrawSize(Random& random) {
@@ -48,13 +66,37 @@ int32_t DrawSize(Random& random) {
   return power + random.Pick(offsets);
 }
 
-void ScaleUp(Case& edited, Random& random) {
+void ScaleUp(Case& edited, const CaseSpace& space, Random& random) {
   if (edited.operations.empty()) return;
   do {
     edited.rounds.push_back(DrawSize(random));
-    (random.OneIn(2) ? MultiplyObjects : RepeatSpan)(edited, edited.rounds.size() - 1, random);
+    (random.OneIn(3) ? RepeatSpan : MultiplyObjects)(edited, edited.rounds.size() - 1, random);
   } while (random.OneIn(6));
+  // Beside so many lines, a few collections cost nothing.
+  if (!random.OneIn(3)) LineGenerator(edited, space, random).CollectAll();
+  if (space.areas.Has(Area::kRuntimes) && !random.OneIn(4))
+    MoveToAnotherRuntime(edited, space, random);
   TidyRepeats(edited);
+  // One of the dearest cases takes as long as dozens of the others.
+  if (!random.OneIn(8)) LimitCost(edited, space.max_cost / kUsualShareOfCost);
+}
+
+Case GenerateLargeCase(const CaseSpace& space, Random& random) {
+  // There is time for only a few hundred of these. The core's operations are those that fill a
+  // bridge's tables, and would be lost among the rest.
+  CaseSpace narrowed = space;
+  if (random.OneIn(2)) narrowed.areas = {Area::kCore};
+  Case generated;
+  LineGenerator generator(generated, narrowed, random);
+  if (random.OneIn(2) && generator.Append({.creates = true})) {
+    generator.Continue(1, generated.operations[0].arguments[0], 2 + random.Below(6));
+  } else {
+    generator.Insert(0, 3 + random.Below(10));
+  }
+  FitToSpace(generated, space);
+  ScaleUp(generated, space, random);
+  FitToSpace(generated, space);
+  return generated;
 }
 
 void LimitCost(Case& edited, size_t cost) {

@@ -1,5 +1,7 @@
 #include "fuzzers/case/targets.h"
 
+#include "fuzzers/case/generator.h"
+
 namespace bridgefuzz {
 
 AreaSet AreasOf(const Case& input) {
@@ -22,8 +24,10 @@ bool CanGenerate(const TargetSpec& target, const Case& input) {
 }
 
 // Each fresh case has its own part of the operations, which its mutations mostly stay within. A
-// case of `races` tries dozens at once, and its mutant only one, so those are mostly fresh.
+// case of `races` tries dozens at once, and its mutant only one, so those are mostly fresh. So
+// are large cases, as there is time for few, and children are much alike.
 bool DrawsFreshCase(const TargetSpec& target, Random& random) {
+  if (IsForScale(target.areas)) return !random.OneIn(3);
   return target.racing_objects == 0 ? random.OneIn(3) : !random.OneIn(4);
 }
 
