@@ -109,7 +109,7 @@ constexpr auto kFlags = std::to_array<Flag>({
      [](Options& options, Text value) { options.carry = value; }},
     {"--repeat", "N", "Run each case N times, each in a fresh process",
      [](Options& options, Text value) { options.repeat = ParseNumber(value, 1, 1'000'000); }},
-    {"--trials", "N", "How many times to measure each; by default 3 for a fault, and 5 for a row",
+    {"--trials", "N", "How many times to measure each; by default 3 for a fault, and 15 for a row",
      [](Options& options, Text value) { options.trials = ParseNumber(value, 1, 1'000); }},
     {"--blind", "", "Only generate cases, with no feedback and no mutation",
      [](Options& options, Text) { options.blind = true; }},

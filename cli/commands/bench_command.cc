@@ -17,7 +17,7 @@
 namespace bridgefuzz {
 namespace {
 
-constexpr unsigned kDefaultBenchTrials = 5;
+constexpr unsigned kDefaultBenchTrials = 15;
 constexpr double kBenchSecondsPerTrial = 300;
 
 // docs/performance.md says what each measures.
@@ -94,16 +94,25 @@ std::vector<std::string> BenchOperands(const BenchJob& job, const std::filesyste
   return files;
 }
 
-Benchmark::Side Summarise(const nlohmann::json& results, std::string_view side) {
+// In nanoseconds, by trial.
+std::vector<double> TimesOf(const nlohmann::json& results, std::string_view side) {
   std::vector<double> times;
   for (const nlohmann::json& run : results.at("benchmarks")) {
     if (run.at("name").get<std::string>().starts_with(side)) {
       times.push_back(1e9 / run.at("items_per_second").get<double>());
     }
   }
-  std::ranges::sort(times);
-  const double median = (times.at((times.size() - 1) / 2) + times.at(times.size() / 2)) / 2;
-  return {median, (times.back() - times.front()) / 2 / median};
+  return times;
+}
+
+double MedianOf(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values.at((values.size() - 1) / 2) + values.at(values.size() / 2)) / 2;
+}
+
+Benchmark::Side Summarise(const std::vector<double>& times) {
+  const double median = MedianOf(times);
+  return {median, (std::ranges::max(times) - std::ranges::min(times)) / 2 / median};
 }
 
 void AddMeasurement(const BenchJob& job, const nlohmann::json& results, Report& report) {
@@ -111,9 +120,14 @@ void AddMeasurement(const BenchJob& job, const nlohmann::json& results, Report& 
     report.benchmarks.push_back({.name = std::string(job.row->name), .target = job.row->target});
   }
   Benchmark& row = report.benchmarks.back();
-  const Benchmark::Side ours = Summarise(results, "ours");
-  const Benchmark::Side reference = Summarise(results, "reference");
-  const double ratio = ours.nanoseconds / reference.nanoseconds;
+  const std::vector<double> own_times = TimesOf(results, "ours");
+  const std::vector<double> reference_times = TimesOf(results, "reference");
+  const Benchmark::Side ours = Summarise(own_times);
+  const Benchmark::Side reference = Summarise(reference_times);
+  // A shared machine's speed changes from second to second, so each trial has its own ratio.
+  std::vector<double> ratios;
+  std::ranges::transform(own_times, reference_times, std::back_inserter(ratios), std::divides());
+  const double ratio = MedianOf(ratios);
   const Cell cell = job.configuration.cell();
   row.ratios[cell.mode] = std::max(row.ratios[cell.mode], ratio);
   if (ratio > row.ratio) row = {row.name, ratio, row.target, cell, ours, reference, row.ratios};
@@ -179,7 +193,7 @@ Command BenchCommand() {
           .operand_name = "ROW",
           .flags = "--trials --mode --engine --out --summary --no-build",
           .examples = R"(  ./bridgefuzz bench
-  ./bridgefuzz bench call-vs-koffi churn-vs-floor --mode canary/all --trials 15)",
+  ./bridgefuzz bench call-vs-koffi churn-vs-floor --mode canary/all --trials 31)",
           .run = BenchMain};
 }
 
