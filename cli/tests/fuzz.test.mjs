@@ -1,3 +1,5 @@
+// Runs alone, as it gives campaigns a few seconds by the clock.
+
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";

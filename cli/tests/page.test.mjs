@@ -1,3 +1,5 @@
+// Runs alone, as its campaign has two seconds by the clock.
+
 import assert from "node:assert/strict";
 import path from "node:path";
 import { after, before, describe, test } from "node:test";

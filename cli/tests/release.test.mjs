@@ -1,3 +1,5 @@
+// Runs alone, as the gate runs unit tests in the one build tree that has faults.
+
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";

@@ -37,7 +37,8 @@ export function run(code, program, args, { cwd = base, env = {}, input } = {}) {
     encoding: "utf8",
     maxBuffer: 1 << 26,
   });
-  const output = result.stdout + result.stderr;
+  // Another test may be using the same build tree.
+  const output = result.stdout + result.stderr.replaceAll(/^bridgefuzz: waiting for another \w+ to finish\n/gm, "");
   assert.equal(result.status, code, `${program} ${args.join(" ")}\n${output}`);
   return output;
 }

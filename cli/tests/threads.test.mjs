@@ -1,3 +1,5 @@
+// Runs alone, as its scenarios must reach their hazards within a second.
+
 // Schedules, the explorer and stress.
 
 import assert from "node:assert/strict";

@@ -35,7 +35,7 @@ Tally InSession(const Options& options, const std::function<void(Session&)>& sui
 
 Tally TallyOfScript(int status) { return {.passed = status == 0, .failed = status != 0}; }
 
-// The end-to-end tests run one at a time, and leave much of the cores idle. The stages after them
+// Some end-to-end tests run one at a time, and leave much of the cores idle. The stages after them
 // only read the sources, so they use that time, at the lowest priority.
 class EarlyScripts {
  public:
@@ -65,15 +65,15 @@ class EarlyScripts {
   std::shared_future<std::map<std::string_view, Completed>> results_;
 };
 
-Tally EndToEnd(const Options&, Configurations) {
+Tally RunTestFiles(const std::vector<fs::path>& files, unsigned jobs) {
   const ScratchFolder scratch;
   const fs::path results = scratch.path() / "results.tap";
-  Launch launch{
-      .arguments = {fs::path(OutputOf({{Root() / "setup" / "npm"}})) / "node", "--test",
-                    "--test-concurrency=1", "--test-reporter=spec",
-                    "--test-reporter-destination=stdout", "--test-reporter=tap",
-                    "--test-reporter-destination=" + results.string(), "cli/tests/*.test.mjs"},
-      .directory = Root()};
+  Launch launch{.arguments = {fs::path(OutputOf({{Root() / "setup" / "npm"}})) / "node", "--test",
+                              fmt::format("--test-concurrency={}", jobs), "--test-reporter=spec",
+                              "--test-reporter-destination=stdout", "--test-reporter=tap",
+                              "--test-reporter-destination=" + results.string()},
+                .directory = Root()};
+  for (const fs::path& file : files) launch.arguments.push_back(file.lexically_relative(Root()));
   const int status = RunAttached(launch);
   const std::string tap = ReadFile(results);
   const auto count = [&tap](std::string_view label) -> uint64_t {
@@ -83,6 +83,19 @@ Tally EndToEnd(const Options&, Configurations) {
   return {.passed = count("pass"),
           .failed = std::max<uint64_t>(count("fail"), status != 0 || count("pass") == 0),
           .skipped = count("skipped")};
+}
+
+Tally EndToEnd(const Options& options, Configurations) {
+  // Each test starts several processes, and the waits for them are short.
+  constexpr unsigned kMostFilesAtOnce = 2;
+  std::vector<fs::path> together;
+  std::vector<fs::path> alone;
+  for (const fs::path& file : FindFiles(Root() / "cli" / "tests", ".mjs")) {
+    if (file.stem().extension() != ".test") continue;
+    (ReadFile(file).starts_with("// Runs alone") ? alone : together).push_back(file);
+  }
+  Tally tally = RunTestFiles(together, std::min(options.jobs, kMostFilesAtOnce));
+  return tally += RunTestFiles(alone, 1);
 }
 
 struct Stage {
