@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "fuzzers/case/costs.h"
+#include "fuzzers/case/mutator.h"
 #include "fuzzers/case/repeats.h"
 
 namespace bridgefuzz {
@@ -47,19 +48,6 @@ bool IsBarrier(const Operation& line) {
   return line.spec().traits.Has(Trait::kCollects) || line.spec().traits.Has(Trait::kTurns);
 }
 
-void CasePack::Adopt(Case& member) {
-  const auto first_name = static_cast<NameId>(whole_.names.size());
-  for (Operation& line : member.operations) {
-    ForEachName(line, [&](NameId& id, bool) { id += first_name; });
-    if (line.group) *line.group += whole_.schedules.size();
-    if (line.repeat) *line.repeat += whole_.rounds.size();
-  }
-  whole_.options = member.options;
-  whole_.names.insert(whole_.names.end(), member.names.begin(), member.names.end());
-  whole_.schedules.insert(whole_.schedules.end(), member.schedules.begin(), member.schedules.end());
-  whole_.rounds.insert(whole_.rounds.end(), member.rounds.begin(), member.rounds.end());
-}
-
 void CasePack::Add(Case member, size_t planned_lines) {
   // Or nearly every pack would have such a line.
   if (budget_ != kUnlimited && !members_.empty()) {
@@ -67,7 +55,8 @@ void CasePack::Add(Case member, size_t planned_lines) {
                   [](const Operation& line) { return line.spec().traits.Has(Trait::kLasting); });
   }
   RenumberThreads(member);
-  Adopt(member);
+  Adopt(whole_, member, false);
+  whole_.options = member.options;
   Member added;
   for (size_t next = 0; next < member.operations.size();) {
     const std::span<const Operation> block = BlockAt(member, next);

@@ -48,7 +48,6 @@ class CasePack {
     std::vector<Lines> segments = {{}};  // What comes before each of its barriers, and after all.
   };
 
-  void Adopt(Case& member);
   size_t Place(const Member& member, size_t first_try);
   void WriteGap(size_t gap, PackedCase& packed) const;
 

@@ -22,6 +22,13 @@ PackedCase Packed(const std::vector<Case>& members, size_t budget = CasePack::kU
   return std::move(pack).Finish();
 }
 
+std::string WithOneBackgroundThread(Case input) {
+  for (Operation& line : input.operations) {
+    if (line.thread != Thread::kMain && input.schedules.empty()) line.thread = Thread::kBg1;
+  }
+  return PrintCase(input);
+}
+
 TEST(CasePackTest, MembersShareTheBarriersThatTheyHaveInCommon) {
   const PackedCase packed =
       Packed({Parsed("main new a plain\nmain drop a\nbg1 gc\nmain turn"),
@@ -46,14 +53,25 @@ TEST(CasePackTest, EachMemberIsThereWholeAndMeetsNoOtherBarrierMidway) {
     for (size_t i = 0; i < members.size(); ++i) {
       Case member = MemberOf(whole, layout[i]);
       RenameCanonically(member);
-      ASSERT_EQ(PrintCase(member), PrintCase(Packed({members[i]}).whole)) << seed;
-      ASSERT_EQ(member.operations.size(), members[i].operations.size()) << seed;
+      ASSERT_EQ(WithOneBackgroundThread(member), WithOneBackgroundThread(members[i])) << seed;
       if (layout[i].empty()) continue;
       for (uint32_t line = layout[i].front(); line < layout[i].back(); ++line) {
         EXPECT_TRUE(!IsBarrier(whole.operations[line]) || std::ranges::count(layout[i], line) > 0);
       }
     }
   }
+}
+
+TEST(CasePackTest, ThePlannedLinesOfAMemberKeepTheirCollectionsBeyondTheBudget) {
+  const auto background_collections = [](size_t planned_lines) {
+    CasePack pack(2 * kCollectionCost);
+    pack.Add(Parsed("main create a\nmain gc\nmain gc"), 3);
+    pack.Add(Parsed("main create a\nbg1 gc"), planned_lines);
+    return std::ranges::count(std::move(pack).Finish().whole.operations, Thread::kBg1,
+                              &Operation::thread);
+  };
+  EXPECT_EQ(background_collections(1), 0);
+  EXPECT_EQ(background_collections(2), 1);
 }
 
 TEST(CasePackTest, ABudgetCutsTheCollectionsAndLosesNoOtherLine) {

@@ -155,29 +155,6 @@ class Mutator {
   LineGenerator generator_;
 };
 
-// Makes the lines of `donor` speak of names in `receiver`. With `share`, they take over those of
-// the same text, which are of the same kind once both cases have canonical names.
-void AdoptNames(Case& receiver, Case& donor, bool share) {
-  std::vector<NameId> ids;
-  for (const Name& name : donor.names) {
-    const auto twin = share ? std::ranges::find(receiver.names, name) : receiver.names.end();
-    ids.push_back(static_cast<NameId>(twin - receiver.names.begin()));
-    if (twin == receiver.names.end()) receiver.names.push_back(name);
-  }
-  for (Operation& line : donor.operations) {
-    ForEachName(line, [&](NameId& id, bool) { id = ids[id]; });
-  }
-}
-
-void AdoptBlocks(Case& receiver, Case& donor) {
-  for (Operation& line : donor.operations) {
-    if (line.group) *line.group += receiver.schedules.size();
-    if (line.repeat) *line.repeat += receiver.rounds.size();
-  }
-  std::ranges::move(donor.schedules, std::back_inserter(receiver.schedules));
-  std::ranges::move(donor.rounds, std::back_inserter(receiver.rounds));
-}
-
 // Keeps the order within each.
 Lines Interleave(const Lines& first, const Lines& second, Random& random) {
   Lines result;
@@ -237,6 +214,22 @@ size_t Grow(Case& edited, size_t count, const CaseSpace& space, Random& random) 
 
 }  // namespace
 
+void Adopt(Case& receiver, Case& donor, bool shares_names) {
+  std::vector<NameId> ids;
+  for (const Name& name : donor.names) {
+    const auto twin = shares_names ? std::ranges::find(receiver.names, name) : receiver.names.end();
+    ids.push_back(static_cast<NameId>(twin - receiver.names.begin()));
+    if (twin == receiver.names.end()) receiver.names.push_back(name);
+  }
+  for (Operation& line : donor.operations) {
+    ForEachName(line, [&](NameId& id, bool) { id = ids[id]; });
+    if (line.group) *line.group += receiver.schedules.size();
+    if (line.repeat) *line.repeat += receiver.rounds.size();
+  }
+  std::ranges::copy(donor.schedules, std::back_inserter(receiver.schedules));
+  std::ranges::copy(donor.rounds, std::back_inserter(receiver.rounds));
+}
+
 Case MutateCase(Case original, const CaseSpace& space, uint64_t seed) {
   constexpr int kAttempts = 8;
   Random random(seed);
@@ -260,8 +253,7 @@ Case CrossOver(Case first, Case second, const CaseSpace& space, uint64_t seed) {
   Random random(seed);
   FitToSpace(first, space);
   FitToSpace(second, space);
-  AdoptNames(first, second, !random.OneIn(3));
-  AdoptBlocks(first, second);
+  Adopt(first, second, !random.OneIn(3));
   first.operations = random.OneIn(3)
                          ? Interleave(first.operations, second.operations, random)
                          : Splice(std::move(first.operations), second.operations, random);

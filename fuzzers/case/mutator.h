@@ -10,6 +10,11 @@
 
 namespace bridgefuzz {
 
+// Readies the lines of `donor` to join those of `receiver`, which gets their names and blocks. With
+// `shares_names`, they take over those of the same text, which are of the same kind once both cases
+// have canonical names.
+void Adopt(Case& receiver, Case& donor, bool shares_names);
+
 // The results of all these have no `expect`, `mode`, `engine`, `sanitizer` or `strict` line, since
 // those were claims about the original, and no operation from outside `space`.
 

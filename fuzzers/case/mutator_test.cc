@@ -1,5 +1,8 @@
 #include "fuzzers/case/mutator.h"
 
+#include <algorithm>
+#include <span>
+
 #include "fuzzers/case/test_support.h"
 
 namespace bridgefuzz {
@@ -42,6 +45,19 @@ TEST(MutatorTest, ChangesTheCaseAndDropsWhatWasClaimedOfIt) {
     EXPECT_EQ(mutant, MutateCase(bare, {}, seed)) << seed;
     EXPECT_EQ(CrossOver(annotated, annotated, {}, seed), CrossOver(bare, bare, {}, seed)) << seed;
   }
+}
+
+TEST(MutatorTest, ChildrenOftenTakeTheirParentsObjectThroughItsLastStepsAgain) {
+  const Case parent = Parsed("main new a plain\nmain drop a\nbg1 gc");
+  const Case again =
+      Parsed("main new a plain\nmain drop a\nbg1 gc\nmain wrap a\nmain drop a\nbg1 gc");
+  int found = 0;
+  for (uint64_t seed = 0; seed < 1000; ++seed) {
+    const auto [child, planned] = BreedCase(parent, {}, {}, seed);
+    found += planned >= again.operations.size() && child.operations.size() >= planned &&
+             std::ranges::equal(again.operations, std::span(child.operations).first(6));
+  }
+  EXPECT_GE(found, 5);
 }
 
 TEST(MutatorTest, CrossoverAppliesOneParentsLinesToTheOthersObject) {

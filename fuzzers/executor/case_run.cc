@@ -178,10 +178,7 @@ void CaseRun::NoteRan(const Operation& operation) {
   has_run_[IndexOf(operation)] = true;
   ++outcome_.lines;
   ++outcome_.runs[static_cast<size_t>(operation.opcode)];
-  if (!on_line_) return;
-  const bool has_subject = operation.spec().arguments[0].IsName();
-  on_line_({has_subject ? std::optional(operation.arguments[0]) : std::nullopt,
-            static_cast<uint32_t>(*index_)});
+  if (on_line_) on_line_({SubjectOf(operation), static_cast<uint32_t>(*index_)});
 }
 
 void CaseRun::Settle() {

@@ -152,6 +152,21 @@ TEST_F(ExecutorTest, RewardsAnOperationOnAnotherThread) {
   EXPECT_EQ(seen_after("bg1"), seen + 1);
 }
 
+TEST_F(ExecutorTest, RewardsAnObjectsFurtherWrappersUpToTheThird) {
+  const std::span<uint8_t> counters = TransitionCounters();
+  std::string lines = "main create a\n";
+  const auto seen_after_another = [&] {
+    Execute(lines += "main wrap a\nmain release-counterpart a\nmain drop a\nmain turn\n");
+    return std::ranges::count(counters, 1);
+  };
+  std::ranges::fill(counters, 0);
+  seen_after_another();
+  const auto second = seen_after_another();
+  const auto third = seen_after_another();
+  EXPECT_GT(third, second);
+  EXPECT_EQ(seen_after_another(), third);
+}
+
 TEST_F(ExecutorTest, RewardsEachWordOfAnOfferButNotEachCombination) {
   const std::span<uint8_t> counters = TransitionCounters();
   const auto seen_after = [&](const std::string& words) {

@@ -75,10 +75,6 @@ void Set(Origin origin, Aspect aspect, const auto&... parts) {
   origins[counter] = origin;
 }
 
-std::optional<NameId> SubjectOf(const Action& action) {
-  return action.spec().arguments[0].IsName() ? std::optional(action.arguments[0]) : std::nullopt;
-}
-
 // The operation with the words that were chosen for it, but without its names and numbers.
 size_t Wording(const Action& action) {
   size_t hash = boost::hash_value(action.opcode);
@@ -145,6 +141,10 @@ void NoteCall(const World& world, const Action& call, RuntimeId runtime, uint32_
 }
 
 }  // namespace
+
+std::optional<NameId> SubjectOf(const Action& action) {
+  return action.spec().arguments[0].IsName() ? std::optional(action.arguments[0]) : std::nullopt;
+}
 
 std::span<uint8_t> TransitionCounters() { return counters; }
 

@@ -6,11 +6,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "fuzzers/model/world.h"
 
 namespace bridgefuzz {
+
+// The name that is its first argument.
+std::optional<NameId> SubjectOf(const Action& action);
 
 // Running a case sets them, and whoever reads them clears them. The memory is static, so libFuzzer
 // may be given it.

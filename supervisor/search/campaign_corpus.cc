@@ -121,7 +121,12 @@ size_t CampaignCorpus::Consider(const Configuration& configuration, const Execut
   for (Candidate& candidate :
        SplitByMember({ParseFromWorker(execution.text), configuration.variant.engine,
                       std::move(fresh), execution.layout})) {
-    candidate.layout.empty() ? AddParents(candidate) : GuessParents(candidate, reached);
+    if (candidate.layout.empty()) {
+      AddParents(candidate);
+    } else {
+      const auto runs_of = [this](Feature feature) { return parents_.RunsOf(feature); };
+      for (const Candidate& member : GuessMembers(candidate, reached, runs_of)) AddParents(member);
+    }
     finds += features_.Offer(std::move(candidate));
   }
   return finds;
@@ -141,24 +146,6 @@ void CampaignCorpus::AddParents(const Candidate& candidate) {
     parents_.Add(
         LinesLeadingTo(candidate.input, {origin.second, origin.first}, candidate.fresh.skipped),
         candidate.input.modes.at(0), features);
-  }
-}
-
-// Nothing says for which member a shared collection took a new edge. The best guess is the one
-// whose object was in the rarest state then. Admission finds out later, by halving the pack.
-void CampaignCorpus::GuessParents(Candidate pack, const Reached& reached) {
-  std::map<uint32_t, std::pair<uint32_t, NameId>> rarest;  // By line.
-  for (const auto& [feature, origin] : reached.origins) {
-    if (feature.space != Feature::kModelSpace || !origin.subject) continue;
-    const std::pair state(parents_.RunsOf(feature), *origin.subject);
-    auto& least = rarest.try_emplace(origin.last_line, state).first->second;
-    least = std::min(least, state);
-  }
-  for (auto& [feature, origin] : pack.fresh.origins) {
-    if (rarest.contains(origin.last_line)) origin.subject = rarest[origin.last_line].second;
-  }
-  for (const Candidate& member : SplitByMember(std::move(pack))) {
-    if (member.layout.empty()) AddParents(member);
   }
 }
 

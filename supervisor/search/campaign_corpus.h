@@ -49,7 +49,6 @@ class CampaignCorpus {
   // Covers the edges of a build that is no lead, only so that they are counted, and gives the rest.
   Reached Decisive(const Configuration& configuration, Reached reached);
   void AddParents(const Candidate& candidate);
-  void GuessParents(Candidate pack, const Reached& reached);
   void Save(const Case& admitted);
 
   Session& session_;

@@ -94,6 +94,23 @@ std::vector<Candidate> SplitByMember(Candidate pack) {
   return candidates;
 }
 
+std::vector<Candidate> GuessMembers(Candidate pack, const Reached& reached,
+                                    const std::function<uint32_t(Feature)>& runs_of) {
+  std::map<uint32_t, std::pair<uint32_t, NameId>> rarest;  // By line.
+  for (const auto& [feature, origin] : reached.origins) {
+    if (feature.space != Feature::kModelSpace || !origin.subject) continue;
+    const std::pair state(runs_of(feature), *origin.subject);
+    auto& least = rarest.try_emplace(origin.last_line, state).first->second;
+    least = std::min(least, state);
+  }
+  for (auto& [feature, origin] : pack.fresh.origins) {
+    if (rarest.contains(origin.last_line)) origin.subject = rarest[origin.last_line].second;
+  }
+  std::vector<Candidate> members = SplitByMember(std::move(pack));
+  std::erase_if(members, [](const Candidate& each) { return !each.layout.empty(); });
+  return members;
+}
+
 std::optional<Case> NarrowPack(const Candidate& pack,
                                const std::function<bool(const Case&)>& has_it) {
   std::span<const std::vector<uint32_t>> members = pack.layout;

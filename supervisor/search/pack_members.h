@@ -15,6 +15,12 @@ namespace bridgefuzz {
 // of its barriers and its closing.
 std::vector<Candidate> SplitByMember(Candidate pack);
 
+// Nothing says for which member a shared collection took an edge. The best guess, and one that
+// costs no run, is the member whose object was in the rarest state then. `reached` is all that the
+// pack reached.
+std::vector<Candidate> GuessMembers(Candidate pack, const Reached& reached,
+                                    const std::function<uint32_t(Feature)>& runs_of);
+
 // The member that has a feature, found by halving. There is none if it takes several to reach it:
 // the `scale` target then finds a shorter case for that.
 std::optional<Case> NarrowPack(const Candidate& pack,

@@ -33,6 +33,34 @@ TEST(PackMembersTest, AFeatureGoesToTheMemberOfItsSubjectOrElseStaysWithThePack)
   EXPECT_EQ(split[1].fresh.features, std::vector{of_barrier});
 }
 
+TEST(PackMembersTest, AMemberKeepsTheLaterCollectionInWhichItsObjectReachedAFeature) {
+  CasePack pack;
+  pack.Add(Parsed("main create a\nmain gc\nmain wrap a\nbg1 gc"));
+  pack.Add(Parsed("main new a extended\nmain drop a"));
+  PackedCase packed = std::move(pack).Finish();
+  const std::vector<uint32_t> lines = packed.layout[1];
+  ASSERT_LT(lines.back(), packed.whole.operations.size() - 1);
+  const Origin origin = {packed.whole.operations[lines[0]].arguments[0], 5};
+  const Feature feature = {0, 1};
+  const std::vector<Candidate> split = SplitByMember(
+      {std::move(packed.whole), "14", {{feature}, {{feature, origin}}}, std::move(packed.layout)});
+  ASSERT_EQ(split.size(), 1);
+  EXPECT_EQ(split[0].input.operations.at(split[0].fresh.origins.at(feature).last_line),
+            Parsed("bg1 gc").operations[0]);
+}
+
+TEST(PackMembersTest, AnEdgeOfASharedCollectionIsPutDownToTheObjectInTheRarestState) {
+  Candidate pack = ThreeMembers();
+  const Feature edge = {1, 1};
+  pack.fresh = {{edge}, {{edge, {.last_line = 4}}}};
+  const Reached reached = {.origins = {{{0, 7}, {0, 4}}, {{0, 8}, {2, 4}}, {{0, 9}, {1, 2}}}};
+  const std::vector<Candidate> guessed =
+      GuessMembers(pack, reached, [](Feature feature) { return 10 - feature.index; });
+  ASSERT_EQ(guessed.size(), 1);
+  EXPECT_EQ(guessed[0].input, Parsed("main new c extended\nmain gc"));
+  EXPECT_TRUE(GuessMembers(pack, {}, [](Feature) { return 0; }).empty());
+}
+
 TEST(PackMembersTest, HalvingFindsTheMemberThatHasAFeature) {
   const auto retains = [](const Case& input) {
     return std::ranges::count(input.operations, Opcode::kRetain, &Action::opcode) > 0;
