@@ -24,10 +24,9 @@ target_link_libraries(project_loader INTERFACE allocation_callers $<TARGET_OBJEC
 
 # The command line builds these two against a project's sources and engines. Here they are linted.
 add_library(dispatch_hooks OBJECT)
-bridgefuzz_unite(hooks
-  hooks/dispatch_hooks.mm hooks/exports.mm hooks/foundation_hooks.mm hooks/queues.mm
-  hooks/source_hooks.mm hooks/work_scheduler.mm)
-bridgefuzz_sources(dispatch_hooks ${hooks})
+# They are compiled apart, as a retain by one of their blocks is known by the name of its file.
+bridgefuzz_sources(dispatch_hooks hooks/dispatch_hooks.mm hooks/exports.mm hooks/foundation_hooks.mm
+                   hooks/queues.mm hooks/source_hooks.mm hooks/work_scheduler.mm)
 target_link_libraries(dispatch_hooks PRIVATE objc_platform)
 set_target_properties(dispatch_hooks PROPERTIES POSITION_INDEPENDENT_CODE ON)
 add_library(engine_probe OBJECT EXCLUDE_FROM_ALL engine_probe.cc)

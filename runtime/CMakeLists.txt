@@ -57,7 +57,7 @@ function(add_bridge name)
   foreach(target ${name}_native ${name})
     target_compile_options(${target} PRIVATE ${BRIDGEFUZZ_FUZZER_FLAGS} ${BRIDGEFUZZ_HARDENING})
     # Faults are planted in the other builds, where each should recompile only its own file.
-    if(BRIDGEFUZZ_VARIANT STREQUAL "release")
+    if(BRIDGEFUZZ_VARIANT STREQUAL "release" AND NOT BRIDGEFUZZ_RUNTIME_APART)
       set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
       # Their private names are those of other files too.
       set_source_files_properties(builtins/interop.cc interop/reference_access.cc
