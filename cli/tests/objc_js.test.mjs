@@ -1,3 +1,5 @@
+// Runs alone, as its search has a minute by the clock.
+
 // The built-in adapter objc-js.
 import assert from "node:assert/strict";
 import path from "node:path";

@@ -1,4 +1,4 @@
-// Runs alone, as its scenarios must reach their hazards within a second.
+// Runs alone, as its scenarios have a time limit, and need both cores to race.
 
 // Schedules, the explorer and stress.
 
