@@ -1,7 +1,7 @@
 bridgefuzz_library(case_format
   SOURCES action_syntax.cc call_generator.cc calls.cc capabilities.cc case.cc case_pack.cc
           catalog.cc chain_generator.cc checks_off.cc costs.cc excerpts.cc generator.cc group_syntax.cc groups.cc
-          life_generator.cc line_generator.cc line_reader.cc mode.cc mutator.cc neighbours.cc operands.cc
+          history_generator.cc line_generator.cc line_reader.cc mode.cc mutator.cc neighbours.cc operands.cc
           operation_table.cc parser.cc printer.cc promise_syntax.cc repeats.cc scaling.cc
           shrinker.cc sketch.cc targets.cc
           words.cc

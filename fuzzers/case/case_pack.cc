@@ -4,6 +4,7 @@
 #include <functional>
 #include <iterator>
 #include <optional>
+#include <ranges>
 #include <utility>
 
 #include "fuzzers/case/costs.h"
@@ -51,8 +52,12 @@ bool IsBarrier(const Operation& line) {
 void CasePack::Add(Case member, size_t planned_lines) {
   // Or nearly every pack would have such a line.
   if (budget_ != kUnlimited && !members_.empty()) {
-    std::erase_if(member.operations,
-                  [](const Operation& line) { return line.spec().traits.Has(Trait::kLasting); });
+    const auto lasts = [](const Operation& line) {
+      return line.spec().traits.Has(Trait::kLasting);
+    };
+    planned_lines -=
+        std::ranges::count_if(member.operations | std::views::take(planned_lines), lasts);
+    std::erase_if(member.operations, lasts);
   }
   RenumberThreads(member);
   Adopt(whole_, member, false);

@@ -40,7 +40,7 @@ class LineGenerator {
   // need.
   void Insert(size_t position, size_t count);
 
-  // These four are in life_generator.cc.
+  // These four are in history_generator.cc.
   // Inserts about `count` steps that go on with `subject`: its operations, evenly, between
   // collections, turns and anything else.
   void Continue(size_t position, NameId subject, size_t count);
@@ -82,7 +82,7 @@ class LineGenerator {
   void DrawThread(Operation& operation);
   void Address(Operation& operation, std::optional<NameId> runtime);
 
-  // In life_generator.cc.
+  // In history_generator.cc.
   bool PutAny(const LineFilter& filter);
   // Its wrapper is collected or released, and JS gets it again.
   void LoseAndRegain(NameId subject);

@@ -201,12 +201,14 @@ size_t Grow(Case& edited, size_t count, const CaseSpace& space, Random& random) 
     } while (random.OneIn(3));
     count /= 3;
   }
-  const size_t end = lines.size();
+  size_t end = lines.size();
   if (!subject || random.OneIn(4)) {
     generator.Insert(end, count);
   } else {
     generator.Continue(end, *subject, count);
+    const size_t size = lines.size();
     if (random.OneIn(3)) generator.Continue(random.Below(end + 1), *subject, 1);
+    end += lines.size() - size;
   }
   if (random.OneIn(2)) generator.DropVariables();
   return end;

@@ -14,7 +14,7 @@ namespace {
 
 // For 4, 8, ... 4,096. From 256 on, each gets about the same time.
 constexpr auto kSizeWeights = std::to_array<size_t>({12, 16, 24, 24, 36, 28, 22, 11, 6, 3, 2});
-constexpr size_t kUsualShareOfCost = 5;
+constexpr size_t kUsualCost = 4'000;
 
 bool CreatesObject(const Operation& line) {
   return line.spec().CreatesName() && line.spec().area != Area::kRuntimes;
@@ -41,11 +41,14 @@ void RepeatSpan(Case& edited, size_t block, Random& random) {
 
 // Every script of the case runs there, and the closing tears it down with what it still holds.
 void MoveToAnotherRuntime(Case& edited, const CaseSpace& space, Random& random) {
+  if (std::ranges::any_of(edited.operations,
+                          [](const Operation& line) { return line.runtime.has_value(); }))
+    return;
   const bool is_worker = random.OneIn(2) && CanDraw(SpecOf(Opcode::kStartWorker), space);
   const auto runtime = static_cast<NameId>(edited.names.size());
   edited.names.push_back({.text = {}, .kind = is_worker ? NameKind::kWorker : NameKind::kRuntime});
   for (Operation& line : edited.operations) {
-    if (line.runtime || !line.spec().traits.Has(Trait::kAddressable)) continue;
+    if (!line.spec().traits.Has(Trait::kAddressable)) continue;
     if (is_worker && !line.spec().threads.Has(Thread::kWorker)) continue;
     line.runtime = runtime;
     if (is_worker) line.thread = Thread::kWorker;
@@ -78,7 +81,7 @@ void ScaleUp(Case& edited, const CaseSpace& space, Random& random) {
     MoveToAnotherRuntime(edited, space, random);
   TidyRepeats(edited);
   // One of the dearest cases takes as long as dozens of the others.
-  if (!random.OneIn(8)) LimitCost(edited, space.max_cost / kUsualShareOfCost);
+  if (!random.OneIn(8)) LimitCost(edited, kUsualCost);
 }
 
 Case GenerateLargeCase(const CaseSpace& space, Random& random) {

@@ -220,12 +220,22 @@ std::vector<protocol::Breeding> Campaign::DrawParents(const TargetSpec& target, 
   std::vector<protocol::Breeding> cases(request.cases);
   if (session_.options().blind) return cases;
   const size_t siblings = std::clamp<size_t>(cases.size() / kFewestParents, 1, kMostSiblings);
-  const std::vector<std::string> texts =
-      corpus_.parents().Draw(target, request.mode, 1 + cases.size() / siblings, random);
-  for (size_t i = 0, bred = 0; i < cases.size() && !texts.empty(); ++i) {
+  std::vector<std::vector<std::string*>> wanted;  // For each draw, who gets it.
+  size_t family = 0;
+  size_t bred = 0;
+  for (protocol::Breeding& breeding : cases) {
     if (DrawsFreshCase(target, random)) continue;
-    cases[i].parent = texts[bred++ / siblings];
-    if (random.OneIn(kCrossOverOdds)) cases[i].partner = texts.back();
+    if (bred++ % siblings == 0) {
+      family = wanted.size();
+      wanted.emplace_back();
+    }
+    wanted[family].push_back(&breeding.parent);
+    if (random.OneIn(kCrossOverOdds)) wanted.push_back({&breeding.partner});
+  }
+  const std::vector<std::string> texts =
+      corpus_.parents().Draw(target, request.mode, wanted.size(), random);
+  for (size_t i = 0; i < texts.size(); ++i) {
+    for (std::string* text : wanted[i]) *text = texts[i];
   }
   return cases;
 }

@@ -64,12 +64,13 @@ std::vector<Candidate> SplitByMember(Candidate pack) {
 
   std::map<size_t, Candidate> members;
   PackLayout layout = pack.layout;
-  Reached rest = {.in_pack = true};
+  Reached rest = {.skipped = pack.fresh.skipped, .in_pack = true};
   for (const Feature feature : pack.fresh.features) {
     const auto origin = pack.fresh.origins.find(feature);
     const size_t index = origin == pack.fresh.origins.end() ? kSeveral : member_of(origin->second);
     if (index == kSeveral) {
       rest.features.push_back(feature);
+      if (origin != pack.fresh.origins.end()) rest.origins.insert(*origin);
       continue;
     }
     std::vector<uint32_t>& lines = layout[index];

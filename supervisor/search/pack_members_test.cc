@@ -53,6 +53,7 @@ TEST(PackMembersTest, AnEdgeOfASharedCollectionIsPutDownToTheObjectInTheRarestSt
   Candidate pack = ThreeMembers();
   const Feature edge = {1, 1};
   pack.fresh = {{edge}, {{edge, {.last_line = 4}}}};
+  pack = SplitByMember(pack).back();
   const Reached reached = {.origins = {{{0, 7}, {0, 4}}, {{0, 8}, {2, 4}}, {{0, 9}, {1, 2}}}};
   const std::vector<Candidate> guessed =
       GuessMembers(pack, reached, [](Feature feature) { return 10 - feature.index; });

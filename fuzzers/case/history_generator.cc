@@ -84,7 +84,13 @@ void LineGenerator::DropVariables() {
   for (NameId name = 0; name < std::ssize(case_.names); ++name) {
     if (random_.OneIn(4)) continue;
     const LineFilter drop = {.opcode = Opcode::kDrop, .subject = name, .evenly = true};
-    if (Fits(SpecOf(Opcode::kDrop), drop)) Put({Action{Opcode::kDrop, {name}}});
+    if (!Fits(SpecOf(Opcode::kDrop), drop)) continue;
+    Operation line{Action{Opcode::kDrop, {name}}};
+    for (const Operation& earlier : case_.operations) {
+      const bool holds = earlier.spec().arguments[0].effect == Effect::kHolds;
+      if (holds && earlier.arguments[0] == name) Address(line, earlier.runtime);
+    }
+    Put(line);
   }
 }
 
