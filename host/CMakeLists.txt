@@ -9,8 +9,8 @@ bridgefuzz_executable(bridge_host
   SOURCES main.cc main_thread_check.mm script_host.cc spec_runner.mm
   LINK fuzz_fixtures project_loader spec_fixtures CLI11::CLI11 fmt::fmt)
 bridgefuzz_embed(bridge_host jasmine_boot.js)
-# It runs once, and CLI11 is slow to optimize and to instrument.
-set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=undefined")
+# It runs once, and CLI11 is slow to optimize.
+set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O0)
 
 find_package(reproc++ REQUIRED)
 bridgefuzz_test(host_test SOURCES host_test.cc LINK reproc++)
