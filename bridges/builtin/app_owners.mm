@@ -50,8 +50,8 @@ struct Subscriptions {
 };
 
 Subscriptions& TheSubscriptions() {
-  static auto* const registrations = new Subscriptions;
-  return *registrations;
+  static auto* const subscriptions = new Subscriptions;
+  return *subscriptions;
 }
 
 FuzzObject* Fixture(NameId name) { return static_cast<FuzzObject*>(Ledger::Get().AddressOf(name)); }

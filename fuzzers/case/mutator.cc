@@ -197,7 +197,7 @@ size_t Grow(Case& edited, size_t count, const CaseSpace& space, Random& random) 
     if (random.OneIn(2)) generator.Continue(lines.size(), *subject, 1 + random.Below(2));
     const size_t length = 1 + random.Below(std::min(lines.size(), kLongestRepeat));
     do {
-      generator.RepeatLast(std::min(length, lines.size()));
+      generator.RepeatLast(length);
     } while (random.OneIn(3));
     count /= 3;
   }

@@ -8,7 +8,6 @@
 #include <boost/container_hash/hash.hpp>
 #include <optional>
 #include <string_view>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -44,12 +43,14 @@ struct Past {
   void Update(const StateSummary& state) {
     using enum ObjectStatus::Wrapper;
     const bool is_wrapped = state.wrapper == kHeld || state.wrapper == kUnheld;
+    const bool is_owned = state.owners > 0;
     if (is_wrapped && !was_wrapped) CountUp(wrappers);
     if (state.taken_over && !was_taken_over) CountUp(take_overs);
-    if (state.owners > 0 && !was_owned) CountUp(ownerships);
-    if (std::tuple(is_wrapped, state.owners > 0) != std::tuple(was_wrapped, was_owned)) ++phase;
-    std::tie(was_wrapped, was_taken_over, was_owned) =
-        std::tuple(is_wrapped, state.taken_over, state.owners > 0);
+    if (is_owned && !was_owned) CountUp(ownerships);
+    if (is_wrapped != was_wrapped || is_owned != was_owned) ++phase;
+    was_wrapped = is_wrapped;
+    was_taken_over = state.taken_over;
+    was_owned = is_owned;
   }
 
   bool was_wrapped = false;
@@ -58,7 +59,7 @@ struct Past {
   uint8_t wrappers = 0;
   uint8_t take_overs = 0;
   uint8_t ownerships = 0;
-  int phase = 0;  // It gains or loses its wrapper, or its native owners, between two.
+  int phase = 0;  // Rises whenever it gains or loses its wrapper, or its native owners.
   std::vector<std::pair<Opcode, int>> uses;  // Each with its phase.
 };
 
