@@ -74,7 +74,7 @@ test("the workers of a run are bounded by its jobs, not its targets", async () =
     most = Math.max(most, workersOf(pid).length);
     return code !== undefined;
   });
-  assert.equal(code, 0);
+  assert.equal(code, 0, JSON.stringify(report(cwd, "results").findings));
   assert.ok(most >= 2 && most <= 5, `${most}`);
 });
 

@@ -70,10 +70,7 @@ void WriteRuntimeRaces(Case& generated, size_t racing_objects, LineGenerator& ge
   } while (random.OneIn(2));
 }
 
-}  // namespace
-
-Case GenerateCase(const CaseSpace& space, uint64_t seed) {
-  Random random(seed);
+Case DrawCase(const CaseSpace& space, Random& random) {
   if (IsForScale(space.areas)) return GenerateLargeCase(space, random);
   Case generated;
   size_t count = 5 + random.Below(random.OneIn(8) ? 48 : 16);
@@ -90,6 +87,18 @@ Case GenerateCase(const CaseSpace& space, uint64_t seed) {
     if (random.OneIn(2)) generator.DropVariables();
   }
   FitToSpace(generated, space);
+  return generated;
+}
+
+}  // namespace
+
+Case GenerateCase(const CaseSpace& space, uint64_t seed) {
+  constexpr int kAttempts = 8;
+  Random random(seed);
+  Case generated;
+  // Each line of a short case can miss, and a run costs far more than a draw.
+  for (int attempt = 0; attempt < kAttempts && generated.operations.empty(); ++attempt)
+    generated = DrawCase(space, random);
   return generated;
 }
 

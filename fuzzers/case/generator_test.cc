@@ -5,6 +5,7 @@
 #include <set>
 
 #include "fuzzers/case/mutator.h"
+#include "fuzzers/case/targets.h"
 #include "fuzzers/case/test_support.h"
 
 namespace bridgefuzz {
@@ -79,6 +80,16 @@ TEST(GeneratorTest, ANeglectedOperationGetsChains) {
     return lines;
   };
   EXPECT_GT(count(std::array{Opcode::kGiveBack}), 20 + 5 * count({}));
+}
+
+TEST(GeneratorTest, NoTargetSpendsARunOnAnEmptyCase) {
+  for (const TargetSpec& target : kTargets) {
+    if (target.racing_objects > 0) continue;  // These are long, and slow to draw.
+    for (uint64_t seed = 0; seed < 400; ++seed) {
+      EXPECT_FALSE(GenerateCase({.areas = target.areas}, seed).operations.empty())
+          << target.name << ", seed " << seed;
+    }
+  }
 }
 
 TEST(GeneratorTest, TheSeedDecidesTheCase) {
