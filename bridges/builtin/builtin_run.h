@@ -32,6 +32,7 @@ class BuiltinRun final : public BridgeRun {
 
   static BuiltinRun& Current();
   const World& world() const { return setup_.world; }
+  bool is_racing() const { return is_racing_; }
   ProjectRun& project() { return project_; }
   void NoteProgress(const std::string& progress) { setup_.on_progress(progress, CurrentPlace()); }
 

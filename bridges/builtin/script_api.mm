@@ -53,6 +53,11 @@ void NoteProgress(NSString* progress) { BuiltinRun::Current().NoteProgress(TextO
 int ShapeOf(int name) { return static_cast<int>(NativeSide::Current().ShapeOf(name)); }
 id Named(int name) { return static_cast<id>(NativeSide::Current().AddressOf(name)); }
 id NamedRetained(int name) { return [Named(name) retain]; }
+// A bare pointer owns nothing, and a collection may come before the script has used it. A group
+// only runs if its objects are sure to last, and there a retain would add points to its schedule.
+id NamedPointer(int name) {
+  return BuiltinRun::Current().is_racing() ? Named(name) : [NamedRetained(name) autorelease];
+}
 int NameOf(id object) {
   if (object == nil) return kNil;
   line_plan::Reach(line_plan::Site::kMethod);
@@ -133,7 +138,7 @@ bridge::Metadata ScriptApi() {
               Declared("fuzzShapeOf", "ii", ShapeOf),
               Declared("fuzzNamed", "@i", Named),
               Declared("fuzzNamedRetained", "@i", NamedRetained, bridge::Ownership::kRetained),
-              Declared("fuzzNamedPointer", "^vi", Named),
+              Declared("fuzzNamedPointer", "^vi", NamedPointer),
               Declared("fuzzNamedBlock", "@?<i@?>i", Named),
               Declared("fuzzNamedFunction", "@?<@@?i>i", Named),
               Declared("fuzzNameOf", "i@", NameOf),

@@ -161,7 +161,8 @@ inline std::string V8Flags(OptionSet options) {
   } else {
     flags += " --no-incremental-marking";
   }
-  if (options.Has(Option::kGcStress)) flags += " --gc-interval=97 --stress-compaction";
+  // A release build of V8 ignores --gc-interval.
+  if (options.Has(Option::kGcStress)) flags += " --stress-scavenge=5 --stress-compaction";
   return flags;
 }
 

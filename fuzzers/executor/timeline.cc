@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "fuzzers/case/printer.h"
@@ -61,6 +62,11 @@ void Timeline::NoteInterleaving(const Interleaving& time_slices) {
 }
 
 void Timeline::Note(const TracedEvent& entry) {
+  constexpr std::string_view kUnasked = "V8 collects garbage by itself";
+  if (options_.trace && std::holds_alternative<CollectionStarted>(entry.event.what) &&
+      !world_.waited && std::ranges::count(notes_, kUnasked) == 0) {
+    notes_.emplace_back(kUnasked);
+  }
   const auto* call = std::get_if<NativeCall>(&entry.event.what);
   if (steps_.empty() || call == nullptr) return;
   // The case stops at its failure, but the rest of that line has already run.

@@ -136,6 +136,35 @@ TEST_F(ModelTest, IdentityAllowsOneWrapperForTheRightObject) {
   EXPECT_EQ(rewrap({.name = kA, .serial = 1, .answered = kStranger}), "identity");
 }
 
+TEST_F(ModelTest, AWrapperIsNewUntilItHasBeenReported) {
+  for (const int serial : {1, 2}) {
+    Start(Mode::kResurrecting, "main new a plain\nmain new b plain");
+    counts_ = {{kA, 1}, {kB, 1}};
+    holdings_.wrappers = 1;
+    ASSERT_EQ(Play({Made(kA), Handed(kA, 2)}), "");
+    holdings_.wrappers = 2;
+    EXPECT_EQ(Play({Made(kB), Handed(kB, serial)}), serial == 1 ? "" : "identity");
+  }
+}
+
+TEST_F(ModelTest, OnlyAnObjectThatHasDiedMayFailToReachAScript) {
+  const auto fetch = [this](const std::string& line, const std::vector<What>& events) {
+    StartDropped(Mode::kCanaryExtended, line);
+    holdings_.wrappers = 0;
+    return Play(events);
+  };
+  const What nothing = Handed(kA, 0);
+  const What threw = Reply{.status = Status::kTypeError};
+  for (const char* line :
+       {"main wrap a pointer", "main substitute a constructor native plain none"}) {
+    EXPECT_EQ(fetch(line, {kYoung, Died(kA), nothing}), "");
+    EXPECT_EQ(fetch(line, {kYoung, Died(kA), threw}), "");
+    EXPECT_EQ(fetch(line, {kYoung, nothing}), "identity");
+    EXPECT_EQ(fetch(line, {kYoung, threw}), "result");
+    EXPECT_EQ(fetch(line, {Died(kA), nothing}), "early-dealloc");
+  }
+}
+
 TEST_F(ModelTest, StateOfACanaryOutlivesItsWrapper) {
   for (const std::optional<int> value : {std::optional<int>(), {7}, {8}}) {
     StartWithLostCanary("main set a 7", "main wrap a");

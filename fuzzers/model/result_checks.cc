@@ -34,6 +34,10 @@ class ReplyCheck {
         return Held(action_.opcode == kCall ? Use::kReceiver : Use::kArgument);
       case kConstruct:
         return Constructed(Construction::Of(action_));
+      case kSubstitute:
+      case kWrapVia:
+        if (!world_.LostOnItsWay(action_)) Returned();  // With no object, `new` throws.
+        return;
       case kExpectReleased:
         return Held(Use::kReceiver);
       case kCallVia:
@@ -118,11 +122,9 @@ class ReplyCheck {
       case kExpectNoValue:
       case kExpectDiedOn:
       case kObtain:
-      case kSubstitute:
       case kSpawn:
       case kCreateExtended:
       case kCopy:
-      case kWrapVia:
       case kSetVia:
       case kUnset:
       case kUnlink:

@@ -92,6 +92,13 @@ bool World::IsLive(RuntimeId id) const {
   return found != runtimes.end() && found->second.live();
 }
 
+bool World::LostOnItsWay(const Action& fetch) const {
+  using enum Opcode;
+  return (fetch.opcode == kWrap || fetch.opcode == kWrapVia || fetch.opcode == kSubstitute) &&
+         !objects[fetch.arguments[0]].alive &&
+         (met_stray_collection || !Has(Capability::kSeenCollections));
+}
+
 void World::Touch(NameId name, Cause cause) {
   Touch(name);
   objects[name].cause = cause;

@@ -198,6 +198,8 @@ struct RuntimeState {
   Range queued = {};
   std::deque<Node> nodes = {};
   int last_serial = 0;
+  // Those below it that no sighting has had. A -dealloc can report while a script is about to.
+  std::set<int> late_serials = {};
   std::vector<Registration> registrations = {};
   std::deque<Timer> timers = {};  // In the order posted.
   int timers_posted = 0;
@@ -319,6 +321,9 @@ struct World {
   bool InScope(NameId name) const;
   bool IsLive(RuntimeId id) const;
   bool MustAdmit(RuntimeId id) const { return IsLive(id) && !overlap.ending.contains(id); }
+  // Whether a collection that no line asked for may have taken the object before native code could
+  // hand it to the action's script. Its death has then been checked on its own.
+  bool LostOnItsWay(const Action& fetch) const;
   int& ContentsOf(NameId name) {
     return objects[objects[name].data == kNil ? name : objects[name].data].contents;
   }

@@ -39,10 +39,13 @@ class SightingCheck {
         name_(sighting.name),
         runtime_(world.runtimes.at(sighting.runtime)),
         binding_(runtime_.bindings[name_]),
-        is_new_(sighting.serial > runtime_.last_serial) {}
+        is_new_(sighting.serial > runtime_.last_serial ||
+                runtime_.late_serials.contains(sighting.serial)) {}
 
   void Run() {
-    runtime_.last_serial = std::max(runtime_.last_serial, sighting_.serial);
+    while (runtime_.last_serial < sighting_.serial)
+      runtime_.late_serials.insert(++runtime_.last_serial);
+    runtime_.late_serials.erase(sighting_.serial);
     switch (sighting_.role) {
       case Role::kHanded:
         world_.frames.back().answered = true;
@@ -87,6 +90,7 @@ class SightingCheck {
       const Facts facts = runtime_.FactsOf(runtime_.bindings[action.arguments[0]].variable);
       return Again(action.arguments[2] == 0 ? facts.link : facts.weak_link);
     }
+    if (sighting_.serial == 0 && world_.LostOnItsWay(action)) return kNoNode;
     if (HasFailingInitializer(action)) {
       if (sighting_.serial == 0) return kNoNode;
       return FailIdentity("failed initializer gave an object", "failed to initialize, yet came");
