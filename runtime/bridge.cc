@@ -69,6 +69,12 @@ void SetScheduler(Scheduler* scheduler) { installed_scheduler = scheduler; }
 
 void DrainThreadCaches() { ThreadCleanup::Drain(); }
 
+void WatchCollections(std::function<void(Collection)> on_collection) {
+  IsolateLock::Current(v8::Isolate::GetCurrent())
+      .realm()
+      .WatchCollections(std::move(on_collection));
+}
+
 ProcessCensus TakeProcessCensus() {
   return {
       .runtimes = Counted<Population::kRuntimes>::Live(),

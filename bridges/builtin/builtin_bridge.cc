@@ -57,7 +57,9 @@ std::string BuiltinEngineVersion() { return bridge::EngineVersion(); }
 bool BuiltinSupports(Mode mode) { return bridge::SupportsMode(LifetimeOf(mode).mode); }
 
 std::unique_ptr<Bridge> StartBuiltinBridge(OptionSet options) {
-  bridge::Initialize(V8Flags(options));
+  // A worker's loop runs freely, so a task that collects could run there while a line is checked.
+  const bool is_old = std::stoi(bridge::EngineVersion()) < 11;
+  bridge::Initialize(V8Flags(options) + (is_old ? " --no-scavenge-task" : " --no-minor-gc-task"));
   ClaimThread({});
   InstalledScheduler();
   SetFixtureHooks({.reach = [](std::string_view point) { InstalledScheduler().Reach(point); }});

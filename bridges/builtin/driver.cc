@@ -54,13 +54,6 @@ std::unique_ptr<Driver> Driver::Start(RuntimeId id, Mode mode, bool is_nativescr
                 UncaughtError{fmt::format("{} ({}:{})", error.message, error.file, error.line)});
           },
       .on_console = [](bridge::ConsoleLevel, std::string_view) {},
-      .on_collection =
-          [self = driver.get()](bridge::Collection collection) {
-            ++self->collections_;
-            if (!self->joined_) return;
-            Ledger::Get().Record(
-                CollectionStarted{self->id_, collection == bridge::Collection::kFull});
-          },
       .surface = is_nativescript ? bridge::Surface::kNativeScript : LoadProject().surface,
   });
   for (const Script& script : Scripts()) {
@@ -119,6 +112,11 @@ void Driver::Connect(Block block) {
   block_ = Block_copy(block);
   ++blocks_held;
   if (is_worker()) thread_.Claim(id_);
+  bridge::WatchCollections([this](bridge::Collection collection) {
+    ++collections_;
+    if (joined_)
+      Ledger::Get().Record(CollectionStarted{id_, collection == bridge::Collection::kFull});
+  });
 }
 
 void Driver::Call(const Action& action) {

@@ -38,10 +38,6 @@ void ReportCounter(int runtime, int counter, int value) {
   Ledger::Get().Record(CounterRead{runtime, static_cast<Counter>(counter), value});
 }
 
-void ReportCollection(int runtime, bool full) {
-  Ledger::Get().Record(CollectionStarted{runtime, full});
-}
-
 NSString* ExchangeStack(NSString* stack) {
   return StringOf(Ledger::Get().ExchangeScriptStack(TextOf(stack)));
 }
@@ -132,7 +128,6 @@ bridge::Metadata ScriptApi() {
               Declared("fuzzReportReply", "viii@", ReportReply),
               Declared("fuzzReportCallback", "viii", ReportCallback),
               Declared("fuzzReportCounter", "viii", ReportCounter),
-              Declared("fuzzReportCollection", "viB", ReportCollection),
               Declared("fuzzExchangeStack", "@@", ExchangeStack),
               Declared("fuzzNoteProgress", "v@", NoteProgress),
               Declared("fuzzShapeOf", "ii", ShapeOf),

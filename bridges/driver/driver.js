@@ -201,11 +201,10 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
     void target;
   };
 
-  // Only a built-in runtime of the main thread reports its collections. Elsewhere the driver speaks
-  // for the collector.
+  // Only the built-in bridge reports its collections. Elsewhere the driver speaks for the collector.
   /** @param {string} kind */
   function collect(kind) {
-    const unseen = isWorker || !native.fuzzCollections;
+    const unseen = !native.fuzzCollections;
     if (unseen) native.fuzzReportCollection(runtime, kind === "" || (isWorker && kind !== "minor"));
     if (kind === "") return adapter.collect();
     if (kind === "minor" || (isWorker && kind === "pressure")) return adapter.collectYoung?.();
@@ -430,12 +429,18 @@ function fuzzDriver({ vocabulary, adapter, native, makeCrossings, makeMore }) {
   if (!isWorker) return dispatch;
   // The second timer comes after every task that the line posted, and after those that they post.
   const becomeIdle = (then) => setTimeout(() => setTimeout(then, 0), 0);
-  globalThis.onmessage = () => {
-    native.fuzzRunWorkerLine(runtime);
+  // A collection on the way leaves more tasks, and moves counters that may have been read already.
+  function endLine() {
+    const collections = native.fuzzCollections?.(runtime);
     becomeIdle(function finish() {
       audit();
-      native.fuzzWorkerIdle(runtime);
+      if (native.fuzzCollections?.(runtime) === collections) native.fuzzWorkerIdle(runtime);
+      else endLine();
     });
+  }
+  globalThis.onmessage = () => {
+    native.fuzzRunWorkerLine(runtime);
+    endLine();
   };
   becomeIdle(() => native.fuzzWorkerIdle(runtime));
   return dispatch;

@@ -64,6 +64,15 @@ test("replay: a false expect exits with 1, and the printed command does too", ()
   assert.equal(report(cwd, "results").findings[0].check, "expect");
 });
 
+test("replay: gc-stress makes both engines collect, and the timeline says where", () => {
+  const lines = "repeat 100\nmain new a plain\nmain set a 1\nend\n";
+  const cwd = folder({ "a.case": `bridgefuzz 1\noption gc-stress\n${lines}` });
+  for (const mode of ["resurrecting", "canary/all"]) {
+    const output = bridgefuzz(0, ["replay", "a.case", "--trace", "--mode", mode, "--sanitizer", "asan"], { cwd });
+    assert.ok(output.split("V8 collects garbage by itself").length > 5, output);
+  }
+});
+
 test("replay: shows skips, traces each object, and warns of another environment", () => {
   const cwd = folder({
     "a.case": `bridgefuzz 1

@@ -251,9 +251,22 @@ std::string CaseRun::RunLine(const Operation& operation) {
   return {};
 }
 
+// A collection on another thread leaves tasks for a worker's loop, which runs them at once.
+void CaseRun::AwaitWorkersThatCollected(Place place) {
+  for (const auto& [id, runtime] : world().runtimes) {
+    if (runtime.stray_collection_line != world().line || runtime.home == place) continue;
+    if (model_.IsOver() || !runtime.is_worker() || !runtime.live()) continue;
+    if (!world().IsLive(kFirstRuntime)) continue;
+    bridge_->RunAt(runtime.home, [] {});
+    Observe();
+    model_.EndTurn(runtime.home);
+  }
+}
+
 // Counts come first, since entering a runtime to read its counters could finish what the line
 // wrongly left undone.
 void CaseRun::CheckLine(Place place) {
+  AwaitWorkersThatCollected(place);
   model_.EndLine(*this, !batch_goes_on_);
   const bool reads_counters = !batch_goes_on_ && world().Has(Capability::kCounters);
   for (const auto& [id, runtime] : world().runtimes) {

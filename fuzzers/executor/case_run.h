@@ -78,6 +78,7 @@ class CaseRun final : private Inspector {
   void Turn(BridgeRun::Until until);
   void Note(const TracedEvent& entry);
   void Observe();
+  void AwaitWorkersThatCollected(Place place);
   void CheckLine(Place place);
 
   const Case& input_;

@@ -168,7 +168,10 @@ void Model::On(const CollectionStarted& collection, Place place) {
   const bool in_gc =
       frame != nullptr && frame->action.opcode == Opcode::kGc && frame->runtime == runtime.id;
   const bool forced = in_gc && !std::exchange(frame->collected, true) && !world_.stressed;
-  if (!forced) world_.met_stray_collection = true;
+  if (!forced) {
+    world_.met_stray_collection = true;
+    runtime.stray_collection_line = world_.line;
+  }
 
   auto thoroughness = collection.full ? Thoroughness::kFull : Thoroughness::kYoung;
   if (forced && collection.full && frame->action.As<GcKind>(0) == GcKind::kFull &&

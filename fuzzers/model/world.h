@@ -197,6 +197,7 @@ struct RuntimeState {
   Range wrappers = {};  // This and the next are sums over `bindings`, and over what was borrowed.
   Range queued = {};
   std::deque<Node> nodes = {};
+  int stray_collection_line = -1;  // The last in which it collected without being asked.
   int last_serial = 0;
   // Those below it that no sighting has had. A -dealloc can report while a script is about to.
   std::set<int> late_serials = {};

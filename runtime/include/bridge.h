@@ -163,6 +163,10 @@ struct RuntimeOptions {
   Surface surface = Surface::kMethods;
 };
 
+// Replaces `on_collection` of the runtime whose script has called the native code that calls this.
+// That may be a worker's runtime, which an embedder cannot otherwise reach.
+void WatchCollections(std::function<void(Collection)> on_collection);
+
 // Applies "wrapperLifetime" and "surface" from the package.json beside `script`, if there is one.
 // If the file is malformed, changes nothing and returns the reason. The second applies only the
 // first key.

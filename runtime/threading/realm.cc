@@ -105,7 +105,7 @@ void Realm::StartCollection(v8::GCType type) {
   if (innermost_ == nullptr) return;
   const Collection kind =
       type == v8::kGCTypeMarkSweepCompact ? Collection::kFull : Collection::kYoung;
-  if (options_.on_collection) options_.on_collection(kind);
+  if (on_collection_) on_collection_(kind);
   for (const std::unique_ptr<Part>& part : parts_) {
     if (part != nullptr) part->BeforeCollection(*innermost_, kind);
   }

@@ -103,6 +103,9 @@ class Realm : public std::enable_shared_from_this<Realm> {
   void Report(const IsolateLock& lock, v8::Local<v8::Value> exception,
               v8::Local<v8::Message> message = {});
   void SetErrorHandler(ErrorHandler handler) { error_handler_ = std::move(handler); }
+  void WatchCollections(std::function<void(Collection)> watcher) {
+    on_collection_ = std::move(watcher);
+  }
   void Log(ConsoleLevel level, std::string_view text) const { options_.on_console(level, text); }
 
   bool OnItsThread() const { return std::this_thread::get_id() == thread_; }
@@ -128,6 +131,8 @@ class Realm : public std::enable_shared_from_this<Realm> {
 
   Counted<Population::kRuntimes> counted_;
   const RuntimeOptions options_;
+  std::function<void(Collection)> on_collection_ =
+      options_.on_collection;  // Guarded by the Locker.
   const std::thread::id thread_ = std::this_thread::get_id();
   const std::shared_ptr<EventLoop> loop_ = EventLoop::OfThisThread();
   const engine::OwnedIsolate isolate_ = engine::MakeIsolate();
