@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "fuzzers/case/printer.h"
@@ -62,11 +61,6 @@ void Timeline::NoteInterleaving(const Interleaving& time_slices) {
 }
 
 void Timeline::Note(const TracedEvent& entry) {
-  constexpr std::string_view kUnasked = "V8 collects garbage by itself";
-  if (options_.trace && std::holds_alternative<CollectionStarted>(entry.event.what) &&
-      !world_.waited && std::ranges::count(notes_, kUnasked) == 0) {
-    notes_.emplace_back(kUnasked);
-  }
   const auto* call = std::get_if<NativeCall>(&entry.event.what);
   if (steps_.empty() || call == nullptr) return;
   // The case stops at its failure, but the rest of that line has already run.
@@ -149,6 +143,10 @@ void Timeline::EndStep(const std::string& why_skipped) {
   Step& step = steps_.back();
   world_.failure ? DescribeWhatWasSeen(step) : DescribeChanges(step);
   counts_.clear();
+  // Under a collector option the model takes no collection for the one that a line asked for.
+  const bool is_new_line = std::exchange(last_line_, world_.line) != world_.line;
+  if (is_new_line && world_.met_stray_collection && !(world_.stressed && world_.waited))
+    notes_.emplace_back("V8 collects garbage by itself");
   if (world_.project.abandoned_by) notes_.emplace_back("it raised an exception, so the case ends");
   step.skipped = !why_skipped.empty();
   step.failed = world_.failure.has_value();

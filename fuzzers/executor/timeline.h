@@ -43,6 +43,7 @@ class Timeline {
   const World& world_;
   const RunOptions& options_;
   std::vector<Step> steps_;
+  int last_line_ = 0;                       // The model's, as the last step ended.
   std::vector<std::string> notes_;          // Of the current step.
   std::map<NameId, ObjectStatus> touched_;  // By the current step.
   std::map<NameId, int> counts_;            // That it has read since the object's last call.
