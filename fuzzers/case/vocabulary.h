@@ -64,7 +64,7 @@ struct OptionSpec {
 inline constexpr auto kOptions = std::to_array<OptionSpec>({
     {"gc-incremental", "V8 marks in steps, between and during lines"},
     {"gc-concurrent", "V8 marks and sweeps on its own threads"},
-    {"gc-stress", "V8 may collect at any allocation"},
+    {"gc-stress", "V8 collects and compacts at random moments, every few lines"},
     {"fresh-runtime", "the case gets a new runtime, whose class names its other runtimes share"},
 });
 inline constexpr OptionSet kCollectorOptions = {Option::kGcIncremental, Option::kGcConcurrent,
