@@ -166,6 +166,7 @@ void Deallocate(World& world, NameId name) {
 }
 
 void BeginTurn(World& world, Place place) {
+  if (place.thread == Thread::kMain) world.in_turn = true;
   LetProjectRun(world);
   for (auto& [id, runtime] : world.runtimes) {
     if (runtime.home != place) continue;
@@ -189,7 +190,10 @@ void MayHaveTurned(World& world) {
 }
 
 void EndTurn(World& world, Place place) {
-  if (place.thread == Thread::kMain) world.posted_blocks = 0;
+  if (place.thread == Thread::kMain) {
+    world.posted_blocks = 0;
+    world.in_turn = false;
+  }
   for (auto& [id, runtime] : world.runtimes) {
     if (runtime.home != place) continue;
     Drain(world, runtime);

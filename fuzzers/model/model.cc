@@ -32,7 +32,7 @@ void Model::BeginLine(Place place) {
   ++world_.line;
   world_.place = place;
   world_.touched.clear();
-  world_.met_stray_collection = world_.ends_worker = false;
+  world_.met_stray_collection = world_.ends_worker = world_.in_turn = false;
   world_.project_call = nullptr;
   world_.uses.clear();
   world_.waited = line_runs_script_ = false;

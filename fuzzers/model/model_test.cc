@@ -104,6 +104,20 @@ TEST_F(ModelTest, QueuedReleaseLeaksIfTheTurnLeavesIt) {
   EXPECT_EQ(Play({}), "leak");
 }
 
+TEST_F(ModelTest, ATurnMayMakeAReleaseThatIsQueuedWhileItRuns) {
+  const auto dies_on = [this](Thread thread, bool in_turn) {
+    StartDropped(Mode::kCanaryExtended, "main turn");
+    model_->BeginLine({});
+    if (in_turn) model_->BeginTurn({});
+    model_->Observe({{Thread::kBg1}, kYoung});
+    model_->Observe({{thread}, Died(kA)});
+    return Failed();
+  };
+  EXPECT_EQ(dies_on(Thread::kMain, true), "");
+  EXPECT_EQ(dies_on(Thread::kBg1, true), "dealloc-thread");
+  EXPECT_EQ(dies_on(Thread::kMain, false), "early-dealloc");
+}
+
 TEST_F(ModelTest, CycleIsExcusedOnlyUntilItIsBroken) {
   Start(Mode::kRootedAll, "main new a plain\nmain own a a\nmain drop a\nmain gc");
   PlayNew(kA);

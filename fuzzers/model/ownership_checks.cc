@@ -256,6 +256,9 @@ void CheckDealloc(World& world, const NativeCall& dealloc, Place place) {
       if (Exists(runtime, other)) fail("died with a wrapper", "a wrapper");
     }
     if (MayHaveLetGo(world, binding)) return;
+    // A loop that is running also makes the releases that another thread queues meanwhile.
+    const bool loop_runs = world.in_turn || runtime.is_worker();
+    if (binding.holds.Has(Hold::kQueued) && place == runtime.home && loop_runs) return;
     if (SeemsCollected(world, binding)) world.Fail(WrapperLost(world, name));
     if (binding.holds.Has(Hold::kQueued) && place != runtime.home) {
       world.Fail(ReleasedOffThread(world, name, place));

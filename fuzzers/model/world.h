@@ -379,6 +379,7 @@ struct World {
   std::vector<Hearing> hearings_due;
   bool met_stray_collection = false;
   bool ends_worker = false;
+  bool in_turn = false;  // Of the main thread.
   const Routine* project_call = nullptr;
   Overlap overlap;
 
