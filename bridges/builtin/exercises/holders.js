@@ -7,7 +7,10 @@ const { allInside, collect } = require("./support/scratch.js");
 
 const BLOCK = "@?<i@?>";
 
-let owner, values, kept;
+let owner, values, kept, collections;
+
+/** @type {(census: {young: number, full: number}) => number} */
+const collectionsIn = ({ young, full }) => young + full;
 
 /** @type {(i: number) => object} */
 const valueFor = (i) => [() => i, [i], { i }, new Map([["i", i]]), Int32Array.of(i)][i % 5];
@@ -61,6 +64,7 @@ exports.inside = {
       range(size, (i) => consult(i, i % 5)),
       range(size),
     );
+    collections = collectionsIn(runtime.census());
     owner.removeObjectsInRange({ location: 1, length: size - 1 });
   },
 
@@ -68,10 +72,10 @@ exports.inside = {
   /** @param {any} runtime */
   replaceValues(runtime) {
     const size = values.length;
-    alike(
-      [runtime.census(), runtime.takeDead()],
-      [{ references: 1, unsweptReferences: size - 1 }, range(size - 1, (i) => i + 1)],
-    );
+    const census = runtime.census();
+    alike([census, runtime.takeDead()], [{ references: 1 }, range(size - 1, (i) => i + 1)]);
+    // The start of a collection sweeps them, also of one that nobody asked for.
+    if (collectionsIn(census) === collections) alike(census, { unsweptReferences: size - 1 });
     const functions = [...range(size, (i) => () => -i), ...values.filter(Boolean)];
     for (const each of functions) send(`v@:${BLOCK}`, owner, "addObject:", each);
     alike(runtime.census(), { references: functions.length, unsweptReferences: 0 });

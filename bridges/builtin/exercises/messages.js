@@ -41,7 +41,7 @@ exports.inside = {
       const { getConfig } = require("ns:runtime");
       addEventListener("message", ({ type, data }) => postMessage([type, data.order]), { once: true });
       console.warn("from a worker");
-      gc();
+      for (let i = 0; i < 4; i++) gc();
       postMessage([
         self === globalThis,
         globalThis.onerror,
@@ -62,8 +62,8 @@ exports.inside = {
     const kindOfName = runtime.surface === "methods" ? /^function$/ : /^(string|object)$/;
     alike(heard.splice(0), [[true, null, mode, scope, kindOfName], ["message", "run"], "TypeError"]);
     alike([runtime.takeOutput(), globalThis.self, globalThis.close], [[["warning", "from a worker"]], undefined, undefined]);
-    // A worker does not inherit `on_collection`.
-    if (!fuzzIsStressed()) same(runtime.census().full, fullCollections);
+    // A worker does not inherit `on_collection`. It has made four, and V8 may have made one here.
+    if (!fuzzIsStressed()) same(runtime.census().full - fullCollections < 4, true);
     worker.postMessage({ order: "throw", content: "unheard" });
   },
 
