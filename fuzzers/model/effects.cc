@@ -312,9 +312,10 @@ class Effects {
   }
 
   void ReleaseCounterpart() {
+    if (!IsNativeObject(world_.objects[x_].shape)) return;  // A block is ignored, usable or not.
     Node& held = runtime_.nodes[X().variable];
     frame_.was_released = held.release != Node::Release::kNone;
-    if (frame_.was_released || !IsNativeObject(world_.objects[x_].shape)) return;
+    if (frame_.was_released) return;
     held.release = Node::Release::kExplicit;
     runtime_.Count(Counter::kReleasedExplicitly);
     world_.Touch(x_, Cause::kExplicitRelease);
