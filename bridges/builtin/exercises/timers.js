@@ -90,9 +90,9 @@ async function checkSchedule() {
   const start = fuzzMilliseconds();
   const order = [];
   const ticking = tick(PERIOD, 2, (index) => order.push(index));
-  setTimeout(() => order.push("timeout"), 2 * PERIOD + 1);
+  const timeout = after(2 * PERIOD + 1).then(() => order.push("timeout"));
   while (fuzzMilliseconds() < start + 1.6 * PERIOD);
-  const [first] = await ticking;
+  const [[first]] = await Promise.all([ticking, timeout]);
   // If the machine has made the first later still, the second may rightly have been left out.
   if (first < start + 2 * PERIOD) alike(order, [0, 1, "timeout"]);
 }
