@@ -143,7 +143,7 @@ void Timeline::EndStep(const std::string& why_skipped) {
   Step& step = steps_.back();
   world_.failure ? DescribeWhatWasSeen(step) : DescribeChanges(step);
   counts_.clear();
-  // Under a collector option the model takes no collection for the one that a line asked for.
+  // Under a collector option the model counts even the collection of a `gc` line as stray.
   const bool is_new_line = std::exchange(last_line_, world_.line) != world_.line;
   if (is_new_line && world_.met_stray_collection && !(world_.stressed && world_.waited))
     notes_.emplace_back("V8 collects garbage by itself");

@@ -199,7 +199,8 @@ struct RuntimeState {
   std::deque<Node> nodes = {};
   int stray_collection_line = -1;  // The last in which it collected without being asked.
   int last_serial = 0;
-  // Those below it that no sighting has had. A -dealloc can report while a script is about to.
+  // Serials below `last_serial` that have not been reported yet. A -dealloc can report a newer
+  // wrapper between a script's numbering of a wrapper and its report.
   std::set<int> late_serials = {};
   std::vector<Registration> registrations = {};
   std::deque<Timer> timers = {};  // In the order posted.
