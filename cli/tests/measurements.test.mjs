@@ -40,6 +40,14 @@ test("score times each trial, guided and blind, and gives a harmless patch no cr
   assert.deepEqual(report(cwd, "none").faults[0].seconds, []);
 });
 
+test("score goes on after a patch that cannot be planted", () => {
+  const cwd = folder();
+  const uncompiled = patch("runtime/engine/platform_node.cc", "return false", "return true");
+  const score = ["score", uncompiled, "ctor-extra-retain", ...narrow, "--trials", "1", "--out", "out"];
+  assert.match(bridgefuzz(2, score, { cwd }), /own\.patch was not scored: could not plant the fault/);
+  assert.deepEqual(report(cwd, "out").faults[0].checks, ["retain-count"]);
+});
+
 test("a seed fixes the mutants, and each changes one line", () => {
   const draw = (seed) => {
     const made = folder();

@@ -6,8 +6,9 @@ import fs from "node:fs";
 import path from "node:path";
 
 const root = path.join(import.meta.dirname, "../..");
+// Only a project's own engine compiles platform_node.cc, so nothing could be planted there.
 const isProduct = (/** @type {string} */ file) =>
-  /\.(cc|mm|h|js)$/.test(file) && !/_test\.|test_support\.|^runtime\/specs\//.test(file);
+  /\.(cc|mm|h|js)$/.test(file) && !/_test\.|test_support\.|^runtime\/specs\/|platform_node\.cc/.test(file);
 
 /**
  * @typedef {object} Line
@@ -41,7 +42,7 @@ function isStatement({ code, previous, isScript, classes }) {
     ? /^ *(?!(const|let|var|function|class|static|return \S)\b|#\w+;)[\w(+-]/
     : /^ {2,}((if|for|while) \(|(return|continue|break);|delete |\+\+|--|\(?[\w.:>*[\]-]+(<[^=;]*>)?(\(|\)\.|\)->| [|+-]?= ))/;
   // A declaration of a constructor looks like a call, and one of a variable may begin like one.
-  const declares = /^ +(decltype|[\w:]+<.*>[*&]* \w+)/.test(code) || classes.includes(code.match(/^ +(\w+)\(/)?.[1]);
+  const declares = /^ +(alignas|decltype|[\w:]+<.*>[*&]* \w+)/.test(code) || classes.includes(code.match(/^ +(\w+)\(/)?.[1]);
   const continues = /^ *(\.|->)/.test(code);
   return startsHere && !continues && isBalanced && code.endsWith(";") && starts.test(code) && (isScript || !declares);
 }

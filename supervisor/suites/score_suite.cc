@@ -1,6 +1,7 @@
 #include "supervisor/suites/score_suite.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <random>
@@ -123,17 +124,21 @@ void ScoreFaults(Session& session, const std::vector<Configuration>& configurati
     if (session.baseline()) report.baseline_score = session.baseline()->score;
   });
   session.binaries().Prepare(VariantsOf(configurations), {kFuzzBinary, kReplayBinary});
+  // A patch that does not apply or compile must not cost the others their trials.
+  std::vector<std::string> refused;
   for (const std::string& fault : faults) {
     try {
       const FaultScore score = ScoreFault(session, configurations, fault, seed);
       session.Edit([&score](Report& report) { report.score.faults.push_back(score); });
+    } catch (const InputError& error) {
+      refused.push_back(fmt::format("{} was not scored: {}", FindFault(fault).name, error.what()));
     } catch (const HarnessError& error) {
-      // A mutant that does not compile must not cost the others their trials.
       ThrowIfInterrupted();
       session.AddError(fmt::format("{} was not scored: {}", FindFault(fault).name, error.what()));
     }
     session.Checkpoint();
   }
+  if (!refused.empty()) throw InputError(fmt::format("{}", fmt::join(refused, "\n")));
 }
 
 }  // namespace bridgefuzz
