@@ -191,9 +191,9 @@ bool RunModule(Scratch* scratch, Where where, const char* path) {
   return completed;
 }
 
-void RunLoop(Scratch* scratch, bool until_idle) {
+void RunLoop(Scratch* scratch, Where where, bool until_idle) {
   bridge::Runtime& runtime = *scratch->runtime;
-  scratch->thread->Run([&] { until_idle ? runtime.RunUntilIdle() : runtime.RunReadyTasks(); });
+  RunAt(scratch, where, [&] { until_idle ? runtime.RunUntilIdle() : runtime.RunReadyTasks(); });
 }
 
 void ShutDownRuntime(Scratch* scratch, Where where) {
@@ -225,10 +225,18 @@ NSString* CensusOf(Scratch* scratch) {
       scratch->full_collections.load()));
 }
 
+// The model takes only differences, which would hide a count that is wrong from the start.
+size_t counted_at_start = 0;
+
+size_t CountedInAll() {
+  const auto [runtimes, retains, blocks, adapters, states, caches] = bridge::TakeProcessCensus();
+  return runtimes + retains + blocks + adapters + states;
+}
+
 NSString* ProcessCensus() {
   const bridge::ProcessCensus census = bridge::TakeProcessCensus();
-  return StringOf(fmt::format(R"({{"runtimes": {}, "threadCaches": {}}})", census.runtimes,
-                              census.thread_caches));
+  return StringOf(fmt::format(R"({{"runtimes": {}, "threadCaches": {}, "atStart": {}}})",
+                              census.runtimes, census.thread_caches, counted_at_start));
 }
 
 // Under a `gc-` option V8 collects when it likes, and may make a young collection a full one.
@@ -291,12 +299,13 @@ NSString* ReadFile(const char* path) {
 }  // namespace
 
 bridge::Metadata EmbedderApi() {
+  counted_at_start = CountedInAll();
   return {.functions = {
               Declared("fuzzCreateRuntime", "QCCCiQ", CreateRuntime),
               Declared("fuzzDestroyRuntime", "vQ", DestroyRuntime),
               Declared("fuzzEvaluate", "@QC**", Evaluate),
               Declared("fuzzRunModule", "BQC*", RunModule),
-              Declared("fuzzRunLoop", "vQB", RunLoop),
+              Declared("fuzzRunLoop", "vQCB", RunLoop),
               Declared("fuzzShutDownRuntime", "vQC", ShutDownRuntime),
               Declared("fuzzTakeOutput", "@Q", TakeOutput),
               Declared("fuzzTakeDeaths", "@Q", TakeDeaths),

@@ -11,7 +11,7 @@ inline constexpr std::string_view kExerciseTopics =
     "conversions|collections|exceptions|structs|pointers|classes|blocks|config|events|modules|weak|"
     "misuse|jobs|constructors|foundation|offers|globals|metadata|reflection|signatures|adapters|"
     "subclasses|decorators|console|released|population|holders|teardown|embedding|event-loop|"
-    "libdispatch|messages";
+    "libdispatch|messages|callbacks";
 inline constexpr std::string_view kAwaitTopics =
     "timers|queues|promises|workers|run-loop|engine|dispatch";
 

@@ -143,6 +143,7 @@ exports.run = (n) => {
   if (!fuzzSupportsMode(0)) same(fuzzCreateRuntime(0, 0, 0, -1, 0), 0);
 
   const before = processCensus();
+  same(before.atStart, 0);
   const hadWarnings = require("ns:runtime").getConfig("wrapperLifetimeWarnings");
   const use = (runtime) => {
     try {

@@ -39,7 +39,10 @@ exports.inside = {
     held = range(sizeOf(n) + 2, (i) => runtime.watch((i % 2 === 0 ? NSObject : Extended).new(), i));
     setTimeout(() => console.log("timeout"), HOUR);
     setInterval(() => console.log("interval"), HOUR);
-    dispatch_after(dispatch_time(DISPATCH_TIME_NOW, HOUR * NSEC_PER_MSEC), dispatch_get_global_queue(0, 0), () => {});
+    for (const hours of range(16, (i) => 2 ** i)) {
+      const when = dispatch_time(DISPATCH_TIME_NOW, hours * HOUR * NSEC_PER_MSEC);
+      dispatch_after(when, dispatch_get_global_queue(0, 0), () => console.log("dispatch_after"));
+    }
     if (hasWorker) new Worker("./support/echo_worker.js").postMessage({ order: "run", content: "() => { for (;;); }" });
   },
 
@@ -92,6 +95,7 @@ exports.run = (n) =>
         const way = choices.among(WAYS);
         ending.call("stock", n, survivor.call("makeShelf"), choices.below(3) === 0);
         survivor.call("consult", n, true, 2);
+        ending.runReadyTasks(); // Nothing is due, so this returns.
         if (way === "from a task") ending.call("endInTask");
         ending.callAt(Where.anotherThread, "releaseYoungest");
 

@@ -53,12 +53,13 @@ class Scratch {
     return this.callAt(Where.itsThread, name, ...values);
   }
 
-  runReadyTasks() {
-    fuzzRunLoop(this.handle, false);
+  /** @param {number} where */
+  runReadyTasks(where = Where.itsThread) {
+    fuzzRunLoop(this.handle, where, false);
   }
 
   runUntilIdle() {
-    fuzzRunLoop(this.handle, true);
+    fuzzRunLoop(this.handle, Where.itsThread, true);
   }
 
   /** @param {number} where */
