@@ -34,6 +34,11 @@ bool Takes(const OperationSpec& spec, NameKind kind) {
 
 }  // namespace
 
+void LineGenerator::FillWithChains(size_t lines) {
+  SketchUpTo(case_.operations.size());
+  for (size_t i = 0; i < lines && case_.operations.size() < lines; ++i) PutChain();
+}
+
 void LineGenerator::PutChain() {
   std::vector<const OperationSpec*> rows;
   for (const OperationSpec& spec : AllOperations()) {
@@ -84,7 +89,7 @@ std::optional<Operation> LineGenerator::Build(const OperationSpec& spec, std::st
 // A name that is as the argument needs it.
 std::optional<NameId> LineGenerator::Prepare(const ArgumentSpec& argument) {
   std::optional<NameId> name;
-  // The sketch does not know how a name was made, nor in which runtime it is held.
+  // The sketch does not know how a name was made, nor every runtime that holds it.
   if (argument.made_as.empty() && !chain_runtime_ && random_.OneIn(2))
     name = DrawName(argument.name_kinds, argument.need);
   if (!name) name = Create(argument.name_kinds, argument.made_as);

@@ -82,9 +82,16 @@ Case DrawCase(const CaseSpace& space, Random& random) {
   } else if (space.racing_objects > 0) {
     WriteRaces(generated, space.racing_objects, generator, random);
   } else {
-    generator.Insert(0, count);
+    // There is time for few such cases, so half of them are all chains, which try more operations.
+    if (space.areas.Has(Area::kRuntimes) && random.OneIn(2)) {
+      generator.FillWithChains(space.max_operations * 3 / 4);  // The rest is for its ending.
+    } else {
+      generator.Insert(0, count);
+    }
     // In a pack collections follow, and then the closing looks at what has survived them.
     if (random.OneIn(2)) generator.DropVariables();
+    // The closing ends the other runtimes first, so its own releases never meet one that is alive.
+    if (space.areas.Has(Area::kRuntimes) && random.OneIn(2)) generator.ReleaseOwnerships();
   }
   FitToSpace(generated, space);
   return generated;

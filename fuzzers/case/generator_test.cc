@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include "fuzzers/case/mutator.h"
@@ -80,6 +81,22 @@ TEST(GeneratorTest, ANeglectedOperationGetsChains) {
     return lines;
   };
   EXPECT_GT(count(std::array{Opcode::kGiveBack}), 20 + 5 * count({}));
+}
+
+TEST(GeneratorTest, AValueIsMostlyGivenInTheRuntimeThatMadeIt) {
+  int gifts = 0;
+  int possible = 0;
+  for (uint64_t seed = 0; seed < 2000; ++seed) {
+    std::map<NameId, NameId> makers;
+    const CaseSpace space = {.areas = {Area::kCore, Area::kBlocks, Area::kRuntimes}};
+    for (const Operation& line : GenerateCase(space, seed).operations) {
+      if (line.opcode == Opcode::kValue && line.runtime) makers[line.arguments[0]] = *line.runtime;
+      if (line.opcode != Opcode::kGive || !makers.contains(line.arguments[0])) continue;
+      ++gifts;
+      possible += line.runtime == makers[line.arguments[0]] ? 1 : 0;
+    }
+  }
+  EXPECT_GT(possible, gifts * 3 / 4);
 }
 
 TEST(GeneratorTest, NoTargetSpendsARunOnAnEmptyCase) {

@@ -32,6 +32,7 @@ void LineGenerator::Continue(size_t position, NameId subject, size_t count) {
                                    {.subject = subject, .evenly = true},
                                    {.subject = subject},
                                    {.subject = subject},
+                                   {.subject = subject, .effect = Effect::kReleases},
                                    {.opcode = earlier, .subject = subject, .evenly = true},
                                    {.opcode = Opcode::kGc, .evenly = true},
                                    {.trait = Trait::kTurns},
@@ -86,11 +87,16 @@ void LineGenerator::DropVariables() {
     const LineFilter drop = {.opcode = Opcode::kDrop, .subject = name, .evenly = true};
     if (!Fits(SpecOf(Opcode::kDrop), drop)) continue;
     Operation line{Action{Opcode::kDrop, {name}}};
-    for (const Operation& earlier : case_.operations) {
-      const bool holds = earlier.spec().arguments[0].effect == Effect::kHolds;
-      if (holds && earlier.arguments[0] == name) Address(line, earlier.runtime);
-    }
+    Address(line, sketch_.HolderOf(name));
     Put(line);
+  }
+}
+
+void LineGenerator::ReleaseOwnerships() {
+  for (NameId name = 0; name < std::ssize(case_.names); ++name) {
+    const LineFilter release = {.opcode = Opcode::kRelease, .subject = name, .evenly = true};
+    while (!random_.OneIn(8) && Append(release)) {
+    }
   }
 }
 

@@ -429,10 +429,18 @@ void LineGenerator::DrawThread(Operation& operation) {
   operation.thread = possible ? thread : spec.threads.First();
   operation.runtime.reset();
 
-  if (!spec.traits.Has(Trait::kAddressable) || random_.OneIn(2)) return;
+  if (!spec.traits.Has(Trait::kAddressable)) return;
   NameKindSet kinds = {NameKind::kRuntime};
   if (spec.threads.Has(Thread::kWorker)) kinds.Add(NameKind::kWorker);
-  Address(operation, DrawName(kinds, Need::kAlive));
+  // A line that needs a variable is skipped in a runtime where that is empty.
+  const ArgumentSpec& first = spec.arguments[0];
+  if (first.kind == ArgumentKind::kName && first.need == Need::kHeld &&
+      sketch_.Exists(operation.arguments[0]) && !random_.OneIn(4)) {
+    const std::optional<NameId> holder = sketch_.HolderOf(operation.arguments[0]);
+    if (holder && kinds.Has(case_.names[*holder].kind)) Address(operation, holder);
+  } else if (random_.OneIn(2)) {
+    Address(operation, DrawName(kinds, Need::kAlive));
+  }
 }
 
 void LineGenerator::Address(Operation& operation, std::optional<NameId> runtime) {

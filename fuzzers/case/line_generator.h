@@ -46,8 +46,12 @@ class LineGenerator {
   void Continue(size_t position, NameId subject, size_t count);
   // Appends the last `count` lines again, about the same objects.
   void RepeatLast(size_t count);
+  // Appends evenly picked operations, each after what it needs, until the case has about `lines`.
+  void FillWithChains(size_t lines);
   // Appends a `drop` for most names that are held.
   void DropVariables();
+  // Appends a `release` for most of native code's ownerships.
+  void ReleaseOwnerships();
   // The same, and then collections on any thread.
   void CollectAll();
 

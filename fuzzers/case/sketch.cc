@@ -13,8 +13,10 @@ void Sketch::Apply(const Operation& operation) {
   });
   const OperationSpec& spec = operation.spec();
   for (size_t i = 0; i < spec.arguments.size(); ++i) {
-    if (spec.arguments[i].IsName())
-      ApplyEffect(spec.arguments[i].effect, states_[operation.arguments[i]]);
+    if (!spec.arguments[i].IsName()) continue;
+    State& state = states_[operation.arguments[i]];
+    ApplyEffect(spec.arguments[i].effect, state);
+    if (spec.arguments[i].effect == Effect::kHolds) state.holder = operation.runtime;
   }
   if (operation.opcode == Opcode::kTake) {
     const Routine* method = FindRoutine(operation, ClassOf(operation.arguments[1]));

@@ -18,6 +18,8 @@ class Sketch {
   bool Satisfies(NameId id, Need need) const;
   // An index into Catalog::classes, if it is an instance of one.
   std::optional<int32_t> ClassOf(NameId id) const { return states_[id].cls; }
+  // The runtime whose variable got it last. Nothing stands for the first runtime.
+  std::optional<NameId> HolderOf(NameId id) const { return states_[id].holder; }
 
  private:
   struct State {
@@ -25,6 +27,7 @@ class Sketch {
     bool held = false;
     bool anchored = false;  // Another object leads to it.
     std::optional<int32_t> cls = {};
+    std::optional<NameId> holder = {};
     int owners = 0;
     int collections_while_loose = 0;
   };
