@@ -219,11 +219,16 @@ void TearDown(World& world, RuntimeState& runtime) {
     if (binding.holds != kOnlyNone) world.Touch(name, Cause::kTeardown);
     if (binding.value != kNoNode) LetGoOfData(world, name);
   }
+  const bool is_task = runtime.phase == RuntimeState::Phase::kClosing;
   runtime = {.id = runtime.id, .home = runtime.home, .phase = RuntimeState::Phase::kGone};
   if (runtime.id != kFirstRuntime) return;
-  for (auto& [id, child] : world.runtimes) {
-    if (child.is_worker()) TearDown(world, child);
+  std::set<RuntimeId> workers;
+  for (const auto& [id, child] : world.runtimes) {
+    if (child.is_worker() && child.live()) workers.insert(id);
   }
+  for (const RuntimeId id : workers) TearDown(world, world.runtimes.at(id));
+  // Other work of the turn may precede that task, and one worker's teardown another's termination.
+  if (is_task || workers.size() > 1) world.lingering = workers;
 }
 
 }  // namespace bridgefuzz

@@ -32,6 +32,7 @@ void Model::BeginLine(Place place) {
   ++world_.line;
   world_.place = place;
   world_.touched.clear();
+  world_.lingering.clear();
   world_.met_stray_collection = world_.ends_worker = world_.in_turn = false;
   world_.project_call = nullptr;
   world_.uses.clear();
@@ -132,6 +133,7 @@ void Model::CheckClean(Inspector& inspector) {
 
 RuntimeState* Model::Running(RuntimeId id) {
   if (world_.IsLive(id)) return &world_.runtimes.at(id);
+  if (world_.lingering.contains(id)) return nullptr;
   world_.Fail(
       {Check::kResult, "script ran after teardown", "a script ran in a runtime that has ended"});
   return nullptr;

@@ -71,7 +71,7 @@ class Model {
   void On(const LineBoundary& /*boundary*/, Place /*place*/) {}
   // What an outside bridge may have done since the model last heard from it.
   void AllowForUnseen();
-  // Null, after a failure, if the runtime should no longer run scripts.
+  // Null if the runtime has ended. That is a failure, unless it is a worker that lingers.
   RuntimeState* Running(RuntimeId id);
 
   World world_;

@@ -403,6 +403,26 @@ TEST_F(ModelTest, AScriptMayBeRefusedOnlyOnceTeardownHasBegun) {
             "result");
 }
 
+TEST_F(ModelTest, AWorkerAdmitsScriptsOnlyUntilItsParentGetsRoundToIt) {
+  constexpr RuntimeId kWorker = 0;
+  // The worker runs a script in the last line.
+  const auto play = [this](const std::string& lines) {
+    Start(Mode::kRootedAll, "main start-worker w\n" + lines);
+    while (next_ + 1 < input_.operations.size()) EXPECT_EQ(Play(), "");
+    Sighting sighting = Handed(kWorker, 1);
+    sighting.runtime = kWorker;
+    sighting.role = Sighting::Role::kReceiver;
+    Play({sighting});
+    return model_->failure().value_or(Failure{}).title;
+  };
+  const std::string too_late = "a script ran in a runtime that has ended";
+  EXPECT_EQ(play("bg1 teardown-first\nmain turn"), "");
+  EXPECT_EQ(play("main start-worker other\nmain teardown-first"), "");
+  EXPECT_EQ(play("main teardown-first"), too_late);
+  EXPECT_EQ(play("bg1 teardown-first\nmain turn\nmain turn"), too_late);
+  EXPECT_EQ(play("main teardown w\nbg1 teardown-first\nmain turn"), too_late);
+}
+
 TEST_F(ModelTest, SaysWhyLinesMayNotRace) {
   const auto reason = [this](const std::string& lines) {
     StartDropped(Mode::kRootedAll, "together\n" + lines + "\nend");

@@ -380,6 +380,8 @@ struct World {
   std::vector<Hearing> hearings_due;
   bool met_stray_collection = false;
   bool ends_worker = false;
+  // Workers that end with their parent, but may still admit scripts for a part of the line.
+  std::set<RuntimeId> lingering;
   bool in_turn = false;  // Of the main thread.
   const Routine* project_call = nullptr;
   Overlap overlap;
