@@ -2,7 +2,8 @@
 // kind of callback, its thread, its deeds and its ending combine freely.
 "use strict";
 
-const { Choices, alike, range, sizeOf } = require("./support/checks.js");
+const { getConfig } = require("ns:runtime");
+const { Choices, alike, range, refused, sizeOf } = require("./support/checks.js");
 const { Ownership, native, nativeClass, send } = require("./support/native.js");
 const { Where, collect, withScratch } = require("./support/scratch.js");
 
@@ -70,6 +71,12 @@ const deeds = {
   turn: (runtime) => runtime.runReadyTasks(Where.here),
 };
 
+/** @type {(wrapper: object) => void} An earlier line of the case may have set the policy. */
+function checkReleased(wrapper) {
+  if (getConfig("releasedObjectPolicy") === "throw") refused(() => String(wrapper), /deallocated/, ReferenceError);
+  else alike(String(wrapper), /^\[released /);
+}
+
 exports.inside = {
   start,
 
@@ -103,8 +110,8 @@ exports.inside = {
       callback = undefined;
     }
     const subject = `${kind}, after [${chosen}]`;
-    const released = range(kind.startsWith("-dealloc") ? size : 0, () => /^\[released /);
-    alike([calls > 0, lent.map(String)], [true, released], subject);
+    alike([calls > 0, lent.length], [true, kind.startsWith("-dealloc") ? size : 0], subject);
+    lent.forEach(checkReleased);
     // The job has not ended, so no microtask has run.
     alike(microtasks, chosen.filter((deed) => deed === "microtask").length, subject);
     if (kind in underNativeCall) alike(caught, throws, subject);
