@@ -71,10 +71,10 @@ const deeds = {
   turn: (runtime) => runtime.runReadyTasks(Where.here),
 };
 
-/** @type {(wrapper: object) => void} An earlier line of the case may have set the policy. */
-function checkReleased(wrapper) {
+/** @type {(wrapper: object, subject: string) => void} An earlier line of the case may have set the policy. */
+function checkReleased(wrapper, subject) {
   if (getConfig("releasedObjectPolicy") === "throw") refused(() => String(wrapper), /deallocated/, ReferenceError);
-  else alike(String(wrapper), /^\[released /);
+  else alike(String(wrapper), /^\[released /, subject);
 }
 
 exports.inside = {
@@ -111,7 +111,7 @@ exports.inside = {
     }
     const subject = `${kind}, after [${chosen}]`;
     alike([calls > 0, lent.length], [true, kind.startsWith("-dealloc") ? size : 0], subject);
-    lent.forEach(checkReleased);
+    for (const wrapper of lent) checkReleased(wrapper, subject);
     // The job has not ended, so no microtask has run.
     alike(microtasks, chosen.filter((deed) => deed === "microtask").length, subject);
     if (kind in underNativeCall) alike(caught, throws, subject);
