@@ -1,5 +1,7 @@
 #include "fuzzers/case/capabilities.h"
 
+#include <span>
+
 #include "fuzzers/case/case.h"
 
 namespace bridgefuzz {
@@ -91,6 +93,18 @@ CapabilitySet NeedsOfChoices(const Action& action) {
   }
 }
 
+// Tries every choice of the words from `position` on.
+bool SomeWordsFit(Action action, size_t position, CapabilitySet capabilities) {
+  const std::span<const ArgumentSpec> arguments = action.spec().Arguments();
+  if (position == arguments.size()) return capabilities.HasAll(NeedsOfChoices(action));
+  const int32_t count = arguments[position].IsWord() ? arguments[position].ChoiceCount() : 1;
+  for (int32_t word = 0; word < count; ++word) {
+    action.arguments[position] = word;
+    if (SomeWordsFit(action, position + 1, capabilities)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::string Lacks(Capability capability) {
@@ -111,6 +125,12 @@ CapabilitySet NeedsOf(const Action& action, Thread thread) {
     needs.Add(kBackgroundScripts);
   }
   return needs;
+}
+
+bool CanCarryOut(const OperationSpec& spec, CapabilitySet capabilities) {
+  return capabilities.HasAll(spec.needs) &&
+         SomeWordsFit({.opcode = spec.opcode}, 0, capabilities) &&
+         (!spec.follows || CanCarryOut(SpecOf(*spec.follows), capabilities));
 }
 
 }  // namespace bridgefuzz

@@ -16,6 +16,7 @@
 namespace bridgefuzz {
 
 struct Action;
+struct OperationSpec;
 
 enum class Capability : uint8_t {
   kWeakRefs,
@@ -106,6 +107,10 @@ bool RunsScript(const Action& action);
 
 // What a bridge must have to carry the action out on `thread`.
 CapabilitySet NeedsOf(const Action& action, Thread thread);
+
+// Whether a bridge can carry the operation out with some choice of words, and the one that it
+// follows too.
+bool CanCarryOut(const OperationSpec& spec, CapabilitySet capabilities);
 
 }  // namespace bridgefuzz
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "fuzzers/case/line_generator.h"
 #include "fuzzers/case/mutator.h"
 #include "fuzzers/case/targets.h"
 #include "fuzzers/case/test_support.h"
@@ -49,6 +50,22 @@ TEST(GeneratorTest, DrawsOnlyWhatTheCapabilitiesAllow) {
   }
   for (const char* present : {"bg1   retain", "main  gc", " function", "main  use", " plain"}) {
     EXPECT_NE(all.find(present), std::string::npos) << present;
+  }
+}
+
+TEST(GeneratorTest, DrawsJustTheOperationsThatCanBeCarriedOut) {
+  using enum Capability;
+  for (const CapabilitySet capabilities :
+       {CapabilitySet{}, {kProxies}, {kSubclasses, kCallbacks}, {kNativeScriptApi}}) {
+    const CaseSpace space = {.areas = {Area::kCore, Area::kObjects}, .capabilities = capabilities};
+    std::set<Opcode> drawn;
+    for (uint64_t seed = 0; seed < 300; ++seed) {
+      for (const Operation& line : GenerateCase(space, seed).operations) drawn.insert(line.opcode);
+    }
+    for (const OperationSpec& spec : AllOperations()) {
+      if (!CanDraw(spec, space)) continue;
+      EXPECT_EQ(drawn.contains(spec.opcode), CanCarryOut(spec, capabilities)) << Usage(spec);
+    }
   }
 }
 

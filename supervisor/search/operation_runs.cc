@@ -18,6 +18,10 @@ constexpr uint64_t kLinesForEach = 1'000;
 
 constexpr size_t kMostNeglected = 8;
 
+bool CanRun(const OperationSpec& spec, const CaseSpace& space) {
+  return CanDraw(spec, space) && CanCarryOut(spec, space.capabilities);
+}
+
 }  // namespace
 
 std::vector<Opcode> LeastRun(const TargetSpec& target, const Configuration& configuration,
@@ -27,7 +31,7 @@ std::vector<Opcode> LeastRun(const TargetSpec& target, const Configuration& conf
   std::vector<Opcode> opcodes;
   for (const OperationSpec& spec : AllOperations()) {
     // A chain cannot make the arguments of a project's method.
-    if (CanDraw(spec, space) && spec.area != Area::kProject) opcodes.push_back(spec.opcode);
+    if (CanRun(spec, space) && spec.area != Area::kProject) opcodes.push_back(spec.opcode);
   }
   std::ranges::stable_sort(opcodes, {},
                            [&](Opcode opcode) { return runs[static_cast<size_t>(opcode)]; });
@@ -43,7 +47,7 @@ void ReportOperationRuns(Session& session, std::span<const TargetSpec* const> ta
   std::vector<OperationRuns> counts;
   std::vector<std::string> missing;
   for (const OperationSpec& spec : AllOperations()) {
-    if (!CanDraw(spec, space)) continue;
+    if (!CanRun(spec, space)) continue;
     counts.push_back({Usage(spec), runs[static_cast<size_t>(spec.opcode)]});
     if (counts.back().runs == 0) missing.push_back("`" + Usage(spec) + "`");
   }
