@@ -62,6 +62,21 @@ describe("GJS", { skip: !findProgram("gjs") && "it is not installed" }, () => {
     assert.ok(!running());
   });
 
+  test("a result that it has wrapped during construction is no leak", () => {
+    const saved = path.join(root, "corpora/regressions/a-wrapped-result-does-not-float.case");
+    assert.match(bridgefuzz(0, ["replay", saved, "--bridge", "gjs"], project()), /^1 passed/m);
+  });
+
+  test("each listed bug shows in its script, and in its case under a known ID", (t) => {
+    if (run(0, "gjs", ["--version"]).trim() !== "gjs 1.74.2") return t.skip("they are listed for another version");
+    for (const [name, status] of [["callback-argument-leaks", 1], ["disconnect-on-thread", 139]]) {
+      const bug = path.join(example, "bugs", name);
+      run(status, "sh", ["-c", '"$@" || exit', "sh", path.join(example, "bugs/run"), `${bug}.js`]);
+      const [, id] = bridgefuzz(1, ["replay", `${bug}.case`], project()).match(/; ID (\w+)/);
+      assert.match(read(example, "known-1.74.2.txt"), new RegExp(`^${id} .* ${name}$`, "m"));
+    }
+  });
+
   test("the doctor names a promise that is not kept", () => {
     const output = bridgefuzz(1, ["doctor", "--bridge", "gjs"], project("", { capabilities: [], promises: { stateOf: "nobody" } }));
     assert.match(output, /^ok +main +wrap a retained$/m);

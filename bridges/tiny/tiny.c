@@ -1,4 +1,5 @@
-// The native side of the stand-alone scripts, as the namespace Tiny. It has nothing of bridgefuzz.
+// The native side of the stand-alone scripts for GObject bridges, as the namespace Tiny. It has
+// nothing of bridgefuzz.
 
 #include "tiny.h"
 
@@ -48,6 +49,17 @@ void tiny_bestow(TinyReceiver receiver, gpointer user_data) {
 void tiny_on_finalize(TinyTask task, gpointer user_data, GDestroyNotify destroy) {
   on_finalize = task;
   on_finalize_data = user_data;
+}
+
+static gulong doomed_handler;
+static gpointer disconnect(gpointer thing) {
+  g_signal_handler_disconnect(thing, doomed_handler);
+  return NULL;
+}
+
+void tiny_disconnect_on_thread(TinyThing* thing, gulong handler) {
+  doomed_handler = handler;
+  g_thread_join(g_thread_new(NULL, disconnect, thing));
 }
 
 enum { kSlots = 256 };

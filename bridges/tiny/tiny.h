@@ -1,5 +1,5 @@
-#ifndef BRIDGES_ADAPTERS_NODE_GTK_BUGS_TINY_H_
-#define BRIDGES_ADAPTERS_NODE_GTK_BUGS_TINY_H_
+#ifndef BRIDGES_TINY_TINY_H_
+#define BRIDGES_TINY_TINY_H_
 
 #include <glib-object.h>
 
@@ -58,9 +58,10 @@ void tiny_lend(TinyVisitor visitor, gpointer user_data);
 void tiny_bestow(TinyReceiver receiver, gpointer user_data);
 
 void tiny_on_finalize(TinyTask task, gpointer user_data, GDestroyNotify destroy);
+void tiny_disconnect_on_thread(TinyThing* thing, gulong handler);
 // A thread keeps loading a weak reference to it, and dropping what it gets.
 void tiny_watch(TinyThing* thing);
 // Another thread lets go of the callback, without calling it.
 void tiny_drop_on_thread(TinyTask task, gpointer user_data, GDestroyNotify destroy);
 
-#endif  // BRIDGES_ADAPTERS_NODE_GTK_BUGS_TINY_H_
+#endif  // BRIDGES_TINY_TINY_H_
