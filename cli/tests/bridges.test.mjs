@@ -38,6 +38,7 @@ test("the stand-alone scripts agree", () => {
     assert.match(run(1, path.join(bugs, "run"), [faulty, "asan", script]), /AssertionError/);
     run(0, path.join(bugs, "run"), [sound, "asan", script]);
   }
+  assert.match(run(1, path.join(bugs, "run"), ["4.1.1", "asan", path.join(bugs, "wrong-handler.js")]), /2 !== 1/);
 });
 
 test("each listed case of node-gtk fails with an ID that is known for its version", () => {
