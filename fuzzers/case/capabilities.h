@@ -108,8 +108,8 @@ bool RunsScript(const Action& action);
 // What a bridge must have to carry the action out on `thread`.
 CapabilitySet NeedsOf(const Action& action, Thread thread);
 
-// Whether a bridge can carry the operation out with some choice of words, and the one that it
-// follows too.
+// Whether a bridge can carry the operation out with some choice of its words. That must also hold
+// of the operation that has to come before it.
 bool CanCarryOut(const OperationSpec& spec, CapabilitySet capabilities);
 
 }  // namespace bridgefuzz
